@@ -1,0 +1,51 @@
+"""Exact odds and certified equilibrium strategies for liar's dice."""
+
+from importlib import import_module
+from typing import TYPE_CHECKING
+
+__version__ = "0.1.0"
+
+# A name is imported on first use, so that asking for odds never waits for Numba or Matplotlib.
+_HOMES = {
+    "CALL": "game.bids",
+    "ENS": "game.bids",
+    "EXACT": "game.bids",
+    "SUM": "game.bids",
+    "Bid": "game.bids",
+    "FileError": "errors",
+    "IllegalMoveError": "errors",
+    "InputError": "errors",
+    "LiarsolveError": "errors",
+    "LimitError": "errors",
+    "NotationError": "errors",
+    "Round": "game.round",
+    "Rules": "game.rules",
+    "RulesError": "errors",
+}
+__all__ = list(_HOMES)
+
+if TYPE_CHECKING:
+    from liarsolve.errors import FileError as FileError
+    from liarsolve.errors import IllegalMoveError as IllegalMoveError
+    from liarsolve.errors import InputError as InputError
+    from liarsolve.errors import LiarsolveError as LiarsolveError
+    from liarsolve.errors import LimitError as LimitError
+    from liarsolve.errors import NotationError as NotationError
+    from liarsolve.errors import RulesError as RulesError
+    from liarsolve.game.bids import CALL as CALL
+    from liarsolve.game.bids import ENS as ENS
+    from liarsolve.game.bids import EXACT as EXACT
+    from liarsolve.game.bids import SUM as SUM
+    from liarsolve.game.bids import Bid as Bid
+    from liarsolve.game.round import Round as Round
+    from liarsolve.game.rules import Rules as Rules
+else:
+
+    def __getattr__(name):
+        if name not in _HOMES:
+            raise AttributeError(f"module 'liarsolve' has no attribute {name!r}")
+        globals()[name] = getattr(import_module(f"liarsolve.{_HOMES[name]}"), name)
+        return globals()[name]
+
+    def __dir__():
+        return [*__all__, "__version__"]

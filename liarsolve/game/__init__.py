@@ -1,0 +1,5 @@
+"""The game in plain Python: rules, bids, hands, their notation, and the referee."""
+
+from liarsolve.game.rules import Rules, RulesLike, as_rules
+
+__all__ = ["Rules", "RulesLike", "as_rules"]

@@ -1,0 +1,111 @@
+"""Every bid of a round in rank order, and which may follow which."""
+
+from functools import lru_cache
+
+from liarsolve.game.bids import CALL, ENS, EXACT, SUM, Action, Bid, Call
+from liarsolve.game.hands import top_share
+from liarsolve.game.rules import Rules
+
+
+def is_sum_round(rules: Rules, dice: tuple[int, ...]) -> bool:
+    """Whether these cups bid on the sum of their dice."""
+    return rules.sum_round and len(dice) > 1 and max(dice) == 1
+
+
+class Ladder:
+    """The actions of one round, for non-empty cups in turn order. Get one from `ladder`.
+
+    Every legal raise stands later in `bids` than the bid it raises. `top` is the highest count.
+    """
+
+    def __init__(self, rules: Rules, dice: tuple[int, ...]) -> None:
+        self.rules, self.dice = rules, dice
+        self._face_rank = {face: rank for rank, face in enumerate((SUM, ENS, *rules.faces))}
+        self.sum_round = is_sum_round(rules, dice)
+        if self.sum_round:
+            self.top = rules.sides * len(dice)
+            self.bids = tuple(Bid(total, SUM) for total in range(len(dice), self.top + 1))
+        else:
+            self.top = sum(top_share(rules, cup) for cup in dice)
+            self.bids = self._reachable_bids()
+        self.calls: tuple[Call, ...] = (CALL, EXACT) if rules.exact else (CALL,)
+        self.actions: tuple[Action, ...] = self.bids + self.calls
+        self.index = {action: position for position, action in enumerate(self.actions)}
+
+    def legal(self, seat: int, last: Bid | None) -> tuple[Action, ...]:
+        """What `seat` may say after `last`, or as the opening bid, in rank order."""
+        if last is None:
+            return tuple(bid for bid in self.bids if not self._opening_fault(bid))
+        higher = self.bids[self.index[last] + 1 :]
+        raises = (bid.following(last) for bid in higher if not self.fault(seat, last, bid))
+        return (*raises, *self.calls)
+
+    def fault(self, seat: int, last: Bid | None, bid: Bid) -> str | None:
+        """Why `seat` may not say `bid` after `last`, or None if they may."""
+        if self.sum_round != (bid.face == SUM):
+            if self.sum_round:
+                return "with one die each, bids are on the sum, as in 'sum 7'"
+            return "bids are on the sum only when everyone holds one die"
+        if bid.count > self.top:
+            return f"the highest count at this table is {self.top}"
+        if bid.count < self._lowest:
+            return f"the lowest count is {self._lowest}"
+        if last is None:
+            return self._opening_fault(bid)
+        if self.rules.fixed_face and bid.face != last.face and self.dice[seat] > 1:
+            return "only a player with one die may change the face"
+        return self._raise_fault(last, bid)
+
+    @property
+    def _lowest(self) -> int:
+        return len(self.dice) if self.sum_round else min(self.rules.min_count, self.top)
+
+    def _reachable_bids(self) -> tuple[Bid, ...]:
+        """The openings and all that can be raised to from them."""
+        rules = self.rules
+        claims = [(ENS, False)] if rules.faceless else []
+        claims += [(face, False) for face in rules.faces if not rules.zhai or face != rules.wild]
+        claims += [(face, True) for face in rules.faces if rules.zhai]
+        counts = range(self._lowest, self.top + 1)
+        bids: list[Bid] = []
+        for bid in sorted((Bid(n, *claim) for n in counts for claim in claims), key=self._rank):
+            if not self._opening_fault(bid) or not all(self._raise_fault(b, bid) for b in bids):
+                bids.append(bid)
+        return tuple(bids)
+
+    def _rank(self, bid: Bid) -> tuple[int, int]:
+        rules, face = self.rules, self._face_rank[bid.face]
+        if rules.order == "face":
+            return face, bid.count
+        if bid.face == rules.wild and rules.wilds_double:
+            return 2 * bid.count, face if rules.wild_rank == "after_double" else -1
+        return bid.count, face
+
+    def _opening_fault(self, bid: Bid) -> str | None:
+        rules = self.rules
+        if bid.face == rules.wild and not rules.wild_opens:
+            return "the wild face may not open"
+        if rules.high_opening and bid.face != SUM:
+            extra = 0 if bid.face == rules.wild else 1 if bid.zhai or rules.wild is None else 2
+            lowest = min(len(self.dice) + extra, self.top)
+            if bid.count < lowest:
+                return f"such a bid opens at a count of {lowest} or more"
+        return None
+
+    def _raise_fault(self, last: Bid, bid: Bid) -> str | None:
+        rules = self.rules
+        if last.zhai and not bid.zhai:
+            if not rules.fei:
+                return "after a zhai bid, every bid is zhai"
+            return "fei needs at least twice the count" if bid.count < 2 * last.count else None
+        if self._rank(bid) <= self._rank(last):
+            return "a raise must be higher"
+        if rules.order == "both" and self._face_rank[bid.face] < self._face_rank[last.face]:
+            return "neither the count nor the face may fall"
+        return None
+
+
+@lru_cache(maxsize=256)
+def ladder(rules: Rules, dice: tuple[int, ...]) -> Ladder:
+    """The ladder of a round with these non-empty cups, opener first."""
+    return Ladder(rules, dice)

@@ -1,0 +1,166 @@
+"""A table's rules as one value. Every variant is a setting of the same options."""
+
+import dataclasses
+import os
+from collections.abc import Iterator, Mapping
+from functools import cache, cached_property
+from typing import Any, Literal, TypeAlias
+
+from liarsolve.errors import RulesError, quote, suggest
+from liarsolve.game.options import OPTIONS, read_house, read_value
+from liarsolve.game.presets import ALIASES, PALIFICO, PRESETS
+
+
+@dataclasses.dataclass(frozen=True, kw_only=True, repr=False)
+class Rules:
+    """The rules of a game. Start from `Rules.preset`; `print` gives them in plain words.
+
+    `name` is the preset they started from. It is a label, and plays no part in equality.
+    """
+
+    name: str = dataclasses.field(default="chuiniu", compare=False)
+    start_dice: int = 5
+    sides: int = 6
+    labels: Literal["pips", "poker", "star"] = "pips"
+    wild: int | None = 1
+    wild_bids: bool = True
+    wild_opens: bool = True
+    wild_rank: Literal["natural", "highest", "before_double", "after_double"] = "natural"
+    faceless: bool = False
+    trappe: bool = False
+    special_cups: bool = False
+    min_count: int = 1
+    high_opening: bool = False
+    order: Literal["count", "face", "both"] = "count"
+    zhai: bool = False
+    fei: bool = True
+    fixed_face: bool = False
+    sum_round: bool = True
+    palifico: bool = False
+    exact: Literal["regain", "bidder", "others"] | None = None
+    penalty: Literal["loser", "winners", "difference"] | None = "loser"
+    opens: Literal["loser", "winner"] = "loser"
+
+    def __post_init__(self) -> None:
+        object.__setattr__(self, "name", _preset_name(self.name))
+        for key in OPTIONS:
+            object.__setattr__(self, key, read_value(key, getattr(self, key)))
+        for contradiction in _contradictions(self):
+            raise RulesError(contradiction)
+
+    @staticmethod
+    def preset(name: str, /, **house: object) -> "Rules":
+        """A named game, with any house rules: `Rules.preset("chuiniu", wild=None)`."""
+        return _preset(_preset_name(name)).replace(**house)
+
+    def replace(self, /, **house: object) -> "Rules":
+        """These rules with some options changed. A wild top face stays on top if `sides` changes."""
+        changes = read_house(house.items())
+        if self.wild == self.sides and "sides" in changes:
+            changes.setdefault("wild", changes["sides"])
+        return dataclasses.replace(self, **changes) if changes else self
+
+    def to_dict(self) -> dict[str, Any]:
+        """The name and every option, ready for JSON."""
+        return dataclasses.asdict(self)
+
+    @staticmethod
+    def from_dict(data: Mapping[str, object]) -> "Rules":
+        """The inverse of `to_dict`. An option that is left out is the named preset's."""
+        if not isinstance(data, Mapping) or "name" not in data:
+            raise RulesError(f"Rules need a name and options by key, not {quote(data)}.")
+        house = read_house(item for item in data.items() if item[0] != "name")
+        return Rules.preset(_preset_name(data["name"]), **house)
+
+    @property
+    def house(self) -> dict[str, Any]:
+        """The options that differ from the preset's."""
+        base = _preset(self.name)
+        changed = {key for key in OPTIONS if getattr(self, key) != getattr(base, key)}
+        if base.wild == base.sides != self.sides:
+            changed.add("wild")  # or else it would follow the sides
+        return {key: getattr(self, key) for key in OPTIONS if key in changed}
+
+    @property
+    def title(self) -> str:
+        """One line that identifies these rules: `chuiniu (wild=none)`."""
+        house = ", ".join(f"{key}={value}".lower() for key, value in self.house.items())
+        return f"{self.name} ({house})" if house else self.name
+
+    @cached_property
+    def faces(self) -> tuple[int, ...]:
+        """The faces that a bid may name, lowest rank first."""
+        faces = [face for face in range(1, self.sides + 1) if self.wild_bids or face != self.wild]
+        if self.wild_rank != "natural":
+            faces.sort(key=lambda face: face == self.wild)
+        return tuple(faces)
+
+    @property
+    def wilds_double(self) -> bool:
+        """Whether a bid on the wild face ranks with twice as many of another."""
+        return self.wild in self.faces and self.wild_rank in ("before_double", "after_double")
+
+    @cached_property
+    def in_palifico(self) -> "Rules":
+        """The rules of a palifico round of this game."""
+        return self.replace(**PALIFICO)
+
+    def __repr__(self) -> str:
+        house = "".join(f", {key}={value!r}" for key, value in self.house.items())
+        return f"Rules.preset({self.name!r}{house})"
+
+
+RulesLike: TypeAlias = Rules | str | os.PathLike[str]
+
+
+def as_rules(rules: RulesLike) -> Rules:
+    """Rules from themselves, a preset's name, or the path of a TOML file."""
+    if isinstance(rules, Rules):
+        return rules
+    return _preset(_preset_name(rules))
+
+
+def _preset_name(name: object) -> str:
+    key = name.strip().casefold() if isinstance(name, str) else ""
+    key = ALIASES.get(key, key)
+    if key not in PRESETS:
+        raise RulesError(f"There is no preset called {quote(name)}. {suggest(key, PRESETS)}")
+    return key
+
+
+@cache
+def _preset(name: str) -> Rules:
+    return Rules(name=name, **PRESETS[name])
+
+
+def _contradictions(rules: Rules) -> Iterator[str]:
+    if rules.wild is not None and rules.wild > rules.sides:
+        yield f"wild={rules.wild} is not on a die with {rules.sides} sides. Lower it, or use none."
+    if rules.labels == "poker" and rules.sides != 6:
+        yield "Poker dice have six sides. Set sides=6 or labels=pips."
+    if rules.order != "count":
+        repeats = "bids could repeat" if rules.order == "face" else "a raise has two meanings"
+        if rules.faceless:
+            yield "faceless needs order=count, as ens has no face to rank. Change one of them."
+        if rules.zhai:
+            yield f"With zhai and order={rules.order}, {repeats}. Set order=count or zhai=false."
+        if rules.wilds_double:
+            yield (
+                f"With wild_rank={rules.wild_rank} and order={rules.order}, {repeats}. "
+                "Set order=count or wild_rank=natural."
+            )
+    if rules.zhai and rules.wild is None:
+        yield "zhai turns wilds off, so it needs a wild face. Set zhai=false too."
+    if rules.zhai and rules.wilds_double:
+        yield f"zhai and wild_rank={rules.wild_rank} both price a bid on wilds. Change one of them."
+    for one, other in (
+        ("faceless", "zhai"),
+        ("faceless", "special_cups"),
+        ("trappe", "special_cups"),
+    ):
+        if getattr(rules, one) and getattr(rules, other):
+            yield f"{one} and {other} count a cup in different ways. Turn one of them off."
+    if rules.special_cups and rules.start_dice < 2:
+        yield "special_cups needs a full cup of two dice or more. Raise start_dice."
+    if rules.exact and rules.penalty == "winners":
+        yield "An exact call risks a die, but with penalty=winners that is a prize. Set exact=none."
