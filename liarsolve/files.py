@@ -11,7 +11,7 @@ from liarsolve.errors import FileError
 
 
 def check_target(path: str | os.PathLike[str]) -> Path:
-    """Refuse a path that cannot be written, before any long work. Returns it with links followed."""
+    """Refuse a path that cannot be written, before any long work. Returns its real path."""
     try:
         target = Path(os.path.realpath(os.path.expanduser(path)))
         if target.exists() and not target.is_file():

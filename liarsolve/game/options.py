@@ -58,11 +58,13 @@ def spell(value: object) -> str:
     return str(value).lower()
 
 
-def read_key(key: object) -> str:
-    """The option that `key` names, whatever its letter case."""
+def read_key(key: object, also: Iterable[str] = ()) -> str:
+    """The option that `key` names, in any letter case. `also` are more keys to suggest."""
     name = re.sub(r"[-\s]+", "_", key.strip().lower()) if isinstance(key, str) else None
     if name is None or name not in OPTIONS:
-        hint = 'Did you mean labels="poker"?' if name == "poker" else suggest(name, OPTIONS)
+        hint = (
+            'Did you mean labels="poker"?' if name == "poker" else suggest(name, [*also, *OPTIONS])
+        )
         raise RulesError(f"There is no rule called {quote(key)}. {hint}")
     return name
 

@@ -46,3 +46,14 @@ ALIASES = {
     "大话骰": "dahua",
     "大話骰": "dahua",
 }
+
+SUMMARIES = {
+    "taenkeboks": "Tænkeboks, Denmark: staircases, faceless bids, and winners drop a die",
+    "chuiniu": "Chuiniu, China: wild ones, and a sum round for the last dice",
+    "perudo": "Perudo: bids on ones count double, and palifico",
+    "palifico": "One palifico round of Perudo: no wilds and a fixed face",
+    "dudo": "Dudo: the loser drops as many dice as the bid was off",
+    "bluff": "Bluff: Dudo with a wild star in place of the six",
+    "dahua": "Dahua, chuiniu as bars play it: zhai and fei, and no dice lost",
+    "openspiel": "OpenSpiel's liars_dice: one round, with the top face wild",
+}

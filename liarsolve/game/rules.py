@@ -2,6 +2,7 @@
 
 import dataclasses
 import os
+import unicodedata
 from collections.abc import Iterator, Mapping
 from functools import cache, cached_property
 from typing import Any, Literal, TypeAlias
@@ -54,7 +55,7 @@ class Rules:
         return _preset(_preset_name(name)).replace(**house)
 
     def replace(self, /, **house: object) -> "Rules":
-        """These rules with some options changed. A wild top face stays on top if `sides` changes."""
+        """These rules with options changed. A wild top face stays on top if `sides` changes."""
         changes = read_house(house.items())
         if self.wild == self.sides and "sides" in changes:
             changes.setdefault("wild", changes["sides"])
@@ -105,6 +106,11 @@ class Rules:
         """The rules of a palifico round of this game."""
         return self.replace(**PALIFICO)
 
+    def __str__(self) -> str:
+        from liarsolve.game.plain_words import describe
+
+        return describe(self)
+
     def __repr__(self) -> str:
         house = "".join(f", {key}={value!r}" for key, value in self.house.items())
         return f"Rules.preset({self.name!r}{house})"
@@ -117,11 +123,19 @@ def as_rules(rules: RulesLike) -> Rules:
     """Rules from themselves, a preset's name, or the path of a TOML file."""
     if isinstance(rules, Rules):
         return rules
+    if isinstance(rules, os.PathLike) or (isinstance(rules, str) and _is_path(rules)):
+        from liarsolve.game.rules_file import read_rules_file
+
+        return read_rules_file(rules)
     return _preset(_preset_name(rules))
 
 
+def _is_path(text: str) -> bool:
+    return "." in text or "/" in text or os.sep in text
+
+
 def _preset_name(name: object) -> str:
-    key = name.strip().casefold() if isinstance(name, str) else ""
+    key = unicodedata.normalize("NFKC", name).strip().casefold() if isinstance(name, str) else ""
     key = ALIASES.get(key, key)
     if key not in PRESETS:
         raise RulesError(f"There is no preset called {quote(name)}. {suggest(key, PRESETS)}")

@@ -1,0 +1,87 @@
+"""Printing. Results go to standard output, everything else to standard error.
+
+Text is never read as Rich markup, and control characters are shown instead of obeyed.
+"""
+
+import io
+import json
+import re
+import shutil
+import sys
+import textwrap
+from collections.abc import Iterable, Sequence
+from typing import TYPE_CHECKING, TextIO
+
+if TYPE_CHECKING:
+    from rich.console import Console
+
+_CONTROL = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
+
+
+def forgive_encoding() -> None:
+    """Let a console that is not UTF-8 show an escape for a character that it lacks."""
+    for stream in sys.stdout, sys.stderr:
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(errors="backslashreplace")
+
+
+def printable(text: object) -> str:
+    """The text with its control characters spelt out."""
+    return _CONTROL.sub(lambda match: ascii(match[0])[1:-1], str(text))
+
+
+def say(text: object = "", *, wrap: bool = True) -> None:
+    """Print a result. On a terminal, long lines break between words unless `wrap` is off."""
+    _write(sys.stdout, text, wrap)
+
+
+def note(text: object) -> None:
+    """Print a remark, a warning or an error."""
+    _write(sys.stderr, text, wrap=True)
+
+
+def say_json(result: object) -> None:
+    """Print a result as strict JSON, in ASCII so that any console carries it."""
+    say(json.dumps(result, indent=2, allow_nan=False), wrap=False)
+
+
+def say_table(header: Sequence[str], rows: Iterable[Sequence[object]], *, left: int = 1) -> None:
+    """Print a table whose first `left` columns are text and the rest figures.
+
+    A terminal too narrow for it gets one record a row, so that no figure is cut short.
+    """
+    from rich.cells import cell_len
+
+    lines = [[printable(cell) for cell in row] for row in (header, *rows)]
+    widths = [max(map(cell_len, column)) for column in zip(*lines, strict=True)]
+    if sys.stdout.isatty() and sum(widths) + 2 * len(widths) - 2 > _columns():
+        for first, *rest in lines[1:]:
+            cells = [f"{name} {cell}" for name, cell in zip(header[1:], rest, strict=True) if cell]
+            say(f"{header[0]} {first}: {', '.join(cells)}".strip())
+        return
+    for line in lines:
+        gaps = [" " * (width - cell_len(cell)) for cell, width in zip(line, widths, strict=True)]
+        cells = [cell + gaps[i] if i < left else gaps[i] + cell for i, cell in enumerate(line)]
+        say("  ".join(cells).rstrip(), wrap=False)
+
+
+def progress_console() -> "Console":
+    """A Rich console on standard error, for progress bars."""
+    from rich.console import Console
+
+    return Console(stderr=True, markup=False, emoji=False, highlight=False)
+
+
+def _columns() -> int:
+    return max(shutil.get_terminal_size().columns, 20)
+
+
+def _write(stream: TextIO, text: object, wrap: bool) -> None:
+    lines = printable(text).split("\n")
+    if wrap and stream.isatty():
+        wrapper = textwrap.TextWrapper(
+            _columns(), subsequent_indent="  ", break_long_words=False, break_on_hyphens=False
+        )
+        lines = [wrapper.fill(line) for line in lines]
+    # Flushing here raises a closed pipe inside the command, where Typer ends quietly.
+    print(*lines, sep="\n", file=stream, flush=True)

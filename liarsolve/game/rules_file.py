@@ -1,0 +1,99 @@
+"""A table's rules as a small TOML file that starts from a preset."""
+
+import codecs
+import json
+import os
+import re
+import tomllib
+import unicodedata
+from pathlib import Path
+
+from liarsolve.errors import RulesError, quote, suggest
+from liarsolve.game.options import OPTIONS, read_key, read_value
+from liarsolve.game.presets import PRESETS
+from liarsolve.game.rules import Rules
+
+MAX_BYTES = 64 * 1024
+_SAME_QUOTES = str.maketrans("“”„‘’", '"""\'\'', "\ufeff\u200b")
+
+
+def to_toml(rules: Rules) -> str:
+    """A rules file with the house rules set, and every other option ready to uncomment."""
+    lines = [
+        "# Rules for liarsolve. Give this file's path wherever a preset's name goes.",
+        "# To change an option, remove the # before its last line and edit the value.",
+        "",
+        f'preset = "{rules.name}"',
+    ]
+    house = rules.house
+    for key, option in OPTIONS.items():
+        value = getattr(rules, key)
+        setting = f"{key} = {json.dumps('none' if value is None else value)}"
+        lines += ["", f"# {option.meaning}: {option.allowed}."]
+        lines.append(setting if key in house else f"# {setting}")
+    return "\n".join(lines)
+
+
+def read_rules_file(path: str | os.PathLike[str]) -> Rules:
+    """The rules in a file. An error names the file and, where it can, the line."""
+    try:
+        return _parse(_read_text(Path(os.path.expanduser(path))))
+    except RulesError as error:
+        raise RulesError(f"{os.fspath(path)}: {error}") from None
+
+
+def _read_text(path: Path) -> str:
+    try:
+        if not path.is_file():
+            raise RulesError("There is no such file. Write one with: liarsolve rules NAME --toml")
+        with path.open("rb") as file:
+            data = file.read(MAX_BYTES + 1)
+    except OSError as error:
+        raise RulesError(f"It cannot be read: {error.strerror}.") from None
+    if len(data) > MAX_BYTES:
+        raise RulesError(f"It is over {MAX_BYTES // 1024} kB, which no rules file is.")
+    if data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):  # PowerShell's ">"
+        return data.decode("utf-16", errors="replace")
+    try:
+        return data.decode("utf-8")
+    except UnicodeDecodeError:
+        return data.decode("cp1252", errors="replace")
+
+
+def _parse(text: str) -> Rules:
+    """Every setting fits on a line, and reading line by line lets each error name its own."""
+    settings: dict[str, object] = {}
+    text = unicodedata.normalize("NFKC", text.translate(_SAME_QUOTES))
+    for number, line in enumerate(re.split("\r\n|\r|\n", text), 1):
+        try:
+            for key, value in _parse_line(line.strip()):
+                if settings.setdefault(key, value) != value:
+                    raise RulesError(f"{key} is given twice, with different values. Keep one.")
+        except RulesError as error:
+            raise RulesError(f"line {number}: {error}") from None
+    if "preset" not in settings:
+        raise RulesError(f'It needs a line such as preset = "chuiniu". {suggest("", PRESETS)}')
+    return Rules.preset(str(settings.pop("preset")), **settings)
+
+
+def _parse_line(line: str) -> list[tuple[str, object]]:
+    if not line or line.startswith("#") or re.fullmatch(r"(?i)\[ *rules *\] *(#.*)?", line):
+        return []
+    try:
+        pairs = tomllib.loads(line)
+    except (ValueError, RecursionError):
+        # People leave out quotes and write True. One bare word has only one reading.
+        bare = re.fullmatch(r"(\w[\w -]*)=\s*([\w-]+)\s*(#.*)?", line)
+        if not bare:
+            raise RulesError(
+                f"Cannot read {quote(line)}. Write key = value, or start a comment with #."
+            ) from None
+        pairs = {bare[1]: bare[2]}
+    return [_read_setting(key, value) for key, value in pairs.items()]
+
+
+def _read_setting(key: str, value: object) -> tuple[str, object]:
+    if key.strip().lower() == "preset":
+        return "preset", Rules.preset(value if isinstance(value, str) else quote(value)).name
+    key = read_key(key, also=("preset",))
+    return key, read_value(key, value)
