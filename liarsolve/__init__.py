@@ -18,6 +18,10 @@ _HOMES = {
     "LiarsolveError": "errors",
     "LimitError": "errors",
     "NotationError": "errors",
+    "odds": "probability.exact",
+    "odds_batch": "probability.batch",
+    "odds_distribution": "probability.exact",
+    "odds_table": "probability.exact",
     "Round": "game.round",
     "Rules": "game.rules",
     "RulesError": "errors",
@@ -39,6 +43,10 @@ if TYPE_CHECKING:
     from liarsolve.game.bids import Bid as Bid
     from liarsolve.game.round import Round as Round
     from liarsolve.game.rules import Rules as Rules
+    from liarsolve.probability.batch import odds_batch as odds_batch
+    from liarsolve.probability.exact import odds as odds
+    from liarsolve.probability.exact import odds_distribution as odds_distribution
+    from liarsolve.probability.exact import odds_table as odds_table
 else:
 
     def __getattr__(name):

@@ -19,6 +19,7 @@ from liarsolve.errors import LiarsolveError
 # Each command, in the order of --help, as "module:function". The function may be a Typer group.
 COMMANDS = {
     "rules": "rules:rules",
+    "odds": "odds:odds",
 }
 
 

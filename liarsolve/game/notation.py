@@ -19,7 +19,7 @@ HandLike: TypeAlias = str | int | Iterable[int | str]
 ActionLike: TypeAlias = str | Action
 HistoryLike: TypeAlias = str | Iterable[ActionLike]
 
-_DIGITS = "[0-9]{1,9}"
+_DIGITS = "[0-9]{1,18}"
 _FLAG = "|".join(words.ZHAI + words.FEI)
 _FLAGGED = re.compile(rf"({_FLAG}) ?(.+)|(.+?) ?\(?({_FLAG})\)?")
 _PREAMBLE = re.compile("^(?:(?:der er|there are|there is|i bid|at least|mindst) )+")
@@ -184,6 +184,8 @@ def _unbracket(text: str) -> str:
 
 
 def _whole(value: object) -> int | None:
+    if type(value) is int:  # the usual case, and far quicker to test
+        return value
     return int(value) if isinstance(value, Integral) and not isinstance(value, bool) else None
 
 
@@ -293,8 +295,10 @@ def _no_such_face(rules: Rules, face: int) -> NotationError:
 def _checked(rules: Rules, bid: Bid, lowest: int) -> Bid:
     """The bid with plain integers and its proper flag, if these rules have such a bid."""
     count, face = _whole(bid.count), _whole(bid.face)
-    if count is None or face is None or not lowest <= count < 10**9:
+    if count is None or face is None or count < lowest:
         raise NotationError(f"{quote(bid)} needs a whole count of {lowest} or more, and a face.")
+    if count >= 2**63:
+        raise NotationError(f"The count {quote(count)} is beyond any table. Use a smaller one.")
     if not SUM <= face <= rules.sides:
         raise _no_such_face(rules, face)
     if face == ENS and not rules.faceless:

@@ -1,0 +1,1 @@
+"""The chance that a bid is true: exact for one question, compiled for a batch."""
