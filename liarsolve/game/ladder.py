@@ -31,9 +31,15 @@ class Ladder:
         self.calls: tuple[Call, ...] = (CALL, EXACT) if rules.exact else (CALL,)
         self.actions: tuple[Action, ...] = self.bids + self.calls
         self.index = {action: position for position, action in enumerate(self.actions)}
+        self._legal: dict[tuple[int, Bid | None], tuple[Action, ...]] = {}
 
     def legal(self, seat: int, last: Bid | None) -> tuple[Action, ...]:
         """What `seat` may say after `last`, or as the opening bid, in rank order."""
+        if (seat, last) not in self._legal:
+            self._legal[seat, last] = self._find_legal(seat, last)
+        return self._legal[seat, last]
+
+    def _find_legal(self, seat: int, last: Bid | None) -> tuple[Action, ...]:
         if last is None:
             return tuple(bid for bid in self.bids if not self._opening_fault(bid))
         higher = self.bids[self.index[last] + 1 :]

@@ -3,8 +3,10 @@
 import re
 import unicodedata
 from collections.abc import Iterable, Mapping, Set
+from contextlib import suppress
+from itertools import islice
 from numbers import Integral
-from typing import TypeAlias
+from typing import Any, TypeAlias
 
 from liarsolve.errors import IllegalMoveError, LimitError, NotationError, quote
 from liarsolve.game import words
@@ -19,12 +21,20 @@ HandLike: TypeAlias = str | int | Iterable[int | str]
 ActionLike: TypeAlias = str | Action
 HistoryLike: TypeAlias = str | Iterable[ActionLike]
 
-_DIGITS = "[0-9]{1,18}"
+_DIGITS = re.compile("[0-9]{1,18}")
+_RUN_OF_DIGITS = re.compile("[0-9]{2,}")
+_RAISED_DIGIT = re.compile("[⁰¹²³⁴-⁹₀-₉]")
 _FLAG = "|".join(words.ZHAI + words.FEI)
 _FLAGGED = re.compile(rf"({_FLAG}) ?(.+)|(.+?) ?\(?({_FLAG})\)?")
 _PREAMBLE = re.compile("^(?:(?:der er|there are|there is|i bid|at least|mindst) )+")
-_NUMBERED_FACE = re.compile(rf"({_DIGITS})(?:'?s|['-]?ere?)?")
+_SUM = re.compile("(?:a )?sum ?(?:of )?(.+)")
+_MID_WORD = re.compile("[0-9]{2}|[a-z]{2}")
+_AROUND_FACE = re.compile("^[-x×*个個] ?(?=.)| ?[点點]$")
+_NUMBERED_FACE = re.compile(rf"({_DIGITS.pattern})(?:'?s|['-]?ere?)?")
+_ONE_DIE = re.compile("10|.")
 _BETWEEN_DICE = re.compile(r" ?[,;·•、/] ?| - |(?<=\w)-(?=\w)|(?<=[⚀-⚅*★])-| ")
+_BETWEEN_CUPS = re.compile(r" ?(?:vs\.?|[v,;]) ?| ")
+_BETWEEN_BIDS = re.compile("[,;、→]|-?>|(?<=[0-9][x×*个][0-9]) (?=[0-9]+[x×*个])")  # or "1x6 2x3"
 _SAME_MARKS = str.maketrans("’‘ʼ`´–—−", "'''''---", "\ufeff\u200b\ufe0e\ufe0f")
 
 
@@ -36,8 +46,8 @@ def read_dice(dice: DiceLike, *, empty: bool = False, players: int = 2) -> tuple
     cups: list[object]
     if isinstance(dice, str):
         text = _unbracket(_tidy(dice))
-        parts = re.split(r" ?(?:vs\.?|[v,;]) ?| ", text) if text else []
-        cups = [int(part) if re.fullmatch(_DIGITS, part) else part for part in parts]
+        parts = _BETWEEN_CUPS.split(text) if text else []
+        cups = [int(part) if _DIGITS.fullmatch(part) else part for part in parts]
     else:
         cups = _items(dice, "cups", "4v4v3 or (4, 4, 3)")
     sizes = tuple(size for cup in cups if (size := _whole(cup)) is not None and size >= 0)
@@ -57,13 +67,16 @@ def read_dice(dice: DiceLike, *, empty: bool = False, players: int = 2) -> tuple
 def read_hand(rules: Rules, hand: HandLike, dice: int | None = None) -> Hand:
     """A sorted hand from text or integers, which must have `dice` dice if that is given."""
     if isinstance(hand, str) or _whole(hand) is not None:
+        given: list[object] = [hand]
         tokens = _split_hand(rules, _unbracket(_token(hand)), dice)
     else:
-        tokens = [_token(die) for die in _items(hand, "hand", "'1 3 3 5' or (1, 3, 3, 5)")]
+        given = _items(hand, "hand", "'1 3 3 5' or (1, 3, 3, 5)")
+        tokens = [_token(die) for die in given]
     if len(tokens) > MAX_DICE:
         raise LimitError(f"A table holds at most {MAX_DICE} dice. Use fewer.")
-    # A 9 or a 10 is a poker face only in a hand of nothing else, so a slip in "1 2 9" is caught.
-    poker = rules.sides == 6 and all(token in words.POKER for token in tokens)
+    # A 9 or a 10 is a poker face only in text with no pips, so a slip in "1 2 9" is caught.
+    typed = any(isinstance(part, str) for part in given)
+    poker = typed and rules.sides == 6 and all(token in words.POKER for token in tokens)
     faces = [words.POKER[token] if poker else _read_face(rules, token) for token in tokens]
     for token, face in zip(tokens, faces, strict=True):
         if face is None or not 1 <= face <= rules.sides:
@@ -111,10 +124,9 @@ def split_history(history: HistoryLike | None) -> list[ActionLike]:
     if history is None:
         return []
     if not isinstance(history, str):
-        return _items(history, "history", "'1x6, 2x3' or a list of bids")  # type: ignore[return-value]
+        return _items(history, "history", "'1x6, 2x3' or a list of bids")
     text = _unbracket(_tidy(history.replace("\n", ",")))
-    text = re.sub(r"(?<=[0-9][x×*个][0-9]) (?=[0-9]+[x×*个])", ",", text)  # "1x6 2x3"
-    return [move for part in re.split("[,;、→]|-?>", text) if (move := part.strip(" '\""))]
+    return [move for part in _BETWEEN_BIDS.split(text) if (move := part.strip(" '\""))]
 
 
 def check_bid(rules: Rules, dice: tuple[int, ...], seat: int, last: Bid | None, bid: Bid) -> None:
@@ -175,7 +187,7 @@ def in_words(rules: Rules, action: Action) -> str:
 
 def _tidy(text: str) -> str:
     """One spelling for letter case, spaces, apostrophes, dashes and full-width forms."""
-    text = re.sub("[⁰¹²³⁴-⁹₀-₉]", "?", text.translate(_SAME_MARKS))  # 2³ is not 23
+    text = _RAISED_DIGIT.sub("?", text.translate(_SAME_MARKS))  # 2³ is not 23
     return " ".join(unicodedata.normalize("NFKC", text).casefold().split())
 
 
@@ -194,18 +206,20 @@ def _token(value: object) -> str:
     return _tidy(value) if isinstance(value, str) else quote(value if number is None else number)
 
 
-def _items(values: object, what: str, example: str) -> list[object]:
-    if not isinstance(values, Iterable) or isinstance(values, bytes | Mapping | Set):
-        raise NotationError(f"Cannot read the {what} {quote(values)}. Write {example}.")
-    return list(values)
+def _items(values: object, what: str, example: str) -> list[Any]:
+    """A sequence's items, or enough of an endless one to break any limit."""
+    if isinstance(values, Iterable) and not isinstance(values, bytes | Mapping | Set):
+        with suppress(TypeError):  # a NumPy array with no axes
+            return list(islice(values, 100 * MAX_DICE))
+    raise NotationError(f"Cannot read the {what} {quote(values)}. Write {example}.")
 
 
 def _split_hand(rules: Rules, text: str, dice: int | None) -> list[str]:
     tokens = _BETWEEN_DICE.split(text)
     if len(tokens) > 1 or text in words.FACES:
         return tokens
-    if rules.sides < 10 or not re.fullmatch("[0-9]{2,}", text):
-        return re.findall("10|.", text)
+    if rules.sides < 10 or not _RUN_OF_DIGITS.fullmatch(text):
+        return _ONE_DIE.findall(text)
     # On large dice "112" is three dice or two, unless the size of the cup settles it.
     short, long = list(text), re.findall("|".join(map(str, range(rules.sides, 9, -1))) + "|.", text)
     if short == long or dice == len(short):
@@ -227,7 +241,7 @@ def _read_face(rules: Rules, word: str) -> int | None:
 
 
 def _read_number(word: str) -> int | None:
-    return int(word) if re.fullmatch(_DIGITS, word) else words.NUMBERS.get(word)
+    return int(word) if _DIGITS.fullmatch(word) else words.NUMBERS.get(word)
 
 
 def _parse_action(rules: Rules, typed: str, last: Bid | None) -> Action:
@@ -239,7 +253,7 @@ def _parse_action(rules: Rules, typed: str, last: Bid | None) -> Action:
         flag, text = match[1] or match[4], match[2] or match[3]
     if flag and not rules.zhai:
         raise NotationError(f"{quote(typed)}: these rules have no zhai or fei. Set zhai=true.")
-    if re.fullmatch("[0-9]{2,4}", text):
+    if len(text) < 5 and _RUN_OF_DIGITS.fullmatch(text):
         readings = [f"{text[:i]}x{text[i:]}" for i in range(1, len(text)) if text[i] != "0"]
         readings += [f"sum {text}"] * rules.sum_round
         if readings:
@@ -258,14 +272,14 @@ def _parse_action(rules: Rules, typed: str, last: Bid | None) -> Action:
 
 def _parse_claim(rules: Rules, text: str) -> tuple[int, int] | None:
     """The count and face of a bid's tidied text."""
-    if match := re.fullmatch("(?:a )?sum ?(?:of )?(.+)", text):
+    if match := _SUM.fullmatch(text):
         total = _read_number(match[1])
         return None if total is None else (total, SUM)
     for cut in range(len(text) - 1, 0, -1):  # the longest count wins: "twenty one sixes"
         count = _read_number(text[:cut])
-        if count is None or re.fullmatch("[0-9]{2}|[a-z]{2}", text[cut - 1 : cut + 1]):
+        if count is None or _MID_WORD.match(text, cut - 1):
             continue
-        word = re.sub("^[-x×*个個] ?(?=.)| ?[点點]$", "", text[cut:].strip())
+        word = _AROUND_FACE.sub("", text[cut:].strip())
         if word in words.FACELESS:
             return count, ENS
         # "3x9" is more often nine threes back to front than three poker nines.

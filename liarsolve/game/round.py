@@ -4,6 +4,7 @@ import copy
 import random
 from collections.abc import Iterable
 from dataclasses import dataclass
+from numbers import Integral
 from typing import Protocol
 
 from liarsolve.errors import IllegalMoveError, InputError, quote
@@ -33,8 +34,8 @@ class RandomSource(Protocol):
 
 def as_random(rng: RandomSource | int | None) -> RandomSource:
     """A source of chance from itself, from a seed, or fresh."""
-    if rng is None or isinstance(rng, int):
-        return random.Random(rng)
+    if rng is None or isinstance(rng, int | Integral):
+        return random.Random(rng if rng is None else int(rng))
     if not hasattr(rng, "random"):
         raise InputError(f"rng must be a seed or a random generator, not {quote(rng)}.")
     return rng

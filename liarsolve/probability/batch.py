@@ -1,8 +1,9 @@
 """Odds for many bids at once, in float64."""
 
 from collections import defaultdict
+from collections.abc import Sized
 from functools import lru_cache
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
@@ -10,7 +11,7 @@ from numpy.typing import ArrayLike, NDArray
 from liarsolve.errors import InputError
 from liarsolve.game import Rules, RulesLike, as_rules
 from liarsolve.game.bids import ENS, SUM, Bid
-from liarsolve.game.hands import can_be_special, can_be_staircase
+from liarsolve.game.hands import Hand, can_be_special, can_be_staircase
 from liarsolve.game.limits import MAX_DICE
 from liarsolve.game.notation import read_hand
 from liarsolve.jit import kernel
@@ -22,6 +23,17 @@ from liarsolve.probability.view import OthersLike, read_others
 
 Ints = NDArray[np.int64]
 Floats = NDArray[np.float64]
+
+
+class Scoring(NamedTuple):
+    """What the kernel needs of the rules."""
+
+    sides: int
+    width: int  # of a row of the table
+    lowest: int  # count that may be asked about
+    wild: int  # or 0
+    staircase: int  # a bit for each of its faces, or -1
+    special: bool
 
 
 def odds_batch(
@@ -43,13 +55,19 @@ def odds_batch(
     dice, lowest_face = hands.shape[1], int(faces.min(initial=1))
     on_sum = lowest_face == SUM and bool((faces == SUM).all())
     cups = read_others(rules, others, dice, on_sum=on_sum)
-    chances = np.empty(len(counts))
-    staircase = 2 ** (dice + 1) - 2 if can_be_staircase(rules, dice) else -1
     table = _table(rules, cups, exactly, with_sum=lowest_face == SUM)
-    lowest, special = int(not exactly), can_be_special(rules, dice)
-    bad = _look_up(
-        counts, faces, zhai, hands, table, lowest, rules.wild or 0, staircase, special, chances
+    scoring = Scoring(
+        sides=rules.sides,
+        width=table.shape[2],
+        lowest=int(not exactly),
+        wild=rules.wild or 0,
+        staircase=2 ** (dice + 1) - 2 if can_be_staircase(rules, dice) else -1,
+        special=can_be_special(rules, dice),
     )
+    # A tuple's length is part of its type, so the loop over a usual hand is compiled unrolled.
+    cup = (0,) * dice if dice <= 6 else np.empty(dice)
+    chances = np.empty(len(counts))
+    bad = _look_up(counts, faces, zhai, hands.ravel(), cup, table.ravel(), scoring, chances)
     if bad >= 0:
         try:
             read_bid(rules, Bid(int(counts[bad]), int(faces[bad]), bool(zhai[bad])), exactly)
@@ -78,7 +96,7 @@ def _rows(
 
     def stretch(array: NDArray[Any]) -> NDArray[Any]:
         whole = array if len(array) == n else np.broadcast_to(array, (n, *array.shape[1:])).copy()
-        return np.require(whole, requirements="CAW")  # one signature, so one compilation
+        return np.require(whole, requirements=("C", "A", "W"))  # one signature, so one compilation
 
     return stretch(counts), stretch(faces), stretch(hands), stretch(flags)
 
@@ -135,47 +153,41 @@ def _look_up(
     faces: Ints,
     zhai: NDArray[np.bool_],
     hands: Ints,
+    cup: Sized,
     table: Floats,
-    lowest: int,
-    wild: int,
-    staircase: int,
-    special: bool,
+    scoring: Scoring,
     chances: Floats,
 ) -> int:
     """Fill `chances`, and return the first row that is not a valid question, or -1.
 
-    `staircase` has a bit for each face of a staircase, like `seen` below.
+    `hands` and `table` are flat, and `cup` is anything as long as a hand. The first loop has no
+    branch or look-up, so that it handles several rows at a time; it leaves each row's place in the
+    table, and the second loop fetches it.
     """
-    dice, sides, beyond = hands.shape[1], table.shape[1] - 2, table.shape[2] - 1
+    dice, (sides, width, lowest, wild, staircase, special) = len(cup), scoring
     for row in range(len(counts)):
-        count, face, plain = counts[row], faces[row], int(zhai[row])
-        also = face if plain else wild
-        own, seen, invalid = 0, 0, False
+        count, face, no_wilds = counts[row], faces[row], zhai[row]
+        also = face if no_wilds else wild
+        own, total, seen, repeated, highest = 0, 0, 0, 0, np.uint64(0)
         for i in range(dice):
-            die = hands[row, i]
-            invalid |= np.uint64(die - 1) >= np.uint64(sides)
+            die = hands[np.uint64(row * dice + i)]
+            highest = max(highest, np.uint64(die - 1))  # below 1 wraps round to huge
             own += (die == face) | (die == also)
-            seen |= 1 << (die & 31)
-        if invalid or count < lowest or face < SUM or face > sides:
+            total += die
+            repeated |= seen & (1 << (die & 63))
+            seen |= 1 << (die & 63)
+        if special:
+            bonus = 1 if seen & (seen - 1) else 2
+            own = (own + bonus * (own == dice)) * (repeated != 0)
+        own = total if face == SUM else dice + 1 if seen == staircase else own
+        valid = (highest < np.uint64(sides)) & (count >= lowest) & (face >= SUM) & (face <= sides)
+        claim = no_wilds * (sides + 2) + face + 1
+        chances[row] = claim * width + max(min(count - own, width - 2), -1) + 1 if valid else -1
+    for row in range(len(counts)):
+        place = int(chances[row])
+        if place < 0 or table[place] < 0:
             return row
-        if face == SUM:
-            own = 0
-            for i in range(dice):
-                own += hands[row, i]
-        elif seen == staircase:
-            own = dice + 1
-        elif special:
-            kinds = 0
-            while seen:
-                kinds, seen = kinds + 1, seen & (seen - 1)
-            if kinds == dice:
-                own = 0
-            elif own == dice:
-                own += 2 if kinds == 1 else 1
-        chance = table[plain, face + 1, max(min(count - own, beyond - 1), -1) + 1]
-        if chance < 0:
-            return row
-        chances[row] = chance
+        chances[row] = table[place]
     return -1
 
 
@@ -187,7 +199,7 @@ def _ens_chances(
     as_bytes = questions.astype(np.int16).view(f"V{2 * questions.shape[1]}").ravel()
     _, first, inverse = np.unique(as_bytes, return_index=True, return_inverse=True)
     asked = [(tuple(row[:-1]), row[-1]) for row in questions[first].tolist()]
-    by_hand = defaultdict(set)
+    by_hand: dict[Hand, set[int]] = defaultdict(set)
     for hand, count in asked:
         by_hand[hand].update(range(count, count + 1 + exactly))
     ens.check_size(rules, cups, list(max(by_hand.values(), key=max)), hands=len(by_hand))

@@ -21,7 +21,8 @@ Fixed: TypeAlias = tuple[int, ...]  # each face's count before any plain die is 
 Terms: TypeAlias = dict[tuple[int, int], int]  # (plain dice, shift) -> signed number of rolls
 Deals: TypeAlias = list[list[int]]  # [room][dice] -> ways to deal them, for as many as fit
 
-MAX_STEPS = 600_000_000  # multiplications: a minute or two
+MAX_STEPS = 3_000_000_000  # as check_size counts them: a minute or two
+MAX_TERMS = 4_000_000  # under a gigabyte
 
 
 def rolls_within(
@@ -58,7 +59,8 @@ def check_size(rules: Rules, cups: tuple[int, ...], limits: Sequence[int], hands
     dealing = tables * room * min(dice, faces * room // 2) * (room // 6 + 4)
     summing = min(terms * len(limits), patterns * dice * room) * room // 2 + 4 * terms * len(limits)
     long_numbers = 1 + (dice * rules.sides.bit_length() / 700) ** 1.6
-    if hands * (dealing + summing + 20 * terms) > MAX_STEPS / long_numbers:
+    steps = hands * (dealing + summing + 20 * terms + 50_000)
+    if terms > MAX_TERMS or steps > MAX_STEPS / long_numbers:
         ask = "one bid, " * (len(limits) > 1) + "fewer different hands, " * (hands > 1)
         raise LimitError(
             f"Exact odds of ens over {len(cups)} cups and {dice} dice would take too long. "

@@ -17,13 +17,13 @@ from liarsolve.probability.view import OthersLike, View, read_others
 class OddsTable(ActionMap[Fraction]):
     """The chance of every bid, in rank order. `hand` is None for a spectator."""
 
-    def __init__(self, view: View, exactly: bool) -> None:
+    def __init__(self, rules: Rules, view: View, exactly: bool) -> None:
         cups = (len(view.hand), *view.cups) if view.hand else view.cups
-        steps = ladder(view.rules, cups)
+        steps = ladder(rules, cups)
         lowest = min(bid.count for bid in steps.bids)
         for face, zhai in {(bid.face, bid.zhai) for bid in steps.bids}:
             view.work_out(range(lowest, steps.top + 2), face, zhai)
-        super().__init__(view.rules, ((bid, view.chance(bid, exactly)) for bid in steps.bids))
+        super().__init__(rules, ((bid, view.chance(bid, exactly)) for bid in steps.bids))
         self.hand: Hand | None = view.hand or None
         self.others = view.cups
         self.exactly = exactly
@@ -51,7 +51,8 @@ def odds_table(
     rules: RulesLike, hand: HandLike | None = None, *, others: OthersLike, exactly: bool = False
 ) -> OddsTable:
     """`odds` for every bid that the round allows: `table["5 ens"]` is a Fraction."""
-    return OddsTable(view_of(as_rules(rules), hand, others, False), bool(exactly))
+    rules = as_rules(rules)
+    return OddsTable(rules, view_of(rules, hand, others, False), bool(exactly))
 
 
 def odds_distribution(
