@@ -178,6 +178,8 @@ def test_rolls_are_fair_and_seeded():
         (lambda r: r.play("1x2").play("call").play("2x2"), "has been called"),
         (lambda r: r.play("1x2").showdown(["12"]), "2 hands"),
         (lambda r: r.play("1x2").showdown(["12", "345"]), "holds 2"),
+        (lambda r: ls.Round(r.rules, r.dice, had_palifico=[2]), "seat numbers"),
+        (lambda r: ls.Round(r.rules, r.dice, opener=np.arange(2)), "seat with dice"),
         (lambda r: r.roll("seed"), "rng must be"),
         (lambda r: ls.Round(r.rules, (2, 0, 2), opener=1), "seat with dice"),
         (lambda r: ls.Round(r.rules, (2, 0)), "at least 2 cups"),

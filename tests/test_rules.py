@@ -119,8 +119,9 @@ def test_bad_dicts(data):
         FILE.replace('"', "”").encode(),
         FILE.replace(" ", "\N{NO-BREAK SPACE}").encode(),
         f"[rules]\n{FILE}".encode(),
+        f"```toml\n{FILE}```".encode(),
     ],
-    ids=range(12),
+    ids=range(13),
 )
 def test_files_as_people_save_them(tmp_path, data):
     (tmp_path / "ours.toml").write_bytes(data)

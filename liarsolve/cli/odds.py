@@ -19,7 +19,7 @@ def odds(
     name: RulesArgument,
     bid: Annotated[
         str | None,
-        typer.Argument(metavar="[BID]", help='Such as 5x3 or "five threes". Omit for every bid.'),
+        typer.Argument(metavar="BID", help='Such as 5x3 or "five threes". Omit for every bid.'),
     ] = None,
     hand: Annotated[
         str | None, typer.Option(metavar="DICE", help='Your dice: "1 2 3 3". Omit as a spectator.')

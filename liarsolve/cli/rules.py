@@ -14,9 +14,7 @@ from liarsolve.game.rules_file import to_toml
 def rules(
     name: Annotated[
         str | None,
-        typer.Argument(
-            metavar="[RULES]", help="A preset or a TOML file. Omit to list the presets."
-        ),
+        typer.Argument(metavar="RULES", help="A preset or a TOML file. Omit to list the presets."),
     ] = None,
     house: HouseOption = None,
     toml: Annotated[bool, typer.Option("--toml", help="Print a rules file to edit.")] = False,

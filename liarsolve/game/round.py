@@ -80,14 +80,16 @@ class Round:
     ) -> None:
         rules, cups = as_rules(rules), read_dice(dice, empty=True)
         live = [seat for seat, cup in enumerate(cups) if cup]
-        if opener not in live:
+        if not isinstance(opener, int | Integral) or opener not in live:
             raise InputError(f"The opener must be a seat with dice, {live}, not {quote(opener)}.")
         has_palifico = rules.palifico and len(live) > 2
         if palifico and not has_palifico:
             raise InputError("A palifico round needs palifico=true and three players or more.")
+        listed = list(had_palifico) if isinstance(had_palifico, Iterable) else [None]
+        if not all(isinstance(seat, int | Integral) and 0 <= seat < len(cups) for seat in listed):
+            raise InputError(f"had_palifico must list seat numbers, not {quote(had_palifico)}.")
         # Only what can still matter is kept, so that equal positions compare equal.
-        had = set(had_palifico)
-        had = {seat for seat in live if has_palifico and (seat in had or cups[seat] == 1)}
+        had = {seat for seat in live if has_palifico and (seat in listed or cups[seat] == 1)}
         vars(self).update(rules=rules, dice=cups, opener=int(opener), call=None)
         vars(self).update(palifico=bool(palifico), had_palifico=frozenset(had))
         vars(self).update(history=read_history(self.in_force, self.cups, history))

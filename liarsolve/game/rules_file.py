@@ -77,7 +77,11 @@ def _parse(text: str) -> Rules:
 
 
 def _parse_line(line: str) -> list[tuple[str, object]]:
-    if not line or line.startswith("#") or re.fullmatch(r"(?i)\[ *rules *\] *(#.*)?", line):
+    if (
+        not line
+        or line.startswith(("#", "```"))
+        or re.fullmatch(r"(?i)\[ *rules *\] *(#.*)?", line)
+    ):
         return []
     try:
         pairs = tomllib.loads(line)

@@ -21,8 +21,8 @@ Fixed: TypeAlias = tuple[int, ...]  # each face's count before any plain die is 
 Terms: TypeAlias = dict[tuple[int, int], int]  # (plain dice, shift) -> signed number of rolls
 Deals: TypeAlias = list[list[int]]  # [room][dice] -> ways to deal them, for as many as fit
 
-MAX_STEPS = 3_000_000_000  # as check_size counts them: a minute or two
-MAX_TERMS = 4_000_000  # under a gigabyte
+MAX_STEPS = 6_000_000_000  # as check_size counts them: a minute or two
+MAX_TERMS = 4_000_000  # at a few hundred bytes each
 
 
 def rolls_within(
@@ -53,12 +53,12 @@ def check_size(rules: Rules, cups: tuple[int, ...], limits: Sequence[int], hands
     stairs = Counter(cup for cup in cups if can_be_staircase(rules, cup))
     patterns = prod(number + 1 for size, number in stairs.items() if size > 1)
     terms = prod(comb(number + 2, 2) for number in stairs.values())
-    terms = min(terms, patterns * (dice + 1) * (stairs.total() + 1) // 4 + 1)
+    terms = min(terms, patterns * (dice + 1) * (stairs.total() + 1) // 10 + 1)
     room = min(max(limits), dice + stairs.total()) + 1
     tables = faces + (patterns - 1) * max(2, max(stairs, default=0) // max(len(stairs), 1))
     dealing = tables * room * min(dice, faces * room // 2) * (room // 6 + 4)
     summing = min(terms * len(limits), patterns * dice * room) * room // 2 + 4 * terms * len(limits)
-    long_numbers = 1 + (dice * rules.sides.bit_length() / 700) ** 1.6
+    long_numbers = 1 + (dice * rules.sides.bit_length() / 700) ** 2.5
     steps = hands * (dealing + summing + 20 * terms + 50_000)
     if terms > MAX_TERMS or steps > MAX_STEPS / long_numbers:
         ask = "one bid, " * (len(limits) > 1) + "fewer different hands, " * (hands > 1)
