@@ -22,6 +22,12 @@ _HOMES = {
     "odds_batch": "probability.batch",
     "odds_distribution": "probability.exact",
     "odds_table": "probability.exact",
+    "Certificate": "solver.certificate",
+    "Interrupted": "solutions.solve",
+    "Progress": "solver.search",
+    "Solution": "solutions.solution",
+    "load": "solutions.file",
+    "solve": "solutions.solve",
     "Round": "game.round",
     "Rules": "game.rules",
     "RulesError": "errors",
@@ -47,6 +53,12 @@ if TYPE_CHECKING:
     from liarsolve.probability.exact import odds as odds
     from liarsolve.probability.exact import odds_distribution as odds_distribution
     from liarsolve.probability.exact import odds_table as odds_table
+    from liarsolve.solutions.file import load as load
+    from liarsolve.solutions.solution import Solution as Solution
+    from liarsolve.solutions.solve import Interrupted as Interrupted
+    from liarsolve.solutions.solve import solve as solve
+    from liarsolve.solver.certificate import Certificate as Certificate
+    from liarsolve.solver.search import Progress as Progress
 else:
 
     def __getattr__(name):

@@ -19,6 +19,8 @@ from liarsolve.errors import LiarsolveError
 # Each command, in the order of --help, as "module:function". The function may be a Typer group.
 COMMANDS = {
     "rules": "rules:rules",
+    "solve": "solve:solve",
+    "verify": "solve:verify",
     "odds": "odds:odds",
 }
 

@@ -11,13 +11,13 @@ from liarsolve.lanes import LANES, Row, block, padded, zero_like
 
 
 @step
-def add_cup(spread: Row, size: int, cup: Row, shares: int) -> int:
-    """Convolve `spread[:size]` with `cup[:shares]` in place, and return the new size."""
+def add_cup(spread: Row, size: int, cup: Row, shares: int, out: Row) -> int:
+    """Convolve `spread[:size]` with `cup[:shares]`, and return the size. `out` may be `spread`."""
     for count in range(size + shares - 2, -1, -1):
-        chance = spread[0] * 0
+        chance = spread[0] - spread[0]
         for share in range(max(0, count - size + 1), min(shares, count + 1)):
             chance += spread[count - share] * cup[share]
-        spread[count] = chance
+        out[count] = chance
     return size + shares - 1
 
 
@@ -46,6 +46,6 @@ def expected_by_share(cups: NDArray[np.float64], pay: NDArray[np.float64]) -> ND
 def _expected_by_share(cups: Row, pay: Row, spread: Row, worth: Row) -> None:
     spread[0], size = 1, 1
     for cup in range(len(cups)):
-        size = add_cup(spread, size, cups[cup], cups.shape[1])
+        size = add_cup(spread, size, cups[cup], cups.shape[1], spread)
     for start in range(0, len(worth), LANES):
         worth[block(start)] = expected_pay(spread, size, pay, start)

@@ -1,0 +1,1 @@
+"""Solved rounds: getting one, reading it, and keeping it in a file."""

@@ -1,0 +1,73 @@
+"""Checking arrays from a file. Kernels check no bounds, and the certificate trusts the tree."""
+
+import numpy as np
+
+from liarsolve.lanes import Row
+from liarsolve.solver.desk import CERTAIN
+from liarsolve.solver.game import Game
+from liarsolve.solver.plan import Plan
+from liarsolve.solver.tree import FREE, LOCKED, NONE, ROOT, linked, outline
+
+
+def require(holds: object, fault: str) -> None:
+    """Raise ValueError, naming the fault, unless the condition holds."""
+    if not holds:
+        raise ValueError(fault)
+
+
+def checked_payoffs(payoffs: Row) -> Row:
+    require((abs(payoffs) <= 10).all(), "a payoff is out of range")
+    require((abs(payoffs.sum(axis=2)) < 1e-9).all(), "its payoffs do not sum to zero")
+    return payoffs.astype(np.float64)
+
+
+def checked_plan(
+    game: Game, parent: Row, action: Row, lock: Row, weights: Row, answers: Row
+) -> Plan:
+    """The plan with these columns, if it is a legal strategy for the game."""
+    nodes, (seats, _, actions), bids = len(parent), game.legal.shape, len(game.counts)
+    above, said, children = parent[1:], action[1:], np.arange(1, nodes)
+    require(parent[ROOT] == action[ROOT] == NONE, "its tree has no root")
+    require(((above >= 0) & (above < children)).all(), "a node comes before its parent")
+    require(((said >= 0) & (said < actions)).all(), "an action is unknown")
+    require((action[above] < bids).all(), "play goes on after a call")
+    require(((lock >= FREE) & (lock <= LOCKED)).all(), "a lock is unknown")
+    require((lock[above][lock[1:] != FREE] != FREE).all(), "a lock hangs from a free node")
+    child = np.full((nodes, actions), NONE, np.int32)
+    child[above, said] = children
+    require((child[above, said] == children).all(), "a node has the same action twice")
+
+    tree = linked(parent, action, lock)
+    actor = outline(tree).depth % seats
+    require(game.legal[actor[above], action[above], said].all(), "an action is illegal")
+    require((tree.first[lock == LOCKED] != NONE).all(), "a locked node has no policy")
+    for seat, prior in enumerate(game.priors):
+        mine = children[actor[above] == seat]
+        mine = mine[np.argsort(parent[mine], kind="stable")]
+        starts = np.flatnonzero(np.diff(parent[mine], prepend=NONE))
+        held = weights[mine, : np.count_nonzero(prior)]
+        sums = np.add.reduceat(held, starts, dtype=np.int32) if len(mine) else CERTAIN
+        require(np.all(sums == CERTAIN), "some probabilities do not sum to 1")
+
+    require(((answers >= NONE) & (answers < bids)).all(), "an answer is unknown")
+    for bid in range(bids):
+        asked = np.flatnonzero(answers[:, bid] != NONE)
+        like = child[asked, answers[asked, bid]]
+        require((like != NONE).all() and (lock[like] == FREE).all(), "an answer leads nowhere")
+        illegal = (child[like] != NONE) & ~game.legal[actor[like], bid]
+        require(not illegal.any(), "an answer would make an illegal raise")
+
+    padding = (0, 0), (0, game.priors.shape[1] - weights.shape[1])
+    return Plan(tree, np.pad(weights.astype(np.uint16), padding), answers.astype(np.int16))
+
+
+def locked_play(plan: Plan) -> frozenset[tuple[tuple[int, ...], bytes]]:
+    """Each action that a lock prescribes, as its history and its probabilities."""
+    tree, prescribed = plan.tree, set()
+    for child in 1 + np.flatnonzero(tree.lock[tree.parent[1:]] == LOCKED):
+        history, node = [], child
+        while node != ROOT:
+            history.append(int(tree.action[node]))
+            node = tree.parent[node]
+        prescribed.add((tuple(history), plan.weights[child].tobytes()))
+    return frozenset(prescribed)

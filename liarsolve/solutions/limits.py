@@ -1,0 +1,63 @@
+"""Reading what a solve may spend."""
+
+import math
+import os
+import re
+from contextlib import suppress
+from numbers import Integral, Real
+from pathlib import Path
+
+from liarsolve.errors import InputError, quote
+from liarsolve.solver.crew import available_cores
+from liarsolve.solver.search import Limits
+
+LEAST_MEMORY = 10**6
+
+
+def read_limits(
+    target: float,
+    max_seconds: float | None = None,
+    max_iterations: int | None = None,
+    max_memory: int | str | None = None,
+    threads: int | None = None,
+) -> Limits:
+    """Check the limits, and fill in those left open."""
+    _check("target", target, Real, "a number above 0, such as 0.005")
+    if max_seconds is not None:
+        _check("max_seconds", max_seconds, Real, "a number above 0")
+    for name, count in ("max_iterations", max_iterations), ("threads", threads):
+        if count is not None:
+            _check(name, count, Integral, "a whole number of 1 or more")
+    return Limits(
+        target=float(target),
+        seconds=max_seconds or math.inf,
+        iterations=max_iterations or math.inf,
+        memory=machine_memory() // 2 if max_memory is None else _read_memory(max_memory),
+        threads=min(int(threads or available_cores()), 64),
+    )
+
+
+def machine_memory() -> int:
+    """The bytes that this machine, or the container around us, has."""
+    sizes = []
+    with suppress(AttributeError, OSError, ValueError):
+        sizes.append(os.sysconf("SC_PAGE_SIZE") * os.sysconf("SC_PHYS_PAGES"))
+    for limit in "memory.max", "memory/memory.limit_in_bytes":
+        with suppress(OSError, ValueError):
+            sizes.append(int(Path("/sys/fs/cgroup", limit).read_text()))
+    return min(sizes, default=4 * 10**9)
+
+
+def _check(name: str, value: object, kind: type, wanted: str) -> None:
+    number = isinstance(value, kind) and isinstance(value, Real) and not isinstance(value, bool)
+    if not number or not 0 < value < 1e18:  # type: ignore[operator]
+        raise InputError(f"{name} must be {wanted}, not {quote(value)}.")
+
+
+def _read_memory(size: int | str) -> float:
+    match = re.fullmatch(r"([0-9]+\.?[0-9]*) ?([kmgt]?)(i?)b?", str(size).strip().lower())
+    if match:
+        power = " kmgt".index(match[2] or " ")
+        if (count := float(match[1]) * (1024 if match[3] else 1000) ** power) >= LEAST_MEMORY:
+            return float(count)
+    raise InputError(f"max_memory must be 1MB or more, as in '500MB' or '2GB', not {quote(size)}.")

@@ -1,0 +1,157 @@
+"""A solved round."""
+
+import os
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import Any
+
+from liarsolve import __version__
+from liarsolve.errors import FileError
+from liarsolve.game import Rules
+from liarsolve.game.ladder import ladder
+from liarsolve.game.mapping import ActionMap
+from liarsolve.game.notation import HandLike, HistoryLike, read_hand, read_history, show_dice
+from liarsolve.lanes import Row
+from liarsolve.solutions.spot import Profile, Spot
+from liarsolve.solver.certificate import Certificate, certify
+from liarsolve.solver.game import compile_game
+from liarsolve.solver.search import StopReason, seat_plans
+from liarsolve.solver.snapshot import Snapshot
+from liarsolve.solver.tree import LOCKED
+
+AGREEMENT = 1e-9  # two float64 certificates of one strategy differ only by the order of their sums
+
+
+@dataclass(frozen=True, eq=False, repr=False, kw_only=True)
+class Solution:
+    """Strategies for every seat, with a certificate of how far they are from an equilibrium.
+
+    Get one from `solve` or `load`. Values are in a round's unit: the loser scores -1.
+    """
+
+    rules: Rules
+    dice: tuple[int, ...]
+    target: float
+    stop_reason: StopReason
+    iterations: int
+    seconds: float
+    """The time spent solving, over all resumes."""
+    version: str = __version__
+    """The liarsolve that made it."""
+    _certificate: Certificate
+    _snapshots: tuple[Snapshot, ...]
+    _payoffs: Row | None = field(default=None)
+    """As `round_payoffs`, where the round is played for more than itself."""
+
+    @property
+    def converged(self) -> bool:
+        """Whether the exploitability is within the target."""
+        return self.exploitability <= self.target
+
+    @property
+    def value(self) -> float:
+        """What the stored strategies earn the opener."""
+        return self.values[0]
+
+    @property
+    def values(self) -> tuple[float, ...]:
+        """What they earn each seat."""
+        return self._certificate.values
+
+    @property
+    def gains(self) -> tuple[float, ...]:
+        """What each seat could gain by any deviation, in the whole game."""
+        return self._certificate.gains
+
+    @property
+    def exploitability(self) -> float:
+        """The mean of the gains."""
+        return self._certificate.exploitability
+
+    @property
+    def bounds(self) -> tuple[float, float] | None:
+        """With two players, (low, high) around the opener's true value: the figure to quote."""
+        return self._certificate.bounds
+
+    @property
+    def goal(self) -> str:
+        """Whether the strategies play for the "round", or for the "match" around it."""
+        return "round" if self._payoffs is None else "match"
+
+    @property
+    def locked(self) -> bool:
+        """Whether some play was fixed beforehand. Gains then count no deviation from it."""
+        return any((snapshot.plan.tree.lock == LOCKED).any() for snapshot in self._snapshots)
+
+    @cached_property
+    def checksum(self) -> str:
+        """The SHA-256 of the rules, payoffs and strategies."""
+        from liarsolve.solutions.file import checksum
+
+        return checksum(self)
+
+    def strategy(self, hand: HandLike, history: HistoryLike = ()) -> ActionMap[float]:
+        """The certified probability of every legal action, for any hand after any legal history."""
+        spot = self._spot(history)
+        index = spot.hands.index(read_hand(self.rules, hand, self.dice[spot.seat]))
+        chances = {action: float(row[index]) for action, row in spot.policy.items()}
+        return ActionMap(self.rules, {action: chances.get(action, 0.0) for action in spot.legal})
+
+    def verify(self) -> Certificate:
+        """Work the certificate out again from the strategies, and raise FileError if it differs."""
+        fresh = certify(self._profile.game, self._profile.plans)
+        pairs = zip(fresh.values + fresh.gains, self.values + self.gains, strict=True)
+        if not all(abs(found - claimed) <= AGREEMENT for found, claimed in pairs):
+            raise FileError(
+                f"The certificate does not hold: it claims values {self.values} and gains "
+                f"{self.gains}, but the strategies have {fresh.values} and {fresh.gains}. "
+                "Solve the round again."
+            )
+        return fresh
+
+    def save(self, path: str | os.PathLike[str]) -> None:
+        """Write a file that `load` reads. If that fails, an older file stays whole."""
+        from liarsolve.solutions.file import save
+
+        save(self, path)
+
+    def to_dict(self) -> dict[str, Any]:
+        """Everything but the strategies, ready for JSON."""
+        return {
+            "rules": self.rules.to_dict(),
+            "dice": list(self.dice),
+            "goal": self.goal,
+            "locked": self.locked,
+            "value": self.value,
+            "values": list(self.values),
+            "gains": list(self.gains),
+            "exploitability": self.exploitability,
+            "bounds": self.bounds and list(self.bounds),
+            "target": self.target,
+            "converged": self.converged,
+            "stop_reason": self.stop_reason,
+            "iterations": self.iterations,
+            "seconds": self.seconds,
+            "version": self.version,
+        }
+
+    def __repr__(self) -> str:
+        return (
+            f"<Solution {self.rules.title} {show_dice(self.dice)}: value {self.value:.4f}, "
+            f"exploitability {self.exploitability:.2g}>"
+        )
+
+    def __getstate__(self) -> dict[str, Any]:
+        return {name: value for name, value in vars(self).items() if name != "_profile"}
+
+    @cached_property
+    def _profile(self) -> Profile:
+        game = compile_game(self.rules, self.dice, self._payoffs)
+        plans = seat_plans(self._snapshots, len(self.dice))
+        return Profile(ladder(self.rules, self.dice), game, plans)
+
+    def _spot(self, history: HistoryLike = ()) -> Spot:
+        spot = self._profile.start()
+        for bid in read_history(self.rules, self.dice, history):
+            spot = spot.after(bid)
+        return spot

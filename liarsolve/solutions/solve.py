@@ -1,0 +1,115 @@
+"""`solve`: from rules, dice and a target to a certified solution."""
+
+import os
+import time
+from pathlib import Path
+
+from liarsolve.errors import InputError
+from liarsolve.files import check_target
+from liarsolve.game import Rules, RulesLike, as_rules
+from liarsolve.game.notation import DiceLike, read_dice, show_dice
+from liarsolve.lanes import Row
+from liarsolve.solutions.file import load
+from liarsolve.solutions.limits import read_limits
+from liarsolve.solutions.progress import Watcher, watching
+from liarsolve.solutions.solution import Solution
+from liarsolve.solver.game import compile_game
+from liarsolve.solver.search import Limits, Outcome, Progress, Search
+from liarsolve.solver.snapshot import Policies
+
+DEFAULT_TARGET = 0.005
+CHECKPOINT_SECONDS = 10.0
+
+
+class Interrupted(KeyboardInterrupt):
+    """Ctrl-C during a solve. `solution` is the best that it had found, certified."""
+
+    def __init__(self, solution: Solution) -> None:
+        super().__init__(solution)
+        self.solution = solution
+
+
+def solve(
+    rules: RulesLike,
+    dice: DiceLike,
+    *,
+    target: float = DEFAULT_TARGET,
+    max_seconds: float | None = None,
+    max_iterations: int | None = None,
+    max_memory: int | str | None = None,
+    threads: int | None = None,
+    resume: Solution | str | os.PathLike[str] | None = None,
+    checkpoint: str | os.PathLike[str] | None = None,
+    progress: bool | Watcher = False,
+) -> Solution:
+    """Solve one round until its exploitability is at most `target`, or a limit is met.
+
+    `max_memory` is in bytes, or text such as "2GB". `resume` goes on from an earlier solution or
+    its file, and `checkpoint` is a file to keep the best solution so far in. `progress` shows a
+    bar on standard error, or is a function to call with each `Progress`. On Ctrl-C this raises
+    `Interrupted`, a KeyboardInterrupt that carries the solution so far.
+    """
+    rules, cups = as_rules(rules), read_dice(dice)
+    limits = read_limits(target, max_seconds, max_iterations, max_memory, threads)
+    earlier = resume if resume is None or isinstance(resume, Solution) else load(resume)
+    return solve_round(
+        rules,
+        cups,
+        limits,
+        payoffs=None if earlier is None else earlier._payoffs,
+        earlier=earlier,
+        checkpoint=None if checkpoint is None else check_target(checkpoint),
+        progress=progress,
+    )
+
+
+def solve_round(
+    rules: Rules,
+    dice: tuple[int, ...],
+    limits: Limits,
+    *,
+    payoffs: Row | None = None,
+    locks: Policies | None = None,
+    earlier: Solution | None = None,
+    checkpoint: Path | None = None,
+    progress: bool | Watcher = False,
+) -> Solution:
+    """`solve` for arguments that have been read. `earlier` may have had other payoffs."""
+    if earlier is not None and (earlier.rules, earlier.dice) != (rules, dice):
+        raise InputError(
+            f"Cannot resume {earlier.rules.title} {show_dice(earlier.dice)} as {rules.title} "
+            f"{show_dice(dice)}. Give the same rules and dice, or start afresh."
+        )
+    game, began = compile_game(rules, dice, payoffs), time.monotonic()
+
+    def solution(outcome: Outcome) -> Solution:
+        return Solution(
+            rules=rules,
+            dice=dice,
+            target=limits.target,
+            stop_reason=outcome.stop_reason,
+            iterations=outcome.iterations,
+            seconds=time.monotonic() - began + (earlier.seconds if earlier else 0),
+            _certificate=outcome.certificate,
+            _snapshots=outcome.snapshots,
+            _payoffs=payoffs,
+        )
+
+    with watching(progress, f"{rules.title} {show_dice(dice)}", limits.target) as show:
+        search = Search(game, limits, start=earlier._snapshots if earlier else (), locks=locks)
+        due = time.monotonic() + CHECKPOINT_SECONDS
+
+        def watch(now: Progress) -> None:
+            nonlocal due
+            show(now)
+            if checkpoint and (paused := time.monotonic()) >= due:
+                solution(search.outcome("interrupted")).save(checkpoint)
+                # Saving takes at most a twentieth of the time.
+                due = time.monotonic() + max(CHECKPOINT_SECONDS, 20 * (time.monotonic() - paused))
+
+        solved = solution(search.run(watch))
+    if checkpoint:
+        solved.save(checkpoint)
+    if solved.stop_reason == "interrupted":
+        raise Interrupted(solved)
+    return solved

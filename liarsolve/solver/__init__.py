@@ -1,0 +1,1 @@
+"""The solver: CFR on a growing tree, certified by exact best responses."""

@@ -1,0 +1,163 @@
+"""The certificate: a seat's exact best response to a plan, over the whole game, in float64.
+
+A bid outside the plan's tree is either called, or answered as a sibling is. Either way it costs one
+showdown, so this walk covers every history although it visits only the tree.
+"""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from functools import partial
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from liarsolve.jit import kernel, step
+from liarsolve.lanes import Row, blocks, larger
+from liarsolve.reference import by_reference
+from liarsolve.solver.crew import Crew
+from liarsolve.solver.desk import CERTAIN, Desk, clear, dot, narrow, new_desk
+from liarsolve.solver.game import Game
+from liarsolve.solver.plan import Plan, can_answer_as, next_node
+from liarsolve.solver.playout import Oracle
+from liarsolve.solver.showdown import add_calls, settle, showdown
+from liarsolve.solver.tree import LOCKED, NONE, ROOT, child_for, walk
+
+
+@dataclass(frozen=True)
+class Certificate:
+    """What each seat's strategy earns, and the most that any deviation would add to that."""
+
+    values: tuple[float, ...]
+    gains: tuple[float, ...]
+
+    @property
+    def exploitability(self) -> float:
+        return sum(self.gains) / len(self.gains)
+
+    @property
+    def bounds(self) -> tuple[float, float] | None:
+        """With two players, an interval that holds the opener's true value."""
+        if len(self.gains) > 2:
+            return None
+        return self.values[0] - self.gains[1], self.values[0] + self.gains[0]
+
+
+def certify(game: Game, plans: Sequence[Plan], crew: Crew | None = None) -> Certificate:
+    """Measure the seats' plans. More than two seats must share one."""
+    seats = range(len(plans))
+    jobs: list[Callable[[], Any]] = [partial(Oracle(game).values, plans)]
+    jobs += [partial(best_response, game, plans[seat - 1], seat) for seat in seats]
+    values, *best = (crew or Crew(1)).run(jobs)
+    return Certificate(values, tuple(max(best[seat] - values[seat], 0.0) for seat in seats))
+
+
+def best_response(game: Game, plan: Plan, seat: int) -> float:
+    """The most that `seat` can get while the others follow the plan. Its own locks bind it."""
+    return float(_best_response(game, plan, new_desk(game), seat))
+
+
+class _Response(NamedTuple):
+    game: Game
+    plan: Plan
+    desk: Desk
+    seat: int
+
+
+@kernel
+def _best_response(game: Game, plan: Plan, desk: Desk, seat: int) -> float:
+    at = by_reference(_Response(game, plan, desk, seat))
+    walk(at.plan.tree, ROOT, 0, _enter, _leave, at)
+    return dot(desk.reach[seat], desk.worth[0], game.widths[seat])
+
+
+@step
+def _enter(at: _Response, node: int, depth: int) -> bool:
+    desk, seats = at.desk, len(at.game.widths)
+    tree, actor = at.plan.tree, at.game.turns[depth - 1]
+    if not at.game.legal[actor, tree.action[tree.parent[node]], tree.action[node]]:
+        raise AssertionError("The plan holds an illegal action.")
+    if actor == at.seat:
+        desk.into[depth] = _row(at, depth - 1, at.plan.tree.action[node])
+        clear(desk.worth[desk.into[depth]], at.game.widths[actor])
+        return True
+    desk.into[depth] = desk.into[depth - 1]
+    weights = at.plan.weights[node]
+    return narrow(desk, depth - 1, depth - 1 + seats, weights, at.game.widths[actor]) > 0
+
+
+@step
+def _leave(at: _Response, node: int, depth: int) -> None:
+    game, tree, desk = at.game, at.plan.tree, at.desk
+    out = desk.worth[desk.into[depth]]
+    if game.turns[depth] == at.seat and tree.action[node] < len(game.counts):
+        best = desk.aside[depth, 0]
+        if tree.lock[node] == LOCKED:
+            _obey(at, node, depth, best)
+        else:
+            _choose(at, node, depth, best)
+        for hands in blocks(game.widths[at.seat]):
+            out[hands] += best[hands]
+    elif tree.first[node] == NONE:
+        settle(game, tree, desk, at.seat, node, depth, out)
+
+
+@step
+def _choose(at: _Response, node: int, depth: int, best: Row) -> None:
+    """Each hand's best value over every legal action."""
+    game, plan, desk, seat = at.game, at.plan, at.desk, at.seat
+    bids, last, width = len(game.counts), plan.tree.action[node], game.widths[seat]
+    value = desk.aside[depth, 1]
+    for hands in blocks(width):
+        best[hands] = -np.inf
+    called = 0  # a bit for each claim of which a lower count is simply called: no higher is better
+    for action in range(last + 1, game.legal.shape[2]):
+        if not game.legal[seat, last, action]:
+            continue
+        child = (
+            next_node(plan, node, action) if action < bids else child_for(plan.tree, node, action)
+        )
+        clear(value, width)
+        if child != NONE:
+            like = plan.tree.action[child]
+            if like != action:
+                if not can_answer_as(game, plan.tree, child, action, game.turns[depth + 1]):
+                    raise AssertionError("The plan answers a bid with an illegal raise.")
+                # The play that follows is the sibling's. Only its calls meet another bid.
+                for swap in range(2):
+                    bid = action if swap else like
+                    add_calls(
+                        game, plan.tree, plan.weights, desk, child, depth, bid, not swap, value
+                    )
+                    for hands in blocks(0 if swap else width):
+                        value[hands] = 0 - value[hands]
+            for hands in blocks(width):
+                value[hands] += desk.worth[_row(at, depth, like)][hands]
+        elif action < bids:
+            claim = 1 << (game.claims[action] + 1)
+            if game.monotone and called & claim:
+                continue
+            called |= claim
+            showdown(game, desk, seat, depth, action, seat, 0, value)
+        else:
+            bidder = game.turns[seat - 1]
+            showdown(game, desk, seat, depth, last, bidder, action - bids, value)
+        for hands in blocks(width):
+            best[hands] = larger(best[hands], value[hands])
+
+
+@step
+def _obey(at: _Response, node: int, depth: int, mixed: Row) -> None:
+    """Each hand's value under the policy that is locked in."""
+    tree, width = at.plan.tree, at.game.widths[at.seat]
+    clear(mixed, width)
+    child = tree.first[node]
+    while child != NONE:
+        value = at.desk.worth[_row(at, depth, tree.action[child])]
+        for hands in blocks(width):
+            mixed[hands] += value[hands] * at.plan.weights[child][hands] * (1 / CERTAIN)
+        child = tree.sibling[child]
+
+
+@step
+def _row(at: _Response, depth: int, action: int) -> int:
+    return int(1 + depth // len(at.game.widths) * at.game.legal.shape[2] + action)

@@ -1,0 +1,89 @@
+"""A thread's scratch space, and the rows of reach that a walk keeps on it.
+
+There is one row for each turn. Row r belongs to seat r % seats, so at depth d the rows
+d .. d + seats - 1 are the current ones, and rows 0 .. seats - 1 hold the priors.
+"""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from liarsolve.jit import step
+from liarsolve.lanes import Row, aligned, blocks, total, zero_like
+from liarsolve.solver.game import Game
+
+CERTAIN = 1 << 15  # strategies are stored in whole parts of this, so each sums to exactly 1
+
+# The entries of Desk.meter.
+WORK, JOINT_ROW, JOINT_SEAT, JOINT_SIZE = range(4)
+
+
+class Desk(NamedTuple):
+    """One thread's scratch space."""
+
+    reach: Row  # [row, hand]
+    tallies: Row  # [row, claim, share]: the reach that adds this share to the claim
+    tallied: Row  # [row]: a bit for each claim whose tally is up to date
+    spread: Row  # [count]
+    joint: Row  # [2, state]: the other cups' joint counts, scattered and then packed
+    states: Row  # the states that the packed row lists
+    worth: Row  # [row, hand]: values on their way up
+    aside: Row  # [depth, 2, hand]
+    into: Row  # [depth]: the row of `worth` that a node adds its value to
+    meter: Row
+
+
+def new_desk(game: Game) -> Desk:
+    """A desk that computes in the precision of the game's payoffs."""
+    seats, claims, width = game.shares.shape
+    actions, dtype = game.legal.shape[2], game.pay.dtype
+    depths = len(game.counts) + seats + 3
+    states = int(game.ens.sizes.max())
+    desk = Desk(
+        reach=aligned((depths, width), dtype),
+        tallies=np.zeros((depths, claims, game.spans.max()), dtype),
+        tallied=np.zeros(depths, np.int64),
+        spread=np.zeros(seats * game.spans.max(), dtype),
+        joint=np.zeros((2, states), dtype),
+        states=np.zeros(states, np.int32),
+        worth=aligned(((depths // seats + 3) * actions, width), dtype),
+        aside=aligned((depths, 2, width), dtype),
+        into=np.zeros(depths, np.int64),
+        meter=np.array([0, -1, -1, 0]),
+    )
+    desk.reach[:seats] = game.priors
+    return desk
+
+
+@step
+def forget(desk: Desk, row: int) -> None:
+    """Drop what was worked out from a row of reach, which is about to change."""
+    desk.tallied[row] = 0
+    if row <= desk.meter[JOINT_ROW]:
+        desk.meter[JOINT_ROW] = -1
+
+
+@step
+def narrow(desk: Desk, source: int, row: int, weights: Row, width: int) -> float:
+    """Set a row of reach to an earlier one times an action's probability; return its sum."""
+    forget(desk, row)
+    before, after = desk.reach[source], desk.reach[row]
+    mass = zero_like(after)
+    for hands in blocks(width):
+        after[hands] = before[hands] * weights[hands] * (1 / CERTAIN)
+        mass += after[hands]
+    return total(mass)
+
+
+@step
+def clear(row: Row, width: int) -> None:
+    for hands in blocks(width):
+        row[hands] = 0
+
+
+@step
+def dot(left: Row, right: Row, width: int) -> float:
+    products = zero_like(left)
+    for hands in blocks(width):
+        products += left[hands] * right[hands]
+    return total(products)

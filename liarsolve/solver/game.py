@@ -1,0 +1,142 @@
+"""One round compiled into arrays, so that no kernel knows a game's name."""
+
+import functools
+import math
+from collections.abc import Sequence
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from liarsolve.errors import LimitError
+from liarsolve.game import Rules
+from liarsolve.game.bids import ENS
+from liarsolve.game.hands import all_hands, share, ways
+from liarsolve.game.ladder import ladder
+from liarsolve.game.verdict import verdict
+from liarsolve.lanes import LANES, Row, aligned, padded
+from liarsolve.solver.faceless import Faceless, faceless_tables
+
+FACELESS = -1  # the claim of an ens bid
+
+MAX_SEATS = 6
+MAX_HANDS = 462  # six ordinary dice
+MAX_BIDS = 400
+
+
+class Game(NamedTuple):
+    """Actions are numbered as in the ladder: the bids, then the calls. Rows are padded with 0."""
+
+    widths: Row  # [seat]: its hands, rounded up to whole blocks
+    turns: Row  # [depth]: whose turn it is, which is quicker to look up than to work out
+    priors: Row  # [seat, hand]
+    shares: Row  # [seat, claim, hand]: what the hand adds to that claim's count
+    spans: Row  # [seat, claim]: one more than the largest share
+    claims: Row  # [bid]: what it counts
+    counts: Row  # [bid]
+    legal: Row  # [seat, last bid, action]; the final row, index -1, holds the openings
+    pay: Row  # [call, bidder, seat, margin], with margin 0 in the middle
+    monotone: bool  # whether a called bidder never does worse for a higher true count
+    ens: Faceless
+    standing: int  # the bid that seat 0 faces at the root, or -1 in a whole round
+
+    def single(self) -> "Game":
+        """The same game, to be worked out in float32."""
+        return self._replace(pay=self.pay.astype(np.float32))
+
+
+def round_payoffs(rules: Rules, dice: tuple[int, ...]) -> Row:
+    """A single round's payoffs, by [call, bidder, seat, margin]: -1 to the loser, +1 shared.
+
+    The margin, the true count minus the bid's, runs from -max(dice) to max(dice). No rule tells
+    larger margins from those.
+    """
+    seats, calls, widest = len(dice), ladder(rules, dice).calls, max(dice)
+    payoffs = np.full((len(calls), seats, seats, 2 * widest + 1), 1 / (seats - 1))
+    for call, bidder, margin in np.ndindex(len(calls), seats, 2 * widest + 1):
+        loser = verdict(rules, dice, bidder, calls[call], margin - widest).loser
+        payoffs[call, bidder, loser, margin] = -1
+    return payoffs
+
+
+def compile_game(
+    rules: Rules,
+    dice: tuple[int, ...],
+    payoffs: Row | None = None,
+    *,
+    standing: int = -1,
+    beliefs: Sequence[Row] | None = None,
+) -> Game:
+    """The round with these cups, or the rest of one from a `standing` bid and `beliefs` by seat.
+
+    `payoffs` has the shape of `round_payoffs`, and must sum to zero over the seats.
+    """
+    game = _compile(rules, dice)
+    if payoffs is not None:
+        game = game._replace(**_stakes(payoffs, int(game.counts.max())))
+    if beliefs is not None:
+        priors = np.zeros_like(game.priors)
+        for row, belief in zip(priors, beliefs, strict=True):
+            row[: len(belief)] = belief / belief.sum()
+        game = game._replace(priors=priors)
+    return game._replace(standing=standing)
+
+
+def check_size(rules: Rules, dice: tuple[int, ...]) -> None:
+    """Refuse a round that is too large to solve, before anything is allocated."""
+    if len(dice) > MAX_SEATS:
+        raise LimitError(f"The solver takes up to {MAX_SEATS} seats, not {len(dice)}.")
+    hands = math.comb(max(dice) + rules.sides - 1, rules.sides - 1)
+    if hands > MAX_HANDS or max(dice) > 100:
+        raise LimitError(
+            f"A cup of {max(dice)} dice with {rules.sides} sides is too large to solve: the limit "
+            f"is {MAX_HANDS} hands (six ordinary dice) and 100 dice. Use fewer dice or sides."
+        )
+    if sum(dice) * len(rules.faces) > MAX_BIDS or len(ladder(rules, dice).bids) > MAX_BIDS:
+        raise LimitError(f"This round has over {MAX_BIDS} bids, too many to solve. Use fewer dice.")
+
+
+@functools.lru_cache(maxsize=8)
+def _compile(rules: Rules, dice: tuple[int, ...]) -> Game:
+    check_size(rules, dice)
+    rungs = ladder(rules, dice)
+    cups = [all_hands(rules.sides, cup) for cup in dice]
+    widths = np.array([padded(len(hands)) for hands in cups])
+    named = list(dict.fromkeys((bid.face, bid.zhai) for bid in rungs.bids if bid.face != ENS))
+
+    priors = np.zeros((len(dice), widths.max()))
+    shares = aligned((len(dice), len(named), widths.max()), np.uint8)
+    legal = np.zeros((len(dice), len(rungs.bids) + 1, len(rungs.actions)), np.bool_)
+    for seat, (cup, hands) in enumerate(zip(dice, cups, strict=True)):
+        if (twin := dice.index(cup)) < seat:
+            priors[seat], shares[seat], legal[seat] = priors[twin], shares[twin], legal[twin]
+            continue
+        priors[seat, : len(hands)] = [ways(hand) / rules.sides**cup for hand in hands]
+        shares[seat, :, : len(hands)] = [
+            [share(rules, h, *claim) for h in hands] for claim in named
+        ]
+        for row, last in zip(legal[seat], (*rungs.bids, None), strict=True):
+            row[[rungs.index[action] for action in rungs.legal(seat, last)]] = True
+
+    claims = [FACELESS if b.face == ENS else named.index((b.face, b.zhai)) for b in rungs.bids]
+    return Game(
+        widths=widths,
+        turns=np.tile(np.arange(len(dice)), len(rungs.bids) + 4),
+        priors=priors,
+        shares=shares,
+        spans=shares.max(axis=2).astype(np.int64) + 1,
+        claims=np.array(claims),
+        counts=np.array([bid.count for bid in rungs.bids]),
+        legal=legal,
+        ens=faceless_tables(rules, dice, int(widths.max()), needed=FACELESS in claims),
+        standing=-1,
+        **_stakes(round_payoffs(rules, dice), rungs.top),
+    )
+
+
+def _stakes(payoffs: Row, top: int) -> dict[str, Any]:
+    """Stretch the payoffs over every margin that a block of hands can ask for."""
+    reach, widest = top + LANES + 1, payoffs.shape[-1] // 2
+    margins = np.clip(np.arange(-reach, reach + 1), -widest, widest) + widest
+    bidders = np.arange(payoffs.shape[1])
+    monotone = bool((np.diff(payoffs[0, bidders, bidders]) >= 0).all())
+    return {"pay": np.ascontiguousarray(payoffs[..., margins], np.float64), "monotone": monotone}

@@ -1,0 +1,114 @@
+"""Adding actions to the tree, and dropping them."""
+
+from typing import NamedTuple
+
+from liarsolve.jit import kernel, step
+from liarsolve.lanes import Row, blocks
+from liarsolve.reference import by_reference
+from liarsolve.solver.cfr import Ledger
+from liarsolve.solver.game import Game
+from liarsolve.solver.plan import can_answer_as
+from liarsolve.solver.survey import Notes
+from liarsolve.solver.tree import FREE, LOCKED, NONE, ROOT, Tree, child_for, walk
+
+
+class _Graft(NamedTuple):
+    tree: Tree
+    ledger: Ledger
+    notes: Notes
+    copies: Row  # [depth]: the copy of the node being read
+    used: Row  # [1]: the first free node
+    trust: float
+
+
+@kernel
+def grow(
+    game: Game,
+    tree: Tree,
+    ledger: Ledger,
+    notes: Notes,
+    wishes: Row,
+    used: Row,
+    budget: int,
+    trust: float,
+    copies: Row,
+) -> None:
+    """Grant each (node, action, replying seat) in turn until `budget` nodes are used. Unused nodes are blank.
+
+    A bid that was answered as a sibling starts with a copy of that sibling's subtree, so that
+    adding it changes nobody's play. `trust` scales the copied regrets.
+    """
+    at, call = (
+        by_reference(_Graft(tree, ledger, notes, copies, used, trust)),
+        notes.answers.shape[1],
+    )
+    for i in range(len(wishes)):
+        node, action = wishes[i, 0], wishes[i, 1]
+        if used[0] + 2 > min(budget, len(tree.parent)):
+            return
+        if tree.first[node] == NONE and tree.action[node] != NONE:
+            _attach(at, node, call)
+        like = notes.answers[node, action] if action < call else NONE
+        model = child_for(at.tree, node, like)
+        copies[0] = _attach(at, node, action)
+        # The sibling may have gained a reply since the survey.
+        if model != NONE and can_answer_as(
+            by_reference(game), at.tree, model, action, wishes[i, 2]
+        ):
+            walk(at.tree, model, 0, _copy, _pass, at)
+
+
+@step
+def _attach(at: _Graft, parent: int, action: int) -> int:
+    tree, node, call = at.tree, at.used[0], at.notes.answers.shape[1]
+    at.used[0] += 1
+    before, after = NONE, tree.first[parent]
+    while (
+        after != NONE
+        and action != call
+        and (tree.action[after] == call or tree.action[after] < action)
+    ):
+        before, after = after, tree.sibling[after]
+    tree.parent[node], tree.action[node], tree.sibling[node] = parent, action, after
+    if before == NONE:
+        tree.first[parent] = node
+    else:
+        tree.sibling[before] = node
+    return int(node)
+
+
+@step
+def _copy(at: _Graft, node: int, depth: int) -> bool:
+    if at.used[0] == len(at.tree.parent):
+        return False
+    copy = _attach(at, at.copies[depth - 1], at.tree.action[node])
+    at.copies[depth] = copy
+    for hands in blocks(at.ledger.regret.shape[1]):
+        at.ledger.regret[copy][hands] = at.trust * at.ledger.regret[node][hands]
+        at.ledger.average[copy][hands] = at.ledger.average[node][hands]
+    return True
+
+
+@step
+def _pass(at: _Graft, node: int, depth: int) -> None:
+    pass
+
+
+@kernel
+def prune(tree: Tree, nodes: Row, call: int) -> None:
+    """Unlink these nodes, sparing what a lock needs and each node's last action."""
+    for i in range(len(nodes)):
+        node = nodes[i]
+        parent = tree.parent[node]
+        first = tree.first[parent]
+        if tree.lock[node] != FREE or tree.lock[parent] == LOCKED or tree.sibling[first] == NONE:
+            continue
+        if first == node:
+            first = tree.sibling[node]
+        else:
+            before = first
+            while tree.sibling[before] != node:
+                before = tree.sibling[before]
+            tree.sibling[before] = tree.sibling[node]
+        only_calls = tree.action[first] == call and tree.sibling[first] == NONE
+        tree.first[parent] = NONE if only_calls and parent != ROOT else first

@@ -1,0 +1,124 @@
+"""What the stored strategies earn against each other, exactly, in float64."""
+
+import threading
+from collections.abc import Sequence
+
+import numpy as np
+
+from liarsolve.jit import kernel
+from liarsolve.lanes import Row, blocks
+from liarsolve.reference import by_reference
+from liarsolve.solver.desk import Desk, clear, narrow, new_desk
+from liarsolve.solver.game import Game
+from liarsolve.solver.plan import Plan, next_node
+from liarsolve.solver.showdown import showdown
+from liarsolve.solver.tree import NONE, ROOT, empty_tree
+
+_UNSTARTED = -2
+
+
+class Oracle:
+    """Counterfactual values by hand, given the other seats' reach by [seat, hand].
+
+    It has one desk, which threads take turns at.
+    """
+
+    def __init__(self, game: Game) -> None:
+        self._game, self._desk = game, new_desk(game)
+        self._lock = threading.Lock()
+        self._stack = np.zeros((len(self._desk.reach), 4), np.int64)
+        weights, answers = np.zeros((1, 1), np.uint16), np.zeros((1, 1), np.int16)
+        self._callers = [Plan(empty_tree(1), weights, answers)] * len(game.widths)
+        true = np.arange(game.pay.shape[-1]) >= game.pay.shape[-1] // 2
+        self._truth = game._replace(pay=np.ones_like(game.pay) * true)
+
+    def chance(self, seat: int, bid: int, reach: Row) -> Row:
+        """The chance that the bid is true, times the others' total reach."""
+        return self._run(self._truth, self._callers, [NONE] * len(reach), seat, 0, bid, reach)
+
+    def called(self, seat: int, caller: int, bid: int, call: int, reach: Row) -> Row:
+        """The value when `caller` ends the round with that call, 0 for the plain one."""
+        game = self._game._replace(pay=self._game.pay[call : call + 1])
+        return self._run(game, self._callers, [NONE] * len(reach), seat, caller, bid, reach)
+
+    def played(
+        self,
+        plans: Sequence[Plan],
+        nodes: Sequence[int],
+        seat: int,
+        turn: int,
+        bid: int,
+        reach: Row,
+    ) -> Row:
+        """The value when `turn` faces the bid, and each seat plays on from its node in its plan.
+
+        More than two seats must share one plan.
+        """
+        return self._run(self._game, plans, nodes, seat, turn, bid, reach)
+
+    def values(self, plans: Sequence[Plan]) -> tuple[float, ...]:
+        """Each seat's value for the whole round."""
+        game, roots = self._game, [ROOT] * len(plans)
+        earned = [
+            float(prior @ self.played(plans, roots, seat, 0, game.standing, game.priors))
+            for seat, prior in enumerate(game.priors[:-1])
+        ]
+        return (*earned, -sum(earned))
+
+    def _run(
+        self,
+        game: Game,
+        plans: Sequence[Plan],
+        nodes: Sequence[int],
+        seat: int,
+        turn: int,
+        bid: int,
+        reach: Row,
+    ) -> Row:
+        desk, seats = self._desk, len(plans)
+        other = (seat + 1) % seats
+        with self._lock:
+            for row in range(turn, turn + seats):
+                desk.reach[row] = 1 if row % seats == seat else reach[row % seats]
+            desk.tallied[:], desk.meter[:], desk.worth[0] = 0, -1, 0
+            self._stack[turn] = nodes[seat], nodes[other], bid, _UNSTARTED
+            _play_out(game, plans[seat], plans[other], desk, seat, turn, self._stack)
+            worth: Row = desk.worth[0].copy()
+        return worth
+
+
+@kernel
+def _play_out(
+    game: Game, own: Plan, theirs: Plan, desk: Desk, seat: int, top: int, stack: Row
+) -> None:
+    """`stack` holds, by depth: the node in each plan, the standing bid and the child being tried."""
+    game, desk = by_reference(game), by_reference(desk)
+    own, theirs = by_reference(own), by_reference(theirs)
+    seats, bids, width = len(game.widths), len(game.counts), game.widths[seat]
+    out, value, depth = desk.worth[0], desk.worth[1], top
+    while depth >= top:
+        actor, bid, child = depth % seats, stack[depth, 2], stack[depth, 3]
+        plan, node = (own, stack[depth, 0]) if actor == seat else (theirs, stack[depth, 1])
+        call, after = 0, depth
+        if child == _UNSTARTED and (node == NONE or plan.tree.first[node] == NONE):
+            depth -= 1
+        else:
+            child = plan.tree.first[node] if child == _UNSTARTED else plan.tree.sibling[child]
+            stack[depth, 3] = child
+            if child == NONE:
+                depth -= 1
+                continue
+            if narrow(desk, depth, depth + seats, plan.weights[child], game.widths[actor]) == 0:
+                continue
+            action, after = plan.tree.action[child], depth + 1
+            if action < bids:
+                stack[after, 0] = next_node(own, stack[depth, 0], action)
+                stack[after, 1] = next_node(theirs, stack[depth, 1], action)
+                stack[after, 2], stack[after, 3], depth = action, _UNSTARTED, after
+                continue
+            call = action - bids
+        clear(value, width)
+        showdown(game, desk, seat, after, bid, (actor - 1) % seats, call, value)
+        reach = desk.reach[after + (seat - after) % seats]
+        for hands in blocks(width):
+            out[hands] += reach[hands] * value[hands]

@@ -1,0 +1,146 @@
+"""What a called bid is worth to each of a seat's hands, given how the other cups got there."""
+
+from liarsolve.jit import step
+from liarsolve.lanes import LANES, Row, blocks, look_up, total, where, zero_like
+from liarsolve.probability.counts import add_cup, expected_pay
+from liarsolve.solver.desk import JOINT_ROW, JOINT_SEAT, JOINT_SIZE, WORK, Desk, narrow
+from liarsolve.solver.game import FACELESS, Game
+from liarsolve.solver.tree import NONE, Tree
+
+
+@step
+def showdown(
+    game: Game, desk: Desk, seat: int, depth: int, bid: int, bidder: int, call: int, out: Row
+) -> None:
+    """Add to `out` the seat's counterfactual value when `bidder`'s bid meets that call."""
+    pay = game.pay[call, bidder, seat]
+    start = len(pay) // 2 - game.counts[bid]  # pay[start + count] is the payoff at that count
+    if game.claims[bid] == FACELESS:
+        _faceless(game, desk, seat, depth, pay, start, out)
+    else:
+        _named(game, desk, seat, depth, game.claims[bid], pay, start, out)
+
+
+@step
+def settle(game: Game, tree: Tree, desk: Desk, seat: int, node: int, depth: int, out: Row) -> None:
+    """The showdown at a node with no children: a call, or a bid that is always called."""
+    bid, turn, call = tree.action[node], depth - 1, 0
+    if bid >= len(game.counts):
+        bid, turn, call = tree.action[tree.parent[node]], depth - 2, bid - len(game.counts)
+    showdown(game, desk, seat, depth, bid, game.turns[turn], call, out)
+
+
+@step
+def add_calls(
+    game: Game,
+    tree: Tree,
+    weights: Row,
+    desk: Desk,
+    node: int,
+    depth: int,
+    bid: int,
+    new: bool,
+    out: Row,
+) -> None:
+    """Add what the seat that bids at `depth` gets from the calls at `node`, were they of `bid`.
+
+    `new` may be False if the desk's last showdown was for this same node.
+    """
+    seats = len(game.widths)
+    seat, child = game.turns[depth], tree.first[node]
+    while child != NONE:
+        call = tree.action[child] - len(game.counts)
+        if call >= 0:
+            if new or len(game.pay) > 1:
+                width = game.widths[game.turns[seat + 1]]
+                narrow(desk, depth + 1, depth + 1 + seats, weights[child], width)
+            showdown(game, desk, seat, depth + 2, bid, seat, call, out)
+        child = tree.sibling[child]
+
+
+@step
+def _named(
+    game: Game, desk: Desk, seat: int, depth: int, claim: int, pay: Row, start: int, out: Row
+) -> None:
+    seats = len(game.widths)
+    spread, size = desk.spread, 0
+    for row in range(depth, depth + seats):
+        other = game.turns[row]
+        if other != seat:
+            _tally(game, desk, row, other, claim)
+            cup, span = desk.tallies[row, claim], game.spans[other, claim]
+            if size == 0:
+                spread, size = cup, span
+            else:
+                spread, size = desk.spread, add_cup(spread, size, cup, span, desk.spread)
+    shares = game.shares[seat, claim]
+    for least in range(0, game.spans[seat, claim], LANES):
+        by_share = expected_pay(spread, size, pay, start + least)
+        for hands in blocks(game.widths[seat]):
+            out[hands] += look_up(by_share, shares[hands] - least)
+    desk.meter[WORK] += game.widths[seat] // LANES + 8 * seats
+
+
+@step
+def _tally(game: Game, desk: Desk, row: int, seat: int, claim: int) -> None:
+    tally = desk.tallies[row, claim]
+    if not desk.tallied[row] >> claim & 1:
+        desk.tallied[row] |= 1 << claim
+        reach, shares = desk.reach[row], game.shares[seat, claim]
+        for share in range(game.spans[seat, claim]):
+            mass = zero_like(reach)
+            for hands in blocks(game.widths[seat]):
+                mass += where(shares[hands] == share, reach[hands], 0)
+            tally[share] = total(mass)
+        desk.meter[WORK] += 3 * game.widths[seat] // LANES
+
+
+@step
+def _faceless(
+    game: Game, desk: Desk, seat: int, depth: int, pay: Row, start: int, out: Row
+) -> None:
+    ens, width = game.ens, game.widths[seat]
+    live = _join(game, desk, seat, depth)
+    chances, sure = desk.joint[1], 0.0
+    for i in range(live):
+        sure += chances[i] * pay[start + ens.ranges[ens.first_state[seat] + desk.states[i], 0]]
+    # Payoffs change at few counts, mostly one: add each change to the hands that reach it.
+    for count in range(1, len(pay) // 2 - LANES):
+        change = pay[start + count] - pay[start + count - 1]
+        for i in range(live if change else 0):
+            state = ens.first_state[seat] + desk.states[i]
+            if ens.ranges[state, 0] < count <= ens.ranges[state, 1]:
+                counts, gain = ens.counts[state], change * chances[i]
+                for hands in blocks(width):
+                    out[hands] += where(counts[hands] >= count, zero_like(out) + gain, 0)
+    for hands in blocks(width):
+        out[hands] += sure
+    desk.meter[WORK] += live * (width // LANES + 4) // 2
+
+
+@step
+def _join(game: Game, desk: Desk, seat: int, depth: int) -> int:
+    """Fold the other cups, one by one, into a list of joint counts; return its length."""
+    ens, seats = game.ens, len(game.widths)
+    newest = depth + seats - 1 - (game.turns[depth - 1] == seat)
+    if desk.meter[JOINT_ROW] == newest and desk.meter[JOINT_SEAT] == seat:
+        return int(desk.meter[JOINT_SIZE])
+    scattered, chances = desk.joint[0], desk.joint[1]
+    desk.states[0], chances[0], live = 0, 1, 1
+    for stage in range(1, seats):
+        other = (seat + stage) % seats
+        reach = desk.reach[depth + (other - depth) % seats]
+        for hand in range(game.widths[other]):
+            if reach[hand] > 0:
+                first = ens.first_join[seat, stage] + hand * ens.sizes[seat, stage - 1]
+                for i in range(live):
+                    scattered[ens.joins[first + desk.states[i]]] += chances[i] * reach[hand]
+                desk.meter[WORK] += live + 1
+        live = 0
+        for state in range(ens.sizes[seat, stage]):
+            if scattered[state] > 0:
+                desk.states[live], chances[live], scattered[state] = state, scattered[state], 0
+                live += 1
+        desk.meter[WORK] += ens.sizes[seat, stage]
+    desk.meter[JOINT_ROW], desk.meter[JOINT_SEAT], desk.meter[JOINT_SIZE] = newest, seat, live
+    return live

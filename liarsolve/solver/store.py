@@ -1,0 +1,89 @@
+"""The arrays of a tree in training. New nodes are appended; now and then all are packed again."""
+
+import numpy as np
+
+from liarsolve.lanes import Row, aligned
+from liarsolve.solver.cfr import Ledger
+from liarsolve.solver.desk import CERTAIN
+from liarsolve.solver.game import Game
+from liarsolve.solver.plan import Plan
+from liarsolve.solver.snapshot import Snapshot
+from liarsolve.solver.survey import WISHES, Notes
+from liarsolve.solver.tree import LOCKED, NONE, Tree, empty_tree, outline, packed
+
+BRANCHES = 128  # the most subtrees that are swept apart
+
+
+def bytes_per_node(game: Game) -> int:
+    """What a node may cost at the worst moment: while packing, and with two snapshots alive."""
+    width, bids = game.priors.shape[1], len(game.counts)
+    return 2 * (12 * width + 4 * bids + 250) + 2 * (2 * width + 2 * bids + 40)
+
+
+class Store:
+    """A tree with its rows. Nodes from `used` on are blank."""
+
+    def __init__(self, game: Game, start: Snapshot, averaged: float) -> None:
+        """Play as in `start`, whose average counts for a total weight of `averaged`."""
+        self._game = game
+        self._allocate(start.plan.tree)
+        tree, seats = start.plan.tree, len(game.widths)
+        inertia = np.where(tree.lock == LOCKED, np.float32(1), start.inertia) / CERTAIN
+        self.ledger.regret[1 : self.used] = start.plan.weights[1:] * inertia[tree.parent[1:], None]
+        depths = self.outline.depth[: self.used]
+        for depth in range(1, depths.max() + 1):
+            nodes = earlier = np.flatnonzero(depths == depth)
+            reach = averaged * game.priors[(depth - 1) % seats]
+            if depth > seats:
+                for _ in range(seats):
+                    earlier = tree.parent[earlier]
+                reach = self.ledger.average[earlier]
+            self.ledger.average[nodes] = reach * (start.plan.weights[nodes] / np.float32(CERTAIN))
+
+    @property
+    def nodes(self) -> Row:
+        """The live nodes, depth first."""
+        return self.outline.nodes
+
+    def plan(self) -> Plan:
+        """A copy of the strategy as it was last published and surveyed."""
+        nodes = self.nodes
+        return Plan(packed(self.tree, nodes), self.notes.weights[nodes], self.notes.answers[nodes])
+
+    def tidy(self, used: int) -> None:
+        """Take stock after the tree was edited, and make room for the next growth."""
+        self.used, self.outline = used, outline(self.tree)
+        if used + len(self.nodes) // 4 + 200 > len(self.tree.parent):
+            nodes, kept = self.nodes, self._kept()
+            self._allocate(packed(self.tree, nodes))
+            for new in self._kept():
+                np.take(kept.pop(0), nodes, axis=0, out=new[: len(nodes)], mode="clip")
+
+    def _kept(self) -> list[Row]:
+        return [self.ledger.regret, self.ledger.average, self.notes.pick, self.notes.idle]
+
+    def _allocate(self, tree: Tree) -> None:
+        (seats, width), bids = self._game.priors.shape, len(self._game.counts)
+        self.used = len(tree.parent)
+        room = self.used * 7 // 4 + 1000
+        self.tree = empty_tree(room)
+        for new, old in zip(self.tree, tree, strict=True):
+            new[: self.used] = old
+        self.outline = outline(self.tree)
+        self.inertia = np.zeros(room, np.float32)
+        self.ledger = Ledger(
+            regret=aligned((room, width), np.float32),
+            average=aligned((room, width), np.float32),
+            branch=np.full(room, NONE),
+            branch_values=aligned((BRANCHES, width), np.float32),
+            branch_work=np.zeros((seats, BRANCHES), np.int64),
+        )
+        self.notes = Notes(
+            weights=aligned((room, width), np.uint16),
+            answers=np.zeros((room, bids), np.int16),
+            pick=aligned((room, width), np.int16),
+            wishes=np.zeros((room, WISHES), np.int64),
+            gains=np.zeros((room, WISHES), np.float32),
+            idle=np.zeros(room, np.int64),
+            deters=np.zeros(room, np.float32),
+        )

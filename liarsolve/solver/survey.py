@@ -1,0 +1,287 @@
+"""A best response that takes notes: where the tree should grow, and how to answer what it lacks.
+
+At each of the seat's nodes it tries every missing bid. The next player may call that bid or answer
+it as a sibling in the tree, and is given the answer that leaks least. What still leaks is the case
+for adding the bid. The notes only steer the search: `certificate` checks the result on its own.
+"""
+
+from typing import NamedTuple
+
+from liarsolve.jit import kernel, step
+from liarsolve.lanes import LANES, Row, blocks, larger, total, where, zero_like
+from liarsolve.reference import by_reference
+from liarsolve.solver.desk import CERTAIN, WORK, Desk, clear, dot, narrow
+from liarsolve.solver.game import Game
+from liarsolve.solver.plan import can_answer_as
+from liarsolve.solver.showdown import add_calls, settle, showdown
+from liarsolve.solver.tree import FREE, LOCKED, NONE, ROOT, Tree, walk
+
+WISHES = 2  # the most bids that one node may ask for at a time
+NEAR = 3  # how many siblings a missing bid tries, besides those of its own face
+BYSTANDER = 1e-3  # the weight of a hand that nothing brings to the node
+
+
+class Notes(NamedTuple):
+    weights: Row  # [node, hand]: the average strategy, as published
+    answers: Row  # [node, bid]: the child's bid that this one is answered as, or NONE for a call
+    pick: Row  # [node, hand]: the action that the last best response went through
+    wishes: Row  # [node, WISHES]: the missing actions that would gain most
+    gains: Row  # [node, WISHES]
+    idle: Row  # [node]: for how many surveys nobody has used it
+    deters: Row  # [node]: for an idle one, what would leak without it
+
+
+class Brief(NamedTuple):
+    """What one survey is asked to do."""
+
+    seat: int
+    menu: Row  # [last bid, action]: the missing actions that it may try
+    steers: bool  # False for one that only answers bids and measures
+    used: float  # the own reach below which an action counts as unused
+    wanted: float  # the same for the best response's reach
+    patience: int  # the idle surveys after which an action may be dropped
+
+
+class _Survey(NamedTuple):
+    game: Game
+    tree: Tree
+    notes: Notes
+    desk: Desk
+    brief: Brief
+    rows: Row  # [4, hand]
+    leaks: Row  # [action]
+    tries: Row  # [action]
+
+
+@kernel
+def survey(
+    game: Game,
+    tree: Tree,
+    notes: Notes,
+    desk: Desk,
+    brief: Brief,
+    rows: Row,
+    leaks: Row,
+    tries: Row,
+) -> float:
+    """The seat's best value against the published strategy, with the actions on the menu."""
+    at = by_reference(_Survey(game, tree, notes, desk, brief, rows, leaks, tries))
+    value, prior = desk.worth[0], desk.reach[brief.seat]
+    for hands in blocks(game.widths[brief.seat]):
+        value[hands] = 0
+        desk.aside[brief.seat, 0][hands] = prior[hands]
+    walk(at.tree, ROOT, 0, _enter, _leave, at)
+    return dot(prior, value, game.widths[brief.seat])
+
+
+@step
+def _enter(at: _Survey, node: int, depth: int) -> bool:
+    desk, seats = at.desk, len(at.game.widths)
+    actor = at.game.turns[depth - 1]
+    width, row = at.game.widths[actor], depth - 1 + seats
+    mass = narrow(desk, depth - 1, row, at.notes.weights[node], width)
+    desk.meter[WORK] += 3 * width // LANES + 8
+    if actor != at.brief.seat:
+        desk.into[depth] = desk.into[depth - 1]
+        return mass > 0
+    # Follow the last best response too: only hands that come here may shape the tree.
+    pick, action = at.notes.pick[at.tree.parent[node]], at.tree.action[node]
+    desk.into[depth] = _row(at, depth - 1, action)
+    before, after, value = (
+        desk.aside[depth - 1, 0],
+        desk.aside[row, 0],
+        desk.worth[desk.into[depth]],
+    )
+    wanted = zero_like(value)
+    for hands in blocks(width):
+        after[hands] = where(pick[hands] == action, before[hands], 0)
+        wanted += after[hands]
+        value[hands] = 0
+    if at.brief.steers and (mass > at.brief.used or total(wanted) > at.brief.wanted):
+        at.notes.idle[node] = 0
+    return True
+
+
+@step
+def _leave(at: _Survey, node: int, depth: int) -> None:
+    game, tree, desk, seat = at.game, at.tree, at.desk, at.brief.seat
+    value, width = desk.worth[desk.into[depth]], game.widths[seat]
+    decides = game.turns[depth] == seat and tree.action[node] < len(game.counts)
+    if tree.first[node] == NONE:
+        called = desk.worth[_row(at, depth, len(game.counts))] if decides else value
+        if decides:
+            clear(called, width)
+        settle(game, tree, desk, seat, node, depth, called)
+    if not decides:
+        return
+    _best_in_tree(at, node, depth)
+    if tree.lock[node] != LOCKED:
+        if _try_calls(at, node, depth):
+            _try_siblings(at, node, depth)
+        _take_notes(at, node, depth)
+    for hands in blocks(width):
+        value[hands] += at.rows[0][hands]
+
+
+@step
+def _best_in_tree(at: _Survey, node: int, depth: int) -> None:
+    """Fill rows 0 to 2: each hand's best value, the action that has it, and the hand's weight."""
+    desk, seat = at.desk, at.brief.seat
+    known, pick, weight, width = at.rows[0], at.rows[1], at.rows[2], at.game.widths[seat]
+    child = at.tree.first[node]
+    action = len(at.game.counts) if child == NONE else at.tree.action[child]
+    own, wanted, prior = desk.reach[depth], desk.aside[depth, 0], desk.reach[seat]
+    value, locked = desk.worth[_row(at, depth, action)], at.tree.lock[node] == LOCKED
+    for hands in blocks(width):
+        known[hands], pick[hands] = value[hands] * (0 if locked else 1), action
+        weight[hands] = own[hands] + wanted[hands] + BYSTANDER * prior[hands]
+    while child != NONE:
+        action = at.tree.action[child]
+        value = desk.worth[_row(at, depth, action)]
+        if locked:
+            for hands in blocks(width):
+                known[hands] += at.notes.weights[child][hands] * (1 / CERTAIN) * value[hands]
+        else:
+            _offer(known, pick, value, action, width)
+        child = at.tree.sibling[child]
+    desk.meter[WORK] += 4 * width // LANES + 30
+
+
+@step
+def _try_calls(at: _Survey, node: int, depth: int) -> bool:
+    """Value each missing or idle action as if it ended the round. True if any of them leaks."""
+    game, tree, seat = at.game, at.tree, at.brief.seat
+    bids, last, width = len(game.counts), tree.action[node], game.widths[seat]
+    leaks, menu = at.leaks, at.brief.menu[last]
+    for action in range(len(leaks)):
+        at.tries[action], leaks[action] = NEAR if menu[action] else NONE, 0
+    child = tree.first[node]
+    if child == NONE:
+        at.tries[bids] = NONE
+    while child != NONE:
+        action = tree.action[child]
+        on_trial = at.brief.steers and action < bids and _idle(at, child)
+        at.tries[action] = NEAR if on_trial else NONE
+        child = tree.sibling[child]
+    hopeless, leaky = 0, False  # a bit for each claim whose higher counts can be no better
+    for action in range(last + 1, len(leaks)):
+        claim = 1 << (game.claims[action] + 1) if action < bids else 0
+        if at.tries[action] != NONE and not hopeless & claim:
+            value = at.desk.worth[_row(at, depth + len(game.widths), action)]
+            clear(value, width)
+            bid, bidder, call = action, seat, 0
+            if action >= bids:
+                bid, bidder, call = last, game.turns[seat - 1], action - bids
+            showdown(game, at.desk, seat, depth, bid, bidder, call, value)
+            leaks[action] = _leak(at, value)
+            leaky |= leaks[action] > 0
+            if leaks[action] == 0 and game.monotone:
+                hopeless |= claim
+    return leaky
+
+
+@step
+def _try_siblings(at: _Survey, node: int, depth: int) -> None:
+    """Answer each leaking bid as a sibling, wherever that leaks less."""
+    game, tree, width = at.game, at.tree, at.game.widths[at.brief.seat]
+    rest, trial = at.rows[3], at.desk.aside[depth, 1]
+    sibling = tree.first[node]
+    while sibling != NONE:
+        like, prepared = tree.action[sibling], False
+        usable = tree.first[sibling] != NONE and tree.lock[sibling] == FREE
+        for bid in range(tree.action[node] + 1, len(game.counts) if usable else 0):
+            if at.leaks[bid] == 0 or bid == like:
+                continue
+            if at.tries[bid] <= 0 and game.claims[bid] != game.claims[like]:
+                continue
+            if not can_answer_as(game, tree, sibling, bid, game.turns[depth + 1]):
+                continue
+            at.tries[bid] -= 1
+            # Only the showdowns differ: take out the sibling's, then put in the bid's.
+            for side in range(1 if prepared else 0, 2):
+                clear(trial, width)
+                add_calls(
+                    game,
+                    tree,
+                    at.notes.weights,
+                    at.desk,
+                    sibling,
+                    depth,
+                    bid if side else like,
+                    not side,
+                    trial,
+                )
+                if not side:
+                    value = at.desk.worth[_row(at, depth, like)]
+                    for hands in blocks(width):
+                        rest[hands] = value[hands] - trial[hands]
+            prepared = True
+            for hands in blocks(width):
+                trial[hands] += rest[hands]
+            leak = _leak(at, trial)
+            if leak < at.leaks[bid]:
+                at.leaks[bid], at.notes.answers[node, bid] = leak, like
+                value = at.desk.worth[_row(at, depth + len(game.widths), bid)]
+                for hands in blocks(width):
+                    value[hands] = trial[hands]
+        sibling = tree.sibling[sibling]
+
+
+@step
+def _take_notes(at: _Survey, node: int, depth: int) -> None:
+    """Let the leaks raise the best value, and record what to add and what may go."""
+    tree, notes, leaks, steers = at.tree, at.notes, at.leaks, at.brief.steers
+    known, pick, width = at.rows[0], at.rows[1], at.game.widths[at.brief.seat]
+    bids = len(at.game.counts)
+    child = tree.first[node]
+    while child != NONE:
+        action = tree.action[child]
+        if steers:
+            notes.deters[child] = leaks[action] if _idle(at, child) else 1
+        leaks[action] = 0
+        child = tree.sibling[child]
+    for action in range(tree.action[node] + 1, len(leaks)):
+        if leaks[action] > 0:
+            like = notes.answers[node, action] if action < bids else NONE
+            value = at.desk.worth[_row(at, depth + len(at.game.widths), action)]
+            _offer(known, pick, value, action if like == NONE else like, width)
+            if steers:
+                _wish(notes.wishes[node], notes.gains[node], action, leaks[action])
+    for hands in blocks(width if steers else 0):
+        notes.pick[node][hands] = pick[hands]
+
+
+@step
+def _wish(wishes: Row, gains: Row, action: int, gain: float) -> None:
+    for rank in range(WISHES):
+        if gain > gains[rank]:
+            wishes[rank], action = action, wishes[rank]
+            gains[rank], gain = gain, gains[rank]
+
+
+@step
+def _idle(at: _Survey, node: int) -> bool:
+    return bool(at.notes.idle[node] >= at.brief.patience)
+
+
+@step
+def _row(at: _Survey, depth: int, action: int) -> int:
+    """The row of `worth` for an action that the seat takes at this depth."""
+    return int(1 + depth // len(at.game.widths) * len(at.leaks) + action)
+
+
+@step
+def _leak(at: _Survey, value: Row) -> float:
+    known, weight, width = at.rows[0], at.rows[2], at.game.widths[at.brief.seat]
+    leak = zero_like(value)
+    for hands in blocks(width):
+        leak += weight[hands] * larger(value[hands] - known[hands], 0)
+    at.desk.meter[WORK] += 2 * width // LANES
+    return total(leak)
+
+
+@step
+def _offer(best: Row, pick: Row, value: Row, action: int, width: int) -> None:
+    for hands in blocks(width):
+        pick[hands] = where(value[hands] > best[hands], action, pick[hands])
+        best[hands] = larger(best[hands], value[hands])
