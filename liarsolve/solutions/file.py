@@ -1,5 +1,6 @@
 """The solution file: a ZIP archive of a JSON header and NumPy arrays. See docs/formats.md."""
 
+import dataclasses
 import hashlib
 import json
 import math
@@ -24,12 +25,13 @@ from liarsolve.solutions.limits import machine_memory
 from liarsolve.solutions.solution import Solution
 from liarsolve.solver.certificate import Certificate
 from liarsolve.solver.game import compile_game, round_payoffs
-from liarsolve.solver.search import StopReason
+from liarsolve.solver.search import Progress, StopReason
 from liarsolve.solver.snapshot import Snapshot
 from liarsolve.solver.tree import outline
 
 FORMAT, VERSION = "liarsolve solution", 1
-_HEADER_BYTES = 1 << 16
+MAX_TRACE = 1000
+_HEADER_BYTES = 1 << 19
 _COLUMNS = {
     "parent": "<i4", "action": "<i2", "lock": "i1", "weights": "<u2", "answers": "<i2", "inertia": "<f4",
 }  # fmt: skip
@@ -56,6 +58,7 @@ def save(solution: Solution, path: str | os.PathLike[str]) -> None:
         "format_version": VERSION,
         **solution.to_dict(),
         "actions": [str(action) for action in ladder(solution.rules, solution.dice).actions],
+        "trace": [dataclasses.astuple(point) for point in solution.trace],
         "plans": [
             {
                 "nodes": len(one.inertia),
@@ -175,11 +178,20 @@ def _read(archive: zipfile.ZipFile, path: object) -> Solution:
         stop_reason=header["stop_reason"],
         iterations=_number(header["iterations"], int),
         seconds=_number(header["seconds"], float),
+        trace=tuple(_progress(*point) for point in header.get("trace", ())),
         version=header["version"],
         _certificate=Certificate(values, gains),
         _snapshots=tuple(snapshots),
         _payoffs=checked_payoffs(arrays["payoffs"]) if header["goal"] == "match" else None,
     )
+
+
+def _progress(seconds: Any, iterations: Any, nodes: Any, error: Any, bounds: Any) -> Progress:
+    if bounds is not None:
+        low, high = (_number(bound, float, least=-20) for bound in bounds)
+        bounds = low, high
+    counts = _number(iterations, int), _number(nodes, int)
+    return Progress(_number(seconds, float), *counts, _number(error, float), bounds)
 
 
 def _number(value: Any, kind: type, least: int = 0) -> Any:

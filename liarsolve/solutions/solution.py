@@ -15,7 +15,7 @@ from liarsolve.lanes import Row
 from liarsolve.solutions.spot import Profile, Spot
 from liarsolve.solver.certificate import Certificate, certify
 from liarsolve.solver.game import compile_game
-from liarsolve.solver.search import StopReason, seat_plans
+from liarsolve.solver.search import Progress, StopReason, seat_plans
 from liarsolve.solver.snapshot import Snapshot
 from liarsolve.solver.tree import LOCKED
 
@@ -36,6 +36,8 @@ class Solution:
     iterations: int
     seconds: float
     """The time spent solving, over all resumes."""
+    trace: tuple[Progress, ...] = ()
+    """How the error fell, oldest first."""
     version: str = __version__
     """The liarsolve that made it."""
     _certificate: Certificate

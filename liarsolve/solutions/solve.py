@@ -2,6 +2,7 @@
 
 import os
 import time
+from dataclasses import replace
 from pathlib import Path
 
 from liarsolve.errors import InputError
@@ -9,7 +10,7 @@ from liarsolve.files import check_target
 from liarsolve.game import Rules, RulesLike, as_rules
 from liarsolve.game.notation import DiceLike, read_dice, show_dice
 from liarsolve.lanes import Row
-from liarsolve.solutions.file import load
+from liarsolve.solutions.file import MAX_TRACE, load
 from liarsolve.solutions.limits import read_limits
 from liarsolve.solutions.progress import Watcher, watching
 from liarsolve.solutions.solution import Solution
@@ -82,15 +83,21 @@ def solve_round(
         )
     game, began = compile_game(rules, dice, payoffs), time.monotonic()
 
+    trace, spent = (list(earlier.trace), earlier.seconds) if earlier else ([], 0.0)
+
     def solution(outcome: Outcome) -> Solution:
+        seconds, proof = spent + time.monotonic() - began, outcome.certificate
+        nodes = sum(len(snapshot.inertia) for snapshot in outcome.snapshots)
+        last = Progress(seconds, outcome.iterations, nodes, proof.exploitability, proof.bounds)
         return Solution(
             rules=rules,
             dice=dice,
             target=limits.target,
             stop_reason=outcome.stop_reason,
             iterations=outcome.iterations,
-            seconds=time.monotonic() - began + (earlier.seconds if earlier else 0),
-            _certificate=outcome.certificate,
+            seconds=seconds,
+            trace=(*trace[-MAX_TRACE + 1 :], last),
+            _certificate=proof,
             _snapshots=outcome.snapshots,
             _payoffs=payoffs,
         )
@@ -102,6 +109,8 @@ def solve_round(
         def watch(now: Progress) -> None:
             nonlocal due
             show(now)
+            if not trace or now.exploitability < 0.95 * trace[-1].exploitability:
+                trace.append(replace(now, seconds=spent + time.monotonic() - began))
             if checkpoint and (paused := time.monotonic()) >= due:
                 solution(search.outcome("interrupted")).save(checkpoint)
                 # Saving takes at most a twentieth of the time.
