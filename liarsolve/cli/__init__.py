@@ -21,6 +21,7 @@ COMMANDS = {
     "rules": "rules:rules",
     "solve": "solve:solve",
     "verify": "solve:verify",
+    "export": "export:export",
     "odds": "odds:odds",
 }
 

@@ -3,7 +3,7 @@
 import os
 from dataclasses import dataclass, field
 from functools import cached_property
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from liarsolve import __version__
 from liarsolve.errors import FileError
@@ -18,6 +18,10 @@ from liarsolve.solver.game import compile_game
 from liarsolve.solver.search import Progress, StopReason, seat_plans
 from liarsolve.solver.snapshot import Snapshot
 from liarsolve.solver.tree import LOCKED
+
+if TYPE_CHECKING:
+    from liarsolve.reports.strategy_table import StrategyRow
+    from liarsolve.reports.table import Table
 
 AGREEMENT = 1e-9  # two float64 certificates of one strategy differ only by the order of their sums
 
@@ -116,6 +120,30 @@ class Solution:
         from liarsolve.solutions.file import save
 
         save(self, path)
+
+    def table(
+        self, *, min_reach: float = 1e-3, depth: int | None = None, history: HistoryLike = ()
+    ) -> "Table[StrategyRow]":
+        """A row for each history, hand and action, from `history` on.
+
+        It leaves out histories rarer than `min_reach`, or more than `depth` bids further on.
+        """
+        from liarsolve.reports.strategy_table import strategy_table
+
+        return strategy_table(self, min_reach=min_reach, depth=depth, history=history)
+
+    def export(
+        self,
+        path: str | os.PathLike[str],
+        *,
+        min_reach: float | None = None,
+        depth: int | None = None,
+        history: HistoryLike | None = None,
+    ) -> None:
+        """Write `table` as .csv, .json, .md or .tex, or a page to click through as .html."""
+        from liarsolve.reports.export import export_solution
+
+        export_solution(self, path, min_reach=min_reach, depth=depth, history=history)
 
     def to_dict(self) -> dict[str, Any]:
         """Everything but the strategies, ready for JSON."""

@@ -1,0 +1,1 @@
+"""Results for people and other programs: tables, charts and citations."""

@@ -1,0 +1,44 @@
+"""Tables for programs and spreadsheets, with no figure rounded. See docs/formats.md."""
+
+import csv
+import json
+from collections.abc import Callable
+from itertools import zip_longest
+from typing import IO, Any
+
+from liarsolve.reports.table import Column, Table
+
+
+def write_csv(table: Table[Any], file: IO[str]) -> None:
+    """The notes run down a last column, so that any reader takes the file with no options."""
+    notes = [_inert(note) for note in (table.title, *table.notes)]
+    last = max(len(table) - 1, 0)
+    notes[last:] = [" ".join(notes[last:])]
+    writer = csv.writer(file)
+    writer.writerow([*table.names, "notes"])
+    rows = table.cells([_csv_cell(column) for column in table.columns], "")
+    for row, note in zip_longest(rows, notes):
+        writer.writerow([*(row or [""] * len(table.columns)), note])
+
+
+def write_json(table: Table[Any], file: IO[str]) -> None:
+    """One object, with a row on each line."""
+    encode = json.JSONEncoder(allow_nan=False).encode
+    file.write("{\n")
+    file.writelines(f" {encode(key)}: {encode(value)},\n" for key, value in table.about().items())
+    file.write(' "rows": [')
+    file.writelines(f"{',' * (n > 0)}\n  {encode(row)}" for n, row in enumerate(table.records()))
+    file.write("\n ]\n}\n")
+
+
+def _csv_cell(column: Column) -> Callable[[Any], Any]:
+    if column.figure:
+        return column.plain
+    if column.bracketed:
+        return lambda value: f"[{column.show(value)}]"
+    return lambda value: _inert(column.show(value))
+
+
+def _inert(text: str) -> str:
+    """Text that no spreadsheet runs as a formula."""
+    return f"'{text}" if text.lstrip().startswith(("=", "+", "-", "@")) else text

@@ -1,0 +1,55 @@
+"""Which writer an extension stands for."""
+
+import os
+from collections.abc import Callable, Mapping
+from importlib import import_module
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from liarsolve.errors import FileError, quote
+from liarsolve.files import atomic_write, check_target
+from liarsolve.reports.table import Table
+
+if TYPE_CHECKING:
+    from liarsolve.solutions.solution import Solution
+
+# Each is "module:function" in this package, called as function(table, text_file).
+TABLE_WRITERS = {
+    ".csv": "data_formats:write_csv",
+    ".json": "data_formats:write_json",
+}
+# Each is called as function(solution, path, **options), with the options that the user gave.
+SOLUTION_WRITERS = {
+    **dict.fromkeys(TABLE_WRITERS, "export:_export_strategy"),
+}
+
+
+def export_table(table: Table[Any], path: str | os.PathLike[str]) -> None:
+    """Write a table, atomically."""
+    write = _writer(TABLE_WRITERS, path)
+    with atomic_write(path) as file:
+        write(table, file)
+
+
+def export_solution(solution: "Solution", path: str | os.PathLike[str], **options: Any) -> None:
+    """See `Solution.export`. Options that are None are left to the writer."""
+    write = _writer(SOLUTION_WRITERS, path)
+    write(solution, path, **{name: value for name, value in options.items() if value is not None})
+
+
+def _export_strategy(solution: "Solution", path: str | os.PathLike[str], **options: Any) -> None:
+    export_table(solution.table(**options), path)
+
+
+def _writer(writers: Mapping[str, str], path: str | os.PathLike[str]) -> Callable[..., None]:
+    if not isinstance(path, str | os.PathLike):
+        raise FileError(f"An export is named by its path, not by {type(path).__name__}.")
+    if (home := writers.get(Path(path).suffix.lower())) is None:
+        raise FileError(
+            f"Cannot tell a format from {quote(os.fspath(path))}. "
+            f"End the name with one of {', '.join(writers)}."
+        )
+    check_target(path)
+    module, function = home.split(":")
+    write: Callable[..., None] = getattr(import_module(f"liarsolve.reports.{module}"), function)
+    return write

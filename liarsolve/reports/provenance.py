@@ -1,0 +1,33 @@
+"""What every export and citation says about where its figures come from."""
+
+from typing import TYPE_CHECKING
+
+from liarsolve.game.notation import show_dice
+from liarsolve.solutions.wording import show_bounds, show_error
+
+if TYPE_CHECKING:
+    from liarsolve.solutions.solution import Solution
+
+
+def solution_notes(solution: "Solution") -> list[str]:
+    """The rules, dice, goal, certificate and version, each as "Name: text."."""
+    s = solution
+    if s.bounds:
+        worth = f"Bounds: the opener's value lies in {show_bounds(s.bounds)}."
+    else:
+        worth = (
+            f"Values: {', '.join(f'{value:z.4f}' for value in s.values)}, opener first. With more "
+            "than two players there are no bounds: another equilibrium may have other values."
+        )
+    goal = "this round alone, whose loser" if s.goal == "round" else "the match, whose loss"
+    missed = "" if s.converged else f", short of the target {s.target:g}"
+    return [
+        f"Rules: {s.rules.title}.",
+        f"Dice: {show_dice(s.dice)}, opener first.",
+        f"Goal: {goal} scores -1.",
+        worth,
+        f"Exploitability: {show_error(s.exploitability)}{missed}.",
+        *["Locked: some play was fixed, and these figures allow no deviation from it."] * s.locked,
+        f"Version: liarsolve {s.version}.",
+        f"Checksum: {s.checksum}.",
+    ]

@@ -1,0 +1,106 @@
+"""The one table that odds, strategies and matches are all shown and exported through."""
+
+import os
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import Any, Generic, TypeVar, overload
+
+from liarsolve.errors import LiarsolveError
+
+R = TypeVar("R", bound=tuple[Any, ...])
+
+
+@dataclass(frozen=True)
+class Column:
+    """How one field of the rows is written. A field that is None is left blank."""
+
+    name: str
+    show: Callable[[Any], str] = str
+    """As a reader sees it."""
+    plain: Callable[[Any], Any] = str
+    """As JSON holds it."""
+    figure: bool = False
+    bracketed: bool = False
+    """Whether CSV puts it in brackets, lest a spreadsheet take 1 2 3 or 1/6 for a date."""
+    heading: bool = False
+    """Whether it heads a group of rows, so that a page shows it only where it changes."""
+
+
+def figures(name: str, show: Callable[[Any], str] = "{:z.4f}".format) -> Column:
+    """A column of numbers, which only a page rounds."""
+    return Column(name, show, float, figure=True)
+
+
+@dataclass(frozen=True, repr=False)
+class Table(Sequence[R], Generic[R]):
+    """A sequence of rows, with the notes that must travel with them."""
+
+    title: str
+    notes: tuple[str, ...]
+    columns: tuple[Column, ...]
+    rows: Sequence[R]
+    facts: Mapping[str, Any] = field(default_factory=dict)
+    """What the notes say, for programs."""
+
+    @overload
+    def __getitem__(self, index: int) -> R: ...
+    @overload
+    def __getitem__(self, index: slice) -> Sequence[R]: ...
+    def __getitem__(self, index: int | slice) -> R | Sequence[R]:
+        return self.rows[index]
+
+    def __iter__(self) -> Iterator[R]:
+        return iter(self.rows)
+
+    def __len__(self) -> int:
+        return len(self.rows)
+
+    def __repr__(self) -> str:
+        return f"<Table {self.title}: {len(self)} rows>"
+
+    @property
+    def names(self) -> list[str]:
+        return [column.name for column in self.columns]
+
+    def cells(self, writers: Sequence[Callable[[Any], Any]], blank: Any) -> Iterator[list[Any]]:
+        """Each row through a writer for each column."""
+        above: Sequence[Any] = [None] * len(writers)
+        cells = [blank] * len(writers)
+        for row in self.rows:
+            # Most of a row repeats the one above, and need not be written again.
+            cells = [
+                cell if value is before else blank if value is None else write(value)
+                for value, before, cell, write in zip(row, above, cells, writers, strict=True)
+            ]
+            above = row
+            yield cells
+
+    def records(self) -> Iterator[dict[str, Any]]:
+        """Each row by column name, ready for JSON."""
+        names, rows = self.names, self.cells([column.plain for column in self.columns], None)
+        return (dict(zip(names, row, strict=True)) for row in rows)
+
+    def about(self) -> dict[str, Any]:
+        """Everything but the rows, ready for JSON."""
+        return {"title": self.title, **self.facts, "notes": list(self.notes)}
+
+    def to_dict(self) -> dict[str, Any]:
+        """What a JSON export holds."""
+        return self.about() | {"rows": list(self.records())}
+
+    def to_pandas(self) -> Any:
+        """A DataFrame with hands and bids as text, and the notes in its `attrs`."""
+        try:
+            import pandas
+        except ImportError:
+            raise LiarsolveError("to_pandas needs pandas. Run: pip install pandas") from None
+        writers = [column.plain if column.figure else column.show for column in self.columns]
+        frame = pandas.DataFrame(list(self.cells(writers, None)), columns=self.names)
+        frame.attrs.update(self.about())
+        return frame
+
+    def export(self, path: str | os.PathLike[str]) -> None:
+        """Write the table in the format that the path's extension names."""
+        from liarsolve.reports.export import export_table
+
+        export_table(self, path)
