@@ -1,0 +1,1 @@
+"""What can be learnt from a solution: advice, and measures of other strategies."""
