@@ -41,7 +41,7 @@ def test_a_module_imports_only_from_below(path):
         if library != "liarsolve":
             assert layer != "game" or library in sys.stdlib_module_names
         # A result's methods, such as Solution.export, may hand over to a later layer.
-        elif not (deferred and height(layer) >= height("solutions") and home != "cli"):
+        elif not (deferred and height(layer) >= height("probability") and home != "cli"):
             assert height(home) <= height(layer), f"{name} is in a later layer"
 
 

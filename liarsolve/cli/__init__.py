@@ -22,6 +22,7 @@ COMMANDS = {
     "solve": "solve:solve",
     "verify": "solve:verify",
     "export": "export:export",
+    "cite": "cite:cite",
     "odds": "odds:odds",
 }
 

@@ -2,17 +2,19 @@
 
 from collections import defaultdict
 from fractions import Fraction
+from pathlib import Path
 from typing import Annotated
 
 import typer
 
 from liarsolve.cli.options import HouseOption, JsonOption, RulesArgument, read_rules
-from liarsolve.cli.output import say, say_json, say_table
+from liarsolve.cli.output import note, say, say_json, say_table
 from liarsolve.errors import InputError
 from liarsolve.game.bids import ENS, SUM, Bid
 from liarsolve.game.notation import in_words, read_hand, show_face, show_hand
 from liarsolve.probability import exact
 from liarsolve.probability.view import read_others
+from liarsolve.reports.odds_table import odds_rows, percent
 
 
 def odds(
@@ -36,6 +38,9 @@ def odds(
     distribution: Annotated[
         bool, typer.Option("--distribution", help="The chance of every count of the bid's face.")
     ] = False,
+    out: Annotated[
+        Path | None, typer.Option(help="Also write the odds to a .csv, .json, .md or .tex file.")
+    ] = None,
     house: HouseOption = None,
     as_json: JsonOption = False,
 ) -> None:
@@ -61,12 +66,13 @@ def odds(
     else:
         chances = {claim: exact.odds(rules, claim, seen, others=cups, exactly=exactly)}
     single = claim if not distribution else None
+    listed = odds_rows(rules, seen, cups, exactly, chances)
+    if out:
+        listed.export(out)
+        note(f"Saved {out}.")
 
     if as_json:
-        rows = [
-            {"bid": str(b), "words": in_words(rules, b), "chance": float(p), "fraction": str(p)}
-            for b, p in chances.items()
-        ]
+        rows = list(listed.records())
         question = {
             "rules": rules.to_dict(),
             "hand": seen,
@@ -94,11 +100,3 @@ def odds(
     names = [columns[key] for key in sorted(columns)]
     lines = ([count, *(grid[count].get(column, "") for column in names)] for count in sorted(grid))
     say_table([sense.lower(), *names], lines, left=0)
-
-
-def percent(chance: Fraction) -> str:
-    """A chance to two decimals, which never rounds to certain or to impossible."""
-    if chance in (0, 1):
-        return f"{100 * chance}%"
-    text = f"{float(chance):.2%}"
-    return {"0.00%": "<0.01%", "100.00%": ">99.99%"}.get(text, text)

@@ -1,8 +1,9 @@
 """Exact odds as fractions. Nothing here imports NumPy, so a single question answers at once."""
 
+import os
 from fractions import Fraction
 from functools import lru_cache
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from liarsolve.errors import InputError
 from liarsolve.game import Rules, RulesLike, as_rules
@@ -12,6 +13,10 @@ from liarsolve.game.ladder import ladder
 from liarsolve.game.mapping import ActionMap
 from liarsolve.game.notation import ActionLike, HandLike, read_action, read_hand
 from liarsolve.probability.view import OthersLike, View, read_others
+
+if TYPE_CHECKING:
+    from liarsolve.reports.odds_table import OddsRow
+    from liarsolve.reports.table import Table
 
 
 class OddsTable(ActionMap[Fraction]):
@@ -27,6 +32,23 @@ class OddsTable(ActionMap[Fraction]):
         self.hand: Hand | None = view.hand or None
         self.others = view.cups
         self.exactly = exactly
+
+    def table(self) -> "Table[OddsRow]":
+        """A row for each bid."""
+        from liarsolve.reports.odds_table import odds_rows
+
+        return odds_rows(self.rules, self.hand, self.others, self.exactly, self)
+
+    def export(self, path: str | os.PathLike[str]) -> None:
+        """Write `table` as .csv, .json, .md or .tex."""
+        self.table().export(path)
+
+    def to_pandas(self) -> Any:
+        """`table` as a DataFrame."""
+        return self.table().to_pandas()
+
+    def _repr_html_(self) -> str:
+        return self.table()._repr_html_()
 
 
 def odds(

@@ -13,14 +13,21 @@ from liarsolve.reports.table import Table
 if TYPE_CHECKING:
     from liarsolve.solutions.solution import Solution
 
+READABLE_ROWS = 500
+
 # Each is "module:function" in this package, called as function(table, text_file).
 TABLE_WRITERS = {
     ".csv": "data_formats:write_csv",
     ".json": "data_formats:write_json",
+    ".md": "page_formats:write_markdown",
+    ".tex": "page_formats:write_latex",
 }
 # Each is called as function(solution, path, **options), with the options that the user gave.
 SOLUTION_WRITERS = {
-    **dict.fromkeys(TABLE_WRITERS, "export:_export_strategy"),
+    ".csv": "export:_export_strategy",
+    ".json": "export:_export_strategy",
+    ".md": "export:_export_pages",
+    ".tex": "export:_export_pages",
 }
 
 
@@ -39,6 +46,17 @@ def export_solution(solution: "Solution", path: str | os.PathLike[str], **option
 
 def _export_strategy(solution: "Solution", path: str | os.PathLike[str], **options: Any) -> None:
     export_table(solution.table(**options), path)
+
+
+def _export_pages(solution: "Solution", path: str | os.PathLike[str], **options: Any) -> None:
+    """Unless a depth is given, go as deep as a reader can follow."""
+    table = solution.table(**{"depth": 0} | options)
+    while "depth" not in options and len(table) <= READABLE_ROWS:
+        deeper = solution.table(depth=table.facts["depth"] + 1, **options)
+        if not len(table) < len(deeper) <= READABLE_ROWS:
+            break
+        table = deeper
+    export_table(table, path)
 
 
 def _writer(writers: Mapping[str, str], path: str | os.PathLike[str]) -> Callable[..., None]:

@@ -17,7 +17,6 @@ from liarsolve.reports.table import Column, Table, figures
 from liarsolve.solutions.solution import Solution
 from liarsolve.solutions.spot import Spot
 
-MIN_REACH = 1e-3
 MAX_ROWS = 3_000_000
 
 _LEGEND = (
@@ -44,11 +43,7 @@ class StrategyRow(NamedTuple):
 
 
 def strategy_table(
-    solution: Solution,
-    *,
-    min_reach: float = MIN_REACH,
-    depth: int | None = None,
-    history: HistoryLike = (),
+    solution: Solution, min_reach: float, depth: int | None, history: HistoryLike
 ) -> Table[StrategyRow]:
     """See `Solution.table`."""
     if not isinstance(min_reach, Real) or not 0 <= min_reach <= 1:
@@ -60,9 +55,9 @@ def strategy_table(
     spots, left_out = _choose(start, min_reach, math.inf if depth is None else depth)
     after = f" after {show_history(start.history)}" if start.history else ""
     columns = (
-        Column("history", show_history, _bids, bracketed=True, heading=True),
-        Column("seat", plain=int, figure=True, heading=True),
-        Column("hand", partial(show_hand, solution.rules), list, bracketed=True, heading=True),
+        Column("history", show_history, _bids, bracketed=True),
+        Column("seat", plain=int, figure=True),
+        Column("hand", partial(show_hand, solution.rules), list, bracketed=True),
         Column("action"),
         figures("probability", _small),
         figures("value"),
@@ -136,10 +131,10 @@ def _omissions(start: Spot, min_reach: float, depth: int | None, left_out: float
         cuts.append(f"that do not begin with {show_history(start.history)}")
     if min_reach:
         cuts.append(f"that occur in less than {min_reach:g} of rounds (min_reach)")
+    else:
+        cuts.append("that the player to act avoids with every hand")
     if depth is not None:
         cuts.append(f"of more than {len(start.history) + depth} bids (depth)")
-    if not cuts:
-        return "Left out: only histories that the player to act avoids with every hand."
     return (
         f"Left out: histories {', or '.join(cuts)}. Play goes on from the table into one of them "
         f"in {100 * left_out:.3g}% of rounds."

@@ -22,8 +22,8 @@ class Column:
     figure: bool = False
     bracketed: bool = False
     """Whether CSV puts it in brackets, lest a spreadsheet take 1 2 3 or 1/6 for a date."""
-    heading: bool = False
-    """Whether it heads a group of rows, so that a page shows it only where it changes."""
+    printed: bool = True
+    """Whether a page has room for it."""
 
 
 def figures(name: str, show: Callable[[Any], str] = "{:z.4f}".format) -> Column:
@@ -57,6 +57,16 @@ class Table(Sequence[R], Generic[R]):
 
     def __repr__(self) -> str:
         return f"<Table {self.title}: {len(self)} rows>"
+
+    def __str__(self) -> str:
+        from liarsolve.reports.page_formats import text_preview
+
+        return text_preview(self)
+
+    def _repr_html_(self) -> str:
+        from liarsolve.reports.page_formats import html_preview
+
+        return html_preview(self)
 
     @property
     def names(self) -> list[str]:

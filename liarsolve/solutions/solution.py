@@ -130,7 +130,7 @@ class Solution:
         """
         from liarsolve.reports.strategy_table import strategy_table
 
-        return strategy_table(self, min_reach=min_reach, depth=depth, history=history)
+        return strategy_table(self, min_reach, depth, history)
 
     def export(
         self,
@@ -144,6 +144,16 @@ class Solution:
         from liarsolve.reports.export import export_solution
 
         export_solution(self, path, min_reach=min_reach, depth=depth, history=history)
+
+    def to_pandas(self, **options: Any) -> Any:
+        """`table`, which takes the options, as a DataFrame."""
+        return self.table(**options).to_pandas()
+
+    def cite(self) -> str:
+        """BibTeX, and a sentence of method with the command that reproduces this solution."""
+        from liarsolve.reports.citation import cite
+
+        return cite(self)
 
     def to_dict(self) -> dict[str, Any]:
         """Everything but the strategies, ready for JSON."""
@@ -170,6 +180,12 @@ class Solution:
             f"<Solution {self.rules.title} {show_dice(self.dice)}: value {self.value:.4f}, "
             f"exploitability {self.exploitability:.2g}>"
         )
+
+    def _repr_html_(self) -> str:
+        from liarsolve.reports.page_formats import html_summary
+        from liarsolve.reports.provenance import solution_notes
+
+        return html_summary("A solved round", solution_notes(self))
 
     def __getstate__(self) -> dict[str, Any]:
         return {name: value for name, value in vars(self).items() if name != "_profile"}

@@ -1,0 +1,95 @@
+"""How to cite liarsolve, and a result from it."""
+
+from itertools import pairwise
+from typing import TYPE_CHECKING
+
+from liarsolve import __version__
+from liarsolve.game.notation import show_dice
+from liarsolve.game.options import spell
+from liarsolve.solutions.wording import show_bounds, show_error
+
+if TYPE_CHECKING:
+    from liarsolve.solutions.solution import Solution
+
+TITLE = "liarsolve: exact odds and certified equilibrium strategies for liar's dice"
+AUTHOR = "The liarsolve contributors"
+YEAR = 2026
+
+_CUT_SHORT = {
+    "time": "it was stopped by a time limit",
+    "memory": "it was stopped by a memory limit",
+    "interrupted": "it was interrupted",
+}
+
+
+def bibtex(version: str = __version__) -> str:
+    """An entry that plain BibTeX and biblatex both take."""
+    fields = {
+        "author": f"{{{AUTHOR}}}",
+        "title": f"{{{TITLE}}}",
+        "year": YEAR,
+        "note": "Software, version " + version.replace("_", r"\_"),
+    }
+    lines = "".join(f"  {name} = {{{value}}},\n" for name, value in fields.items())
+    return f"@misc{{liarsolve,\n{lines}}}"
+
+
+def cite(solution: "Solution") -> str:
+    """The BibTeX entry, and the sentence of method."""
+    return f"{bibtex(solution.version)}\n\n{method(solution)}"
+
+
+def method(solution: "Solution") -> str:
+    """One sentence: what was solved, how well, and how to get it again."""
+    s = solution
+    if s.bounds:
+        found = f"the opener's value lies in {show_bounds(s.bounds)}"
+    else:
+        values = ", ".join(f"{value:z.4f}" for value in s.values)
+        found = f"the seats earn {values} (another equilibrium may differ)"
+    terms = ", played for the match" * (s.goal == "match") + ", with some play locked" * s.locked
+    if reason := obstacle(s):
+        again = f"no command gives these very strategies again, because {reason}, but "
+        again += "`liarsolve verify` checks the figures from the solution's file"
+        if nearly := command(s):
+            again += f", and `{nearly}` solves the round as closely"
+    else:
+        again = f"`{command(s)}` reproduces it with that version on the same kind of processor"
+    return (
+        f"We solved {s.rules.title} {show_dice(s.dice)}{terms} with liarsolve {s.version} by "
+        "counterfactual regret minimisation, certified by best responses over the whole game: "
+        f"with the loser of the {s.goal} scoring -1, {found} and the exploitability is at most "
+        f"{show_error(s.exploitability)} (SHA-256 checksum {s.checksum}); {again}."
+    )
+
+
+def obstacle(solution: "Solution") -> str | None:
+    """Why no command would give this very solution again, or None if one does."""
+    if solution.locked:
+        return "the locks are not options of a command"
+    if solution.goal == "match":
+        return "its stakes came from the later rounds of a match"
+    if solution.stop_reason in _CUT_SHORT:
+        return _CUT_SHORT[solution.stop_reason]
+    if not solution.trace:
+        return "its file does not say how it was run"
+    # Only the point that ends a run is recorded without a gain of 5%.
+    errors = [point.exploitability for point in solution.trace[:-1]]
+    if any(later >= 0.95 * earlier for earlier, later in pairwise(errors)):
+        return "it was resumed from an earlier solution"
+    return None
+
+
+def command(solution: "Solution") -> str | None:
+    """The command that gives the solution again or, given an `obstacle`, one as accurate."""
+    s = solution
+    if s.locked or s.goal == "match":
+        return None
+    words = [f"liarsolve solve {s.rules.name} {show_dice(s.dice)}"]
+    words += [f"--rule {key}={spell(value)}" for key, value in s.rules.house.items()]
+    if obstacle(s):
+        words.append(f"--target {show_error(s.exploitability or s.target)}")
+    else:
+        words.append(f"--target {s.target!r}")
+        words += [f"--max-iterations {s.iterations}"] * (s.stop_reason == "iterations")
+    return " ".join(words)
