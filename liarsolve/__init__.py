@@ -28,6 +28,10 @@ _HOMES = {
     "Solution": "solutions.solution",
     "load": "solutions.file",
     "solve": "solutions.solve",
+    "Match": "matches.match",
+    "MatchProgress": "matches.progress",
+    "solve_match": "matches.solve",
+    "WorkerError": "errors",
     "Round": "game.round",
     "Rules": "game.rules",
     "RulesError": "errors",
@@ -42,6 +46,7 @@ if TYPE_CHECKING:
     from liarsolve.errors import LimitError as LimitError
     from liarsolve.errors import NotationError as NotationError
     from liarsolve.errors import RulesError as RulesError
+    from liarsolve.errors import WorkerError as WorkerError
     from liarsolve.game.bids import CALL as CALL
     from liarsolve.game.bids import ENS as ENS
     from liarsolve.game.bids import EXACT as EXACT
@@ -49,6 +54,9 @@ if TYPE_CHECKING:
     from liarsolve.game.bids import Bid as Bid
     from liarsolve.game.round import Round as Round
     from liarsolve.game.rules import Rules as Rules
+    from liarsolve.matches.match import Match as Match
+    from liarsolve.matches.progress import MatchProgress as MatchProgress
+    from liarsolve.matches.solve import solve_match as solve_match
     from liarsolve.probability.batch import odds_batch as odds_batch
     from liarsolve.probability.exact import odds as odds
     from liarsolve.probability.exact import odds_distribution as odds_distribution

@@ -37,6 +37,10 @@ class FileError(LiarsolveError, ValueError):
     """A file that is missing, damaged or cannot be written."""
 
 
+class WorkerError(LiarsolveError, RuntimeError):
+    """A worker or a cluster that failed during a match."""
+
+
 def quote(value: object) -> str:
     """A user's value as a message shows it: short, on one line, without control characters."""
     try:

@@ -27,6 +27,21 @@ class Outcome(NamedTuple):
         return json.loads(self.out)
 
 
+@pytest.fixture(autouse=True, scope="session")
+def _cache_for_wider_fixtures(tmp_path_factory):
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setenv("LIARSOLVE_CACHE", str(tmp_path_factory.mktemp("cache")))
+        yield
+
+
+@pytest.fixture(autouse=True)
+def cache_folder(tmp_path_factory, monkeypatch):
+    """Each test has an empty cache of its own, and never the user's."""
+    folder = tmp_path_factory.mktemp("cache")
+    monkeypatch.setenv("LIARSOLVE_CACHE", str(folder))
+    return folder
+
+
 @pytest.fixture
 def cli(capsys):
     """Run the command in this process: cli("rules", "chuiniu").out."""

@@ -1,5 +1,6 @@
 """`liarsolve solve` and `liarsolve verify`."""
 
+import time
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
@@ -17,6 +18,9 @@ if TYPE_CHECKING:
 FileArgument = Annotated[Path, typer.Argument(metavar="FILE", help="A solution file.")]
 TargetOption = Annotated[float, typer.Option(help="The exploitability to stop at.")]
 ThreadsOption = Annotated[int | None, typer.Option(help="Default: every core.")]
+CacheOption = Annotated[
+    bool, typer.Option(help="Reuse and keep rounds in the user's cache folder.")
+]
 
 _STOPPED = {
     "target": "the target was reached",
@@ -45,6 +49,7 @@ def solve(
         str | None, typer.Option(help="For the tree, such as 2GB. Default: half the machine's.")
     ] = None,
     threads: ThreadsOption = None,
+    cache: CacheOption = True,
     quiet: Annotated[bool, typer.Option("--quiet", help="Show no progress.")] = False,
     as_json: JsonOption = False,
 ) -> None:
@@ -54,6 +59,7 @@ def solve(
         raise InputError("--resume goes on from the file in --out. Name it there.")
     from liarsolve.solutions import solve as solver
 
+    began = time.monotonic()
     try:
         solution = solver.solve(
             chosen,
@@ -66,6 +72,7 @@ def solve(
             resume=out if resume and out and out.expanduser().exists() else None,
             checkpoint=out,
             progress=not quiet,
+            cache=cache and max_iterations is None,  # a counted run is one to repeat exactly
         )
     except solver.Interrupted as interrupt:
         solution = interrupt.solution
@@ -73,6 +80,8 @@ def solve(
         say_json(solution.to_dict())
     else:
         say(describe(solution))
+    if not (resume or quiet) and solution.seconds > time.monotonic() - began:
+        note("This used the round in the cache. Add --no-cache to solve it afresh.")
     if out:
         note(f"Saved {out}." + ("" if solution.converged else " Add --resume to go on from it."))
     if solution.stop_reason == "interrupted":

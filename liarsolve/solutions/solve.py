@@ -42,16 +42,23 @@ def solve(
     resume: Solution | str | os.PathLike[str] | None = None,
     checkpoint: str | os.PathLike[str] | None = None,
     progress: bool | Watcher = False,
+    cache: bool = False,
 ) -> Solution:
     """Solve one round until its exploitability is at most `target`, or a limit is met.
 
     `max_memory` is in bytes, or text such as "2GB". `resume` goes on from an earlier solution or
     its file, and `checkpoint` is a file to keep the best solution so far in. `progress` shows a
     bar on standard error, or is a function to call with each `Progress`. On Ctrl-C this raises
-    `Interrupted`, a KeyboardInterrupt that carries the solution so far.
+    `Interrupted`, a KeyboardInterrupt that carries the solution so far. With `cache`, and nothing
+    to `resume`, the round is looked for in the user's cache folder and kept there.
     """
     rules, cups = as_rules(rules), read_dice(dice)
     limits = read_limits(target, max_seconds, max_iterations, max_memory, threads)
+    path = None if checkpoint is None else check_target(checkpoint)
+    if cache and resume is None:
+        from liarsolve.solutions.cache import cached_round
+
+        return cached_round(rules, cups, limits, checkpoint=path, progress=progress)
     earlier = resume if resume is None or isinstance(resume, Solution) else load(resume)
     return solve_round(
         rules,
@@ -59,7 +66,7 @@ def solve(
         limits,
         payoffs=None if earlier is None else earlier._payoffs,
         earlier=earlier,
-        checkpoint=None if checkpoint is None else check_target(checkpoint),
+        checkpoint=path,
         progress=progress,
     )
 

@@ -1,0 +1,1 @@
+"""Whole matches: their positions, solved backwards, and the figures that ship with the package."""

@@ -1,0 +1,97 @@
+"""Solving a match backwards: the order of the work, and the fixed point where positions repeat."""
+
+import dataclasses
+import itertools
+from collections.abc import Generator, Iterable
+from typing import TypeAlias
+
+import numpy as np
+from scipy.sparse import coo_array
+from scipy.sparse.csgraph import connected_components
+
+from liarsolve.game import Rules
+from liarsolve.matches.figures import Figures
+from liarsolve.matches.job import Job
+from liarsolve.matches.positions import Position, successors
+from liarsolve.matches.settings import Settings
+from liarsolve.matches.stakes import prospects
+
+Knot: TypeAlias = tuple[Position, ...]
+"""Positions that can each lead to all the others. Unless dice come back, that is one position."""
+Steps: TypeAlias = Generator[list[Job], list[Figures], None]
+"""Yields jobs that can run side by side, and is sent their results."""
+
+SETTLED = 1e-7  # the largest move of a chance, in a sweep, at a fixed point
+SOLVING_SWEEPS = 40  # after which the strategies stay as they are
+MAX_SWEEPS = 400
+
+
+def knots(graph: dict[Position, set[Position]]) -> dict[Knot, set[Knot]]:
+    """The graph's knots, each with those that it leads to. Positions outside it are left out."""
+    number = {position: index for index, position in enumerate(graph)}
+    edges = [(p, p) for p in graph] + [(p, q) for p in graph for q in graph[p] if q in graph]
+    ends = np.array([[number[position] for position in edge] for edge in edges], np.int32).T
+    _, labels = connected_components(coo_array((np.ones(len(edges)), ends)), connection="strong")
+    members: dict[int, list[Position]] = {}
+    for position, label in zip(graph, labels.tolist(), strict=True):
+        members.setdefault(label, []).append(position)
+    knot_of = {position: knot for knot in map(tuple, members.values()) for position in knot}
+    order: dict[Knot, set[Knot]] = {knot: set() for knot in map(tuple, members.values())}
+    for position, following in edges:
+        if knot_of[position] is not knot_of[following]:
+            order[knot_of[position]].add(knot_of[following])
+    return order
+
+
+def settle(rules: Rules, knot: Knot, settings: Settings, known: dict[Position, Figures]) -> Steps:
+    """Add the knot to `known`, which holds all that follows it.
+
+    Where positions repeat, sweep over them until nothing moves. A seat's ceiling starts at 1 and
+    each sweep puts a best response in front of it. So it bounds the truth from above after any
+    number of sweeps, provided that it starts again whenever a strategy changes.
+    """
+    chances = {position: _even_chances(rules, position) for position in knot}
+    ceilings = certain = {position: (1.0,) * len(position) for position in knot}
+    found: dict[Position, Figures] = {}
+
+    def job(position: Position, sweep: int) -> Job:
+        return Job(
+            position.round(rules).in_force,
+            position.dice,
+            settings,
+            prospects(rules, position, lambda p: chances.get(p) or known[p].chances),
+            prospects(rules, position, lambda p: ceilings.get(p) or known[p].ceilings),
+            before=found[position].checksum if position in found else None,
+            frozen=sweep >= SOLVING_SWEEPS,
+        )
+
+    repeats = len(knot) > 1 or knot[0] in successors(rules, knot[0])
+    changed = True
+    for sweep in range(MAX_SWEEPS if repeats else 1):
+        if changed:
+            ceilings = dict(certain)
+        changed, moved = False, 0.0
+        # Most rounds cost a die, so going up by the number of dice uses the freshest figures.
+        for _, group in itertools.groupby(knot, key=sum):
+            level = list(group)
+            jobs = [job(position, sweep) for position in level]
+            results = yield jobs
+            for position, done, figures in zip(level, jobs, results, strict=True):
+                changed |= figures.checksum != done.before
+                was = chances[position] + ceilings[position]
+                moved = max(moved, _distance(was, figures.chances + figures.ceilings))
+                chances[position], ceilings[position] = figures.chances, figures.ceilings
+                found[position] = figures
+        if not repeats or (not changed and moved < SETTLED):
+            known.update(found)
+            return
+    known.update({p: dataclasses.replace(found[p], stop_reason="unsettled") for p in knot})
+
+
+def _even_chances(rules: Rules, position: Position) -> tuple[float, ...]:
+    winners = 1 if rules.penalty in ("loser", "difference") else len(position) - 1
+    return (winners / len(position),) * len(position)
+
+
+def _distance(one: Iterable[float], other: Iterable[float]) -> float:
+    return max(abs(a - b) for a, b in zip(one, other, strict=True))

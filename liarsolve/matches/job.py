@@ -1,0 +1,72 @@
+"""One position's work. It reads no file and shares no memory, so it can run on any machine."""
+
+import dataclasses
+from dataclasses import dataclass
+
+from liarsolve.game import Rules
+from liarsolve.lanes import Row
+from liarsolve.matches.figures import Figures
+from liarsolve.matches.settings import Settings
+from liarsolve.matches.stakes import stakes_of
+from liarsolve.solutions.limits import read_limits
+from liarsolve.solutions.progress import Watcher
+from liarsolve.solutions.solution import Solution
+from liarsolve.solutions.solve import solve_round
+from liarsolve.solver.certificate import best_response, certify
+from liarsolve.solver.game import compile_game
+
+# A round that is solved again aims lower, so that the next small change of payoffs leaves it be.
+_ROOM = 0.7
+
+
+@dataclass(frozen=True, eq=False)
+class Job:
+    rules: Rules  # those in force
+    dice: tuple[int, ...]
+    settings: Settings
+    chances: Row  # `prospects` when everyone follows the strategies of the later rounds
+    ceilings: Row  # and for each seat that plays its best response in them
+    before: str | None = None  # in a cycle, the checksum of the last sweep's strategies
+    frozen: bool = False  # whether they stay, however large their error
+
+
+def work(
+    job: Job, earlier: Solution | None, threads: int = 1, watch: Watcher | bool = False
+) -> tuple[Figures, Solution | None]:
+    """Solve the round, unless the `earlier` strategies still serve, and measure it in the match."""
+    rules, dice, settings = job.rules, job.dice, job.settings
+    stakes = stakes_of(rules, dice, job.chances)
+    limits = read_limits(settings.target, settings.seconds, None, settings.memory, threads)
+    solution = None
+    if earlier:
+        certificate = certify(compile_game(rules, dice, stakes.payoffs), earlier._profile.plans)
+        bearable = settings.target
+        if job.before:
+            limits = dataclasses.replace(limits, target=_ROOM * settings.target)
+            if earlier.exploitability > settings.target:  # it could do no better last time
+                bearable = earlier.exploitability / _ROOM
+        if job.frozen or certificate.exploitability <= bearable:
+            solution = earlier
+    if solution is None:
+        solution = solve_round(
+            rules, dice, limits, payoffs=stakes.payoffs, earlier=earlier, progress=watch
+        )
+        certificate = solution._certificate
+
+    deviating, plans = compile_game(rules, dice, job.ceilings), solution._profile.plans
+    chances = tuple(stakes.chance(value, seat) for seat, value in enumerate(certificate.values))
+    figures = Figures(
+        chances=chances,
+        gains=tuple(
+            max(best_response(deviating, plans[seat - 1], seat) - chance, 0.0)
+            for seat, chance in enumerate(chances)
+        ),
+        round_values=certificate.values,
+        round_gains=certificate.gains,
+        stop_reason=(
+            "target" if certificate.exploitability <= settings.target else solution.stop_reason
+        ),
+        seconds=solution.seconds,
+        checksum=solution.checksum,
+    )
+    return figures, None if solution is earlier else solution

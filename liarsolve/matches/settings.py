@@ -1,0 +1,32 @@
+"""How the rounds of a match are solved, and where they are kept."""
+
+from dataclasses import dataclass
+from pathlib import Path
+
+DEFAULT_TARGET = 0.005
+
+
+@dataclass(frozen=True)
+class Settings:
+    """The limits are each round's."""
+
+    target: float = DEFAULT_TARGET
+    seconds: float | None = None
+    memory: int | str | None = None
+    threads: int | None = None
+    directory: Path | None = None
+    cache: bool = False
+
+    def checked(self) -> "Settings":
+        """The same in plain numbers, if the solver accepts them."""
+        from liarsolve.solutions.limits import read_limits
+
+        limits = read_limits(self.target, self.seconds, None, self.memory, self.threads)
+        return Settings(
+            limits.target,
+            self.seconds and float(limits.seconds),
+            self.memory and int(limits.memory),
+            self.threads and limits.threads,
+            self.directory,
+            self.cache,
+        )

@@ -1,0 +1,119 @@
+"""Solved rounds in the user's cache folder. A cache that cannot be read or written is only slow."""
+
+import dataclasses
+import hashlib
+import json
+import os
+import re
+from contextlib import suppress
+from pathlib import Path
+
+import numpy as np
+import platformdirs
+
+from liarsolve.errors import FileError
+from liarsolve.game import Rules
+from liarsolve.game.notation import show_dice
+from liarsolve.lanes import Row
+from liarsolve.solutions.file import load
+from liarsolve.solutions.progress import Watcher
+from liarsolve.solutions.solution import Solution
+from liarsolve.solutions.solve import Interrupted, solve_round
+from liarsolve.solver.search import Limits
+
+ROUNDS, MATCHES = "rounds", "matches"
+# An entry, or the draft of one that a kill left behind. LIARSOLVE_CACHE may hold other files too.
+_OURS = re.compile(r"[0-9v]+-[0-9a-f]{20}\.(liar|json)|\.[0-9v]+-.*\.[0-9a-f]{12}\.tmp")
+
+
+def folder() -> Path:
+    """The cache's folder, which may not exist yet."""
+    chosen = os.environ.get("LIARSOLVE_CACHE")
+    return Path(os.path.expanduser(chosen or platformdirs.user_cache_dir("liarsolve", False)))
+
+
+def cached_round(
+    rules: Rules,
+    dice: tuple[int, ...],
+    limits: Limits,
+    *,
+    payoffs: Row | None = None,
+    checkpoint: Path | None = None,
+    progress: bool | Watcher = False,
+) -> Solution:
+    """The cached round if it meets the target. Otherwise go on solving it, and keep the better."""
+    best = find(rules, dice, payoffs)
+    if best is None or best.exploitability > limits.target:
+        try:
+            solved = solve_round(
+                rules,
+                dice,
+                limits,
+                payoffs=payoffs,
+                earlier=best,
+                checkpoint=checkpoint,
+                progress=progress,
+            )
+        except Interrupted as interrupt:
+            store(interrupt.solution)
+            raise
+        if best is None or solved.exploitability <= best.exploitability:
+            store(solved)
+            return solved
+        best = dataclasses.replace(best, target=limits.target, stop_reason=solved.stop_reason)
+    else:
+        best = dataclasses.replace(best, target=limits.target, stop_reason="target")
+    if checkpoint:
+        best.save(checkpoint)
+    return best
+
+
+def find(rules: Rules, dice: tuple[int, ...], payoffs: Row | None = None) -> Solution | None:
+    """The cached round, however accurate. A damaged entry counts as missing."""
+    path = _path(rules, dice, payoffs)
+    with suppress(FileError):
+        found = load(path)
+        if _path(found.rules, found.dice, found._payoffs) == path and not found.locked:
+            return dataclasses.replace(found, rules=rules)  # equal rules may differ in name
+    return None
+
+
+def store(solution: Solution) -> None:
+    """Keep the round, unless the cache holds one as accurate."""
+    entry = solution.rules, solution.dice, solution._payoffs
+    held = find(*entry)
+    if held is None or solution.exploitability < held.exploitability:
+        with suppress(OSError, FileError):
+            _path(*entry).parent.mkdir(parents=True, exist_ok=True)
+            solution.save(_path(*entry))
+
+
+def files(part: str) -> list[Path]:
+    """Our files among the cache's ROUNDS or MATCHES."""
+    with suppress(OSError):
+        return sorted(path for path in (folder() / part).iterdir() if _OURS.fullmatch(path.name))
+    return []
+
+
+def clear() -> int:
+    """Delete every entry, and return how many files that was."""
+    paths = files(ROUNDS) + files(MATCHES)
+    for path in paths:
+        try:
+            path.unlink(missing_ok=True)
+        except OSError as error:
+            raise FileError(f"Cannot delete {path}: {error.strerror}.") from error
+    return len(paths)
+
+
+def entry_name(rules: Rules, dice: tuple[int, ...], *more: object) -> str:
+    """A file's stem, which differs for other rules, other dice or anything `more`."""
+    options = {key: value for key, value in rules.to_dict().items() if key != "name"}
+    text = json.dumps([options, dice, *more], sort_keys=True, separators=(",", ":"))
+    return f"{show_dice(dice)}-{hashlib.sha256(text.encode()).hexdigest()[:20]}"
+
+
+def _path(rules: Rules, dice: tuple[int, ...], payoffs: Row | None) -> Path:
+    # Payoffs that differ only by the order of their sums are the same entry.
+    stakes = None if payoffs is None else np.rint(payoffs * 1e11).astype(np.int64).tolist()
+    return folder() / ROUNDS / f"{entry_name(rules, dice, stakes)}.liar"
