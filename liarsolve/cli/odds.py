@@ -39,7 +39,7 @@ def odds(
         bool, typer.Option("--distribution", help="The chance of every count of the bid's face.")
     ] = False,
     out: Annotated[
-        Path | None, typer.Option(help="Also write the odds to a .csv, .json, .md or .tex file.")
+        Path | None, typer.Option(help="Also write them as .csv, .json, .md, .tex or .html.")
     ] = None,
     house: HouseOption = None,
     as_json: JsonOption = False,

@@ -40,7 +40,7 @@ class OddsTable(ActionMap[Fraction]):
         return odds_rows(self.rules, self.hand, self.others, self.exactly, self)
 
     def export(self, path: str | os.PathLike[str]) -> None:
-        """Write `table` as .csv, .json, .md or .tex."""
+        """Write `table` as .csv, .json, .md, .tex or .html."""
         self.table().export(path)
 
     def to_pandas(self) -> Any:

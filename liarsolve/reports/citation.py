@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING
 from liarsolve import __version__
 from liarsolve.game.notation import show_dice
 from liarsolve.game.options import spell
+from liarsolve.reports.provenance import UNITS
 from liarsolve.solutions.wording import show_bounds, show_error
 
 if TYPE_CHECKING:
@@ -58,7 +59,7 @@ def method(solution: "Solution") -> str:
     return (
         f"We solved {s.rules.title} {show_dice(s.dice)}{terms} with liarsolve {s.version} by "
         "counterfactual regret minimisation, certified by best responses over the whole game: "
-        f"with the loser of the {s.goal} scoring -1, {found} and the exploitability is at most "
+        f"with {UNITS[s.goal]}, {found} and the exploitability is at most "
         f"{show_error(s.exploitability)} (SHA-256 checksum {s.checksum}); {again}."
     )
 

@@ -8,9 +8,11 @@ from typing import TYPE_CHECKING, Any
 
 from liarsolve.errors import FileError, quote
 from liarsolve.files import atomic_write, check_target
+from liarsolve.reports.match_table import match_table
 from liarsolve.reports.table import Table
 
 if TYPE_CHECKING:
+    from liarsolve.matches.match import Match
     from liarsolve.solutions.solution import Solution
 
 READABLE_ROWS = 500
@@ -21,6 +23,7 @@ TABLE_WRITERS = {
     ".json": "data_formats:write_json",
     ".md": "page_formats:write_markdown",
     ".tex": "page_formats:write_latex",
+    ".html": "page_formats:write_html",
 }
 # Each is called as function(solution, path, **options), with the options that the user gave.
 SOLUTION_WRITERS = {
@@ -42,6 +45,11 @@ def export_solution(solution: "Solution", path: str | os.PathLike[str], **option
     """See `Solution.export`. Options that are None are left to the writer."""
     write = _writer(SOLUTION_WRITERS, path)
     write(solution, path, **{name: value for name, value in options.items() if value is not None})
+
+
+def export_match(match: "Match", path: str | os.PathLike[str]) -> None:
+    """See `Match.export`."""
+    export_table(match_table(match), path)
 
 
 def _export_strategy(solution: "Solution", path: str | os.PathLike[str], **options: Any) -> None:

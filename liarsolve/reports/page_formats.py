@@ -1,4 +1,4 @@
-"""Tables for readers, with figures rounded: Markdown, LaTeX, a notebook's HTML and plain text."""
+"""Tables for readers, with figures rounded: Markdown, LaTeX, HTML and plain text."""
 
 import html
 import re
@@ -63,23 +63,20 @@ def write_latex(table: Table[Any], file: IO[str]) -> None:
     file.writelines(f"{line}\n" for line in (opening, *body, r"\liarsolveend"))
 
 
+def write_html(table: Table[Any], file: IO[str]) -> None:
+    """A plain web page."""
+    file.write(
+        '<!doctype html>\n<html lang="en"><meta charset="utf-8">\n'
+        '<meta name="viewport" content="width=device-width">\n'
+        f"<title>{html.escape(table.title)}</title>\n"
+        "<style>body {font-family: sans-serif} td, th {padding: 0.1em 0.6em}</style>\n"
+        f"{_html(table)}\n</html>\n"
+    )
+
+
 def html_preview(table: Table[Any]) -> str:
     """The first rows and the notes, for a notebook."""
-    table = _preview(table)
-    columns, (header, *rows) = _page(table)
-
-    def line(tag: str, cells: list[str]) -> str:
-        sides = ("right" if column.figure else "left" for column in columns)
-        return "".join(
-            f'<{tag} style="text-align:{side}">{html.escape(cell)}</{tag}>'
-            for side, cell in zip(sides, cells, strict=True)
-        )
-
-    body = "".join(f"<tr>{line('td', row)}</tr>" for row in rows)
-    return (
-        f"<div><b>{html.escape(table.title)}</b><table><thead><tr>{line('th', header)}</tr></thead>"
-        f"<tbody>{body}</tbody></table><small>{_html_lines(table.notes)}</small></div>"
-    )
+    return _html(_preview(table))
 
 
 def html_summary(title: str, notes: list[str]) -> str:
@@ -127,6 +124,23 @@ def _markdown(text: str) -> str:
 
 def _latex(text: str) -> str:
     return re.sub(r"(?<![\w-])-(?=\d)", "$-$", text.translate(_LATEX))
+
+
+def _html(table: Table[Any]) -> str:
+    columns, (header, *rows) = _page(table)
+
+    def line(tag: str, cells: list[str]) -> str:
+        sides = ("right" if column.figure else "left" for column in columns)
+        return "".join(
+            f'<{tag} style="text-align:{side}">{html.escape(cell)}</{tag}>'
+            for side, cell in zip(sides, cells, strict=True)
+        )
+
+    body = "".join(f"<tr>{line('td', row)}</tr>" for row in rows)
+    return (
+        f"<div><b>{html.escape(table.title)}</b><table><thead><tr>{line('th', header)}</tr></thead>"
+        f"<tbody>{body}</tbody></table><small>{_html_lines(table.notes)}</small></div>"
+    )
 
 
 def _html_lines(lines: tuple[str, ...] | list[str]) -> str:

@@ -8,6 +8,11 @@ from liarsolve.solutions.wording import show_bounds, show_error
 if TYPE_CHECKING:
     from liarsolve.solutions.solution import Solution
 
+UNITS = {
+    "round": "a loss scoring -1 and all scores summing to 0",
+    "match": "chances to win it rescaled to a round's range",
+}
+
 
 def solution_notes(solution: "Solution") -> list[str]:
     """The rules, dice, goal, certificate and version, each as "Name: text."."""
@@ -19,12 +24,11 @@ def solution_notes(solution: "Solution") -> list[str]:
             f"Values: {', '.join(f'{value:z.4f}' for value in s.values)}, opener first. With more "
             "than two players there are no bounds: another equilibrium may have other values."
         )
-    goal = "this round alone, whose loser" if s.goal == "round" else "the match, whose loss"
     missed = "" if s.converged else f", short of the target {s.target:g}"
     return [
         f"Rules: {s.rules.title}.",
         f"Dice: {show_dice(s.dice)}, opener first.",
-        f"Goal: {goal} scores -1.",
+        f"Goal: the {s.goal}, with {UNITS[s.goal]}.",
         worth,
         f"Exploitability: {show_error(s.exploitability)}{missed}.",
         *["Locked: some play was fixed, and these figures allow no deviation from it."] * s.locked,

@@ -1,0 +1,54 @@
+"""A solved match as a table: a row for each position."""
+
+from collections import namedtuple
+from typing import TYPE_CHECKING, Any
+
+from liarsolve.reports.table import Column, Table, figures
+from liarsolve.solutions.wording import show_bounds, show_error
+
+if TYPE_CHECKING:
+    from liarsolve.matches.match import Match
+
+
+def match_table(match: "Match") -> Table[Any]:
+    """Each seat's chance to win the match from each position, and how sure that is."""
+    seats = max(map(len, match.positions))
+    columns = (
+        Column("position"),
+        *(figures(f"chance_{seat}") for seat in range(seats)),
+        figures("low", lambda low: show_bounds((low, low)).split()[0]),
+        figures("high", lambda high: show_bounds((high, high)).split()[-1]),
+        figures("gain", show_error),
+        figures("exploitability", show_error),
+    )
+    row: Any = namedtuple("MatchRow", [column.name for column in columns])  # type: ignore[misc]
+    rows = []
+    for position in match.positions:
+        known = match.figures(position)
+        chances = *known.chances, *[None] * (seats - len(position))
+        bounds = known.bounds or (None, None)
+        rows.append(row(position, *chances, *bounds, max(known.gains), known.exploitability))
+    facts = match.to_dict() | {"goal": "match", "exploitability": match.exploitability}
+    del facts["positions"]
+    title = f"Match chances for {match.rules.title} {match.dice}"
+    return Table(title, _notes(match), columns, rows, facts)
+
+
+def _notes(match: "Match") -> tuple[str, ...]:
+    if bounds := match.bounds():
+        sure = f"Bounds: the opener's chance to win the match lies in {show_bounds(bounds)}."
+    else:
+        sure = "Bounds: none with more than two players, where equilibria may differ in value."
+    missed = "" if match.converged else f"; not all settled within the target {match.target:g}"
+    return (
+        f"Rules: {match.rules.title}.",
+        f"Dice: {match.dice}, opener first.",
+        "Goal: the match.",
+        sure,
+        f"Exploitability: at most {show_error(match.exploitability)} in any round{missed}.",
+        f"Version: liarsolve {match.version}.",
+        "Columns: each chance is that a seat (0 opens) wins the match when all play as solved; "
+        "with two players left, the opener's true chance lies between low and high; gain is the "
+        "most that any seat could add to its chance by deviating in all later play; "
+        "exploitability is that of the position's round, in a round's unit.",
+    )
