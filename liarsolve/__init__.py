@@ -26,12 +26,16 @@ _HOMES = {
     "Interrupted": "solutions.solve",
     "Progress": "solver.search",
     "Solution": "solutions.solution",
+    "chart": "reports.charts.kinds",
+    "chart_data": "reports.charts.kinds",
     "load": "solutions.file",
     "solve": "solutions.solve",
     "Match": "matches.match",
     "MatchProgress": "matches.progress",
     "solve_match": "matches.solve",
     "WorkerError": "errors",
+    "Advice": "analysis.advice",
+    "advise": "analysis.consult",
     "Round": "game.round",
     "Rules": "game.rules",
     "RulesError": "errors",
@@ -39,6 +43,8 @@ _HOMES = {
 __all__ = list(_HOMES)
 
 if TYPE_CHECKING:
+    from liarsolve.analysis.advice import Advice as Advice
+    from liarsolve.analysis.consult import advise as advise
     from liarsolve.errors import FileError as FileError
     from liarsolve.errors import IllegalMoveError as IllegalMoveError
     from liarsolve.errors import InputError as InputError
@@ -61,6 +67,8 @@ if TYPE_CHECKING:
     from liarsolve.probability.exact import odds as odds
     from liarsolve.probability.exact import odds_distribution as odds_distribution
     from liarsolve.probability.exact import odds_table as odds_table
+    from liarsolve.reports.charts.kinds import chart as chart
+    from liarsolve.reports.charts.kinds import chart_data as chart_data
     from liarsolve.solutions.file import load as load
     from liarsolve.solutions.solution import Solution as Solution
     from liarsolve.solutions.solve import Interrupted as Interrupted

@@ -33,6 +33,9 @@ class Switch:
 
     needs: int
 
+    def __str__(self) -> str:
+        return f"switch with {self.needs}" if self.needs else "switch"
+
 
 Move: TypeAlias = Action | Switch
 Strips: TypeAlias = Mapping[int, tuple[Move, ...]]
@@ -60,10 +63,10 @@ class CheatSheet:
         cup = read_hand(rules, hand, self.dice[seat])
         steps = ladder(rules, self.dice)
         if not bids:
-            face = _best_face(steps, cup)
-            row, strip = None, self.openings[face][_column(rules, cup, Bid(1, face))]
+            face = _opening_row(steps, cup)
+            row, strip = None, self.openings[face][column_of(rules, cup, Bid(1, face))]
         elif row := self._row(len(cup), bids[-1]):
-            strip = self.replies[len(cup)][row][_column(rules, cup, row)]
+            strip = self.replies[len(cup)][row][column_of(rules, cup, row)]
         else:
             return {CALL: 1.0}
         said = Counter(_carry_out(steps, seat, row, cup, move) for move in strip)
@@ -72,7 +75,7 @@ class CheatSheet:
         }
 
     def _row(self, cup: int, bid: Bid) -> Bid | None:
-        rows = (row for row in self.replies[cup] if _claim(row) == _claim(bid))
+        rows = (row for row in self.replies[cup] if claim(row) == claim(bid))
         return next((row for row in rows if row.count >= bid.count), None)
 
 
@@ -82,7 +85,7 @@ def cheat_sheet(solution: Solution) -> CheatSheet:
     steps, play = ladder(rules, dice), _pooled_play(solution)
 
     hands = all_hands(rules.sides, dice[0])
-    best = np.array([_best_face(steps, hand) for hand in hands])
+    best = np.array([_opening_row(steps, hand) for hand in hands])
     openings = {
         face: _fit_row(
             steps, 0, None, face, steps.legal(0, None), play[dice[0], None], best == face
@@ -99,20 +102,22 @@ def cheat_sheet(solution: Solution) -> CheatSheet:
     return CheatSheet(rules, dice, openings, replies)
 
 
-def _claim(bid: Bid) -> tuple[bool, int]:
+def claim(bid: Bid) -> tuple[bool, int]:
     return bid.zhai, bid.face
 
 
-def _column(rules: Rules, hand: Hand, bid: Bid) -> int:
+def column_of(rules: Rules, hand: Hand, bid: Bid) -> int:
     held = true_count(rules, [hand], bid)
     return held if bid.face == SUM else min(held, COLUMNS - 1)
 
 
-def _best_face(steps: Ladder, hand: Hand) -> int:
+def best_face(rules: Rules, hand: Hand) -> int:
     """The face held most, wilds included, and the highest of equals."""
-    if steps.sum_round:
-        return SUM
-    return max(ens_faces(steps.rules), key=lambda face: (share(steps.rules, hand, face), face))
+    return max(ens_faces(rules), key=lambda face: (share(rules, hand, face), face))
+
+
+def _opening_row(steps: Ladder, hand: Hand) -> int:
+    return SUM if steps.sum_round else best_face(steps.rules, hand)
 
 
 def _carry_out(steps: Ladder, seat: int, last: Bid | None, hand: Hand, move: Move) -> Action:
@@ -168,8 +173,8 @@ def _rows(steps: Ladder, seat: int, faced: Mapping[Bid, Row]) -> Iterator[tuple[
         return float(faced[bid][:, steps.index[CALL]].sum() / total) if total else 1.0
 
     runs = defaultdict(list)
-    for bid in sorted(steps.bids, key=lambda bid: (_claim(bid), bid.count)):
-        runs[_claim(bid)].append(bid)
+    for bid in sorted(steps.bids, key=lambda bid: (claim(bid), bid.count)):
+        runs[claim(bid)].append(bid)
     lowest = {run[0] for run in runs.values()}
     for run in runs.values():
         while run and calling(run[-1]) > 0.99:
@@ -203,7 +208,7 @@ def _fit_row(
     chosen: Row | bool,
 ) -> Strips:
     rules, hands = steps.rules, all_hands(steps.rules.sides, steps.dice[seat])
-    columns = np.array([_column(rules, hand, last or Bid(1, face)) for hand in hands])
+    columns = np.array([column_of(rules, hand, last or Bid(1, face)) for hand in hands])
     taken = np.array(
         [[steps.index[_carry_out(steps, seat, last, h, move)] for h in hands] for move in moves]
     )

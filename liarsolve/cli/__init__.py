@@ -22,8 +22,13 @@ COMMANDS = {
     "solve": "solve:solve",
     "verify": "solve:verify",
     "export": "export:export",
+    "chart": "chart:chart",
     "cite": "cite:cite",
     "odds": "odds:odds",
+    "advise": "advise:advise",
+    "play": "play:play",
+    "match": "match:match",
+    "cache": "cache:cache",
 }
 
 

@@ -31,6 +31,7 @@ SOLUTION_WRITERS = {
     ".json": "export:_export_strategy",
     ".md": "export:_export_pages",
     ".tex": "export:_export_pages",
+    ".html": "explorer.page:write_explorer",
 }
 
 

@@ -1,0 +1,214 @@
+"""A page to lay out boxes, words and dice on, in points from the top left.
+
+Everything scales with the axes, so a chart keeps its layout inside someone else's figure.
+"""
+
+import io
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
+from functools import lru_cache
+from typing import Literal, NamedTuple, TypeAlias
+
+from matplotlib.axes import Axes
+from matplotlib.backend_bases import RendererBase
+from matplotlib.collections import PolyCollection
+from matplotlib.figure import Figure
+from matplotlib.font_manager import FontProperties
+from matplotlib.patches import PathPatch
+from matplotlib.path import Path
+from matplotlib.text import Text
+from matplotlib.textpath import text_to_path
+from matplotlib.transforms import Affine2D
+
+from liarsolve.game import Rules
+from liarsolve.game.bids import ENS, Action, Bid
+from liarsolve.reports.charts.dice import BODY, FONT, outline
+from liarsolve.reports.charts.marks import mark
+from liarsolve.reports.charts.palette import FAINT, INK, MUTED, WHITE, ink_on
+
+MARGIN = 20.0
+DPI = 150
+
+Phrase: TypeAlias = Sequence[str | int]
+"""Words and dice in a line. An integer is drawn as that face."""
+
+
+class Segment(NamedTuple):
+    """A part of a bar, with its labels from the fullest to the shortest."""
+
+    share: float
+    colour: str
+    labels: Sequence[Phrase]
+
+
+class Chart(Figure):
+    """A figure that a notebook shows although pyplot does not know of it."""
+
+    def _repr_png_(self) -> bytes:
+        picture = io.BytesIO()
+        self.savefig(picture, format="png", dpi=100)
+        return picture.getvalue()
+
+
+class _ScaledText(Text):
+    points = 10.0
+
+    def draw(self, renderer: RendererBase) -> None:
+        (left, _), (right, _) = self.get_transform().transform([(0, 0), (72, 0)])
+        self.set_fontsize(self.points * (right - left) / renderer.points_to_pixels(72))
+        super().draw(renderer)
+
+
+def spoken(action: Action) -> Phrase:
+    """An action, with a die for its face."""
+    if isinstance(action, Bid) and action.face > ENS:
+        return [str(action.count), action.face, *filter(None, [action.flag])]
+    return [str(action)]
+
+
+def spoken_history(history: Iterable[Bid]) -> Phrase:
+    return [part for bid in history for part in (", ", *spoken(bid))][1:]
+
+
+@lru_cache(maxsize=4096)
+def _text_width(text: str, bold: bool) -> float:
+    font = FontProperties(FONT, size=100, weight="bold" if bold else "normal")
+    with_bars, bars = (
+        text_to_path.get_text_width_height_descent(f"|{inner}|", font, ismath=False)[0]
+        for inner in (text, "")  # the bars make spaces at the ends count
+    )
+    return float(with_bars - bars) / 100
+
+
+def width_of(phrase: Phrase, size: float, bold: bool = False) -> float:
+    return size * sum(1.35 if isinstance(p, int) else _text_width(p, bold) for p in phrase)
+
+
+class Canvas:
+    """`width` lies between the margins. `y` is where the next thing goes."""
+
+    def __init__(self, rules: Rules, width: float) -> None:
+        self.rules, self.width, self.y = rules, width, 0.0
+        self._boxes: list[tuple[list[tuple[float, float]], str, str]] = []
+        self._bodies: dict[tuple[str, str], list[Path]] = defaultdict(list)
+        self._marks: dict[tuple[str, str], list[Path]] = defaultdict(list)
+        self._texts: list[Text] = []
+
+    def box(
+        self, x: float, y: float, width: float, height: float, fill: str, edge: str = "none"
+    ) -> None:
+        right, bottom = x + width, y + height
+        self._boxes.append(([(x, y), (right, y), (right, bottom), (x, bottom)], fill, edge))
+
+    def die(self, x: float, y: float, size: float, face: int, *, faint: bool = False) -> None:
+        """A die with its top left corner here. The wild face is dark."""
+        ink = FAINT if faint else INK
+        body, pips = (ink, WHITE) if face == self.rules.wild else (WHITE, ink)
+        place = Affine2D().scale(size).translate(x, y)
+        self._bodies[body, ink].append(BODY.transformed(place))
+        self._marks[pips, "none"].append(outline(mark(self.rules, face)).transformed(place))
+
+    def write(
+        self,
+        x: float,
+        y: float,
+        phrase: Phrase,
+        size: float,
+        *,
+        align: Literal["left", "centre", "right"] = "left",
+        colour: str = INK,
+        bold: bool = False,
+    ) -> None:
+        """One line, whose middle is at height `y`."""
+        parts = [phrase] if isinstance(phrase, str) else phrase
+        x -= width_of(parts, size, bold) * {"left": 0, "centre": 0.5, "right": 1}[align]
+        for part in parts:
+            if isinstance(part, int):
+                self.die(x + 0.12 * size, y - 0.575 * size, 1.15 * size, part)
+            else:
+                text = _ScaledText(x, y + 0.36 * size, part, color=colour, parse_math=False)
+                text.set(family=FONT, weight="bold" if bold else "normal", size=size, usetex=False)
+                text.points = size
+                self._texts.append(text)
+            x += width_of([part], size, bold)
+
+    def heading(self, title: Phrase, *lines: str) -> None:
+        size = min(15, self.width / width_of(title, 1, bold=True))
+        self.write(0, self.y + 8, title, size, bold=True)
+        self.y += 22
+        self.paragraphs(lines, 9)
+        self.y += 6
+
+    def paragraphs(self, texts: Iterable[str], size: float, colour: str = MUTED) -> None:
+        for text in texts:
+            for line in wrapped(text, self.width / size):
+                self.write(0, self.y + 0.6 * size, line, size, colour=colour)
+                self.y += 1.35 * size
+
+    def legend(self, entries: Iterable[tuple[str, Phrase]], size: float = 10) -> None:
+        x = 0.0
+        for colour, phrase in entries:
+            needed = 1.6 * size + width_of(phrase, size)
+            if x + needed > self.width:
+                x, self.y = 0, self.y + 1.7 * size
+            self.box(x, self.y, 1.2 * size, 1.2 * size, colour)
+            self.write(x + 1.6 * size, self.y + 0.6 * size, phrase, size)
+            x += needed + 1.5 * size
+        self.y += 2 * size if x else 0
+
+    def bar(
+        self, x: float, y: float, width: float, height: float, parts: Iterable[Segment], size: float
+    ) -> None:
+        """A bar split by shares. Each part gets the fullest of its labels that fits."""
+        for share, colour, labels in parts:
+            span = share * width
+            self.box(x, y, span, height, colour, WHITE if span > 1.5 else "none")
+            room = span - 1 if height >= 1.2 * size else 0
+            if label := next((each for each in labels if width_of(each, size) <= room), None):
+                middle = x + span / 2, y + height / 2
+                self.write(*middle, label, size, align="centre", colour=ink_on(colour))
+            x += span
+
+    def footer(self, notes: Iterable[str]) -> None:
+        self.y += 8
+        self.paragraphs(notes, 7.5)
+
+    def finish(self, ax: Axes | None, paper: tuple[float, float] | None = None) -> Figure:
+        """Draw it all on `ax`, or on a new figure: of the `paper`'s size in points, or its own."""
+        width, height = self.width + 2 * MARGIN, self.y + 2 * MARGIN
+        if ax is None:
+            across, down = paper or (width, height)
+            # A raster image has a largest size.
+            dpi = min(DPI, 72 * 16_000 / max(across, down))
+            figure = Chart((across / 72, down / 72), dpi, facecolor=WHITE, layout="none")
+            ax = figure.add_axes((0, 0, 1, 1))
+        ax.set(xlim=(-MARGIN, width - MARGIN), ylim=(height - MARGIN, -MARGIN))
+        ax.set_aspect("equal", anchor="N")
+        ax.set_axis_off()
+        corners, fills, edges = zip(*self._boxes, strict=True)
+        boxes = PolyCollection(corners, facecolors=fills, edgecolors=edges, linewidths=0.4)
+        ax.add_collection(boxes, autolim=False)
+        for (fill, edge), paths in (*self._bodies.items(), *self._marks.items()):
+            whole = Path.make_compound_path(*paths)
+            ax.add_artist(PathPatch(whole, fc=fill, ec=edge, lw=0.4, snap=False, zorder=2))
+        for text in self._texts:
+            ax.add_artist(text).set_in_layout(False)
+        return figure_of(ax)
+
+
+def wrapped(text: str, ems: float) -> list[str]:
+    """The text in lines no wider than `ems` times the font's size."""
+    lines, used = [""], 0.0
+    for word in text.split():
+        needed = _text_width(f" {word}", False)
+        if used and used + needed > ems:
+            lines, used = [*lines, ""], 0
+        lines[-1], used = f"{lines[-1]} {word}".lstrip(), used + needed
+    return lines
+
+
+def figure_of(ax: Axes) -> Figure:
+    """The whole figure, also where the axes lie in a subfigure."""
+    figure = ax.figure.figure
+    assert isinstance(figure, Figure)
+    return figure

@@ -1,0 +1,55 @@
+"""Words that several charts and the explorer share."""
+
+from fractions import Fraction
+
+from liarsolve import __version__
+from liarsolve.game import Rules
+from liarsolve.game.notation import face_in_words, show_dice
+from liarsolve.solutions.solution import Solution
+from liarsolve.solutions.wording import show_bounds, show_error
+
+
+def rules_note(rules: Rules) -> str:
+    wild = "nothing wild" if rules.wild is None else f"{face_in_words(rules, rules.wild)} wild"
+    return f"Rules: {rules.title}, {wild}."
+
+
+def version_note(version: str = __version__) -> str:
+    return f"liarsolve {version}."
+
+
+def solution_note(solution: Solution) -> str:
+    """The rules and the error, in one line."""
+    s = solution
+    bounds = f"; the opener's value is {show_bounds(s.bounds, 4)}" if s.bounds else ""
+    return (
+        f"{rules_note(s.rules)} Dice: {show_dice(s.dice)}, played for the {s.goal}"
+        f"{' with some play locked' * s.locked}. Exploitability {show_error(s.exploitability)}"
+        f"{bounds} (a loss is -1). {version_note(s.version)}"
+    )
+
+
+def round_name(solution: Solution) -> str:
+    return f"{solution.rules.name.capitalize()} {show_dice(solution.dice)}"
+
+
+def seat_name(seat: int) -> str:
+    return f"the {('opener', 'second', 'third', 'fourth', 'fifth', 'sixth')[seat]}" + (
+        " player" if seat else ""
+    )
+
+
+def dice_count(dice: int) -> str:
+    return f"{dice} {'die' if dice == 1 else 'dice'}"
+
+
+def percent(chance: float | Fraction, places: int = 0) -> str:
+    """A percentage that never rounds to impossible or to certain."""
+    least = 10.0**-places
+    if chance <= 0 or chance >= 1:
+        return f"{float(chance):.0%}"
+    if chance < least / 100:
+        return f"<{least:.{places}f}%"
+    return (
+        f">{100 - least:.{places}f}%" if chance > 1 - least / 100 else f"{float(chance):.{places}%}"
+    )

@@ -1,0 +1,133 @@
+"""`chart` and `chart_data`, and the kinds that they know."""
+
+import os
+from importlib import import_module
+from numbers import Integral
+from pathlib import Path
+from types import ModuleType
+from typing import TYPE_CHECKING, Any, NamedTuple, TypeAlias
+
+from liarsolve.errors import FileError, InputError, quote, suggest
+from liarsolve.files import atomic_write, check_target
+from liarsolve.game.notation import HistoryLike, split_history
+from liarsolve.probability.exact import OddsTable
+from liarsolve.reports.table import Table
+
+if TYPE_CHECKING:
+    from matplotlib.axes import Axes
+    from matplotlib.figure import Figure
+
+    from liarsolve.matches.match import Match
+    from liarsolve.solutions.solution import Solution
+
+Source: TypeAlias = "Solution | OddsTable | Match"
+
+
+class Kind(NamedTuple):
+    module: str  # with rows(source, **options) and draw(source, ax, **options)
+    source: str
+    options: tuple[str, ...] = ()
+
+
+# A source's first kind is its default.
+KINDS = {
+    "range": Kind("range_grid", "a solution", ("history",)),
+    "reply": Kind("replies", "a solution", ("history", "seat")),
+    "sheet": Kind("sheet", "a solution", ("seat",)),
+    "error": Kind("error_curve", "a solution"),
+    "odds": Kind("odds_map", "an odds table"),
+    "match": Kind("match_map", "a match"),
+}
+# Without a date, the same chart is the same file.
+FORMATS: dict[str, dict[str, None]] = {
+    ".png": {},
+    ".svg": {"Date": None},
+    ".pdf": {"CreationDate": None},
+}
+
+
+def chart(
+    source: Source,
+    kind: str | None = None,
+    *,
+    history: HistoryLike = (),
+    seat: int | None = None,
+    ax: "Axes | None" = None,
+) -> "Figure":
+    """Draw a chart on `ax`, or on a new figure that pyplot does not know of.
+
+    A solution has the kinds "range" (the default, at `history`), "reply", "sheet" and "error". An
+    odds table has "odds", and a match "match". `seat`, 0 for the opener, picks whose replies or
+    sheet to show.
+    """
+    from matplotlib.axes import Axes
+
+    if ax is not None and not isinstance(ax, Axes):
+        raise InputError(f"ax must be one Matplotlib Axes, not {type(ax).__name__}.")
+    module, options = _choose(source, kind, history, seat)
+    figure: Figure = module.draw(source, ax, **options)
+    return figure
+
+
+def chart_data(
+    source: Source, kind: str | None = None, *, history: HistoryLike = (), seat: int | None = None
+) -> Table[Any]:
+    """The rows that `chart` plots, to redraw in another style."""
+    module, options = _choose(source, kind, history, seat)
+    table: Table[Any] = module.rows(source, **options)
+    return table
+
+
+def check_picture(path: str | os.PathLike[str]) -> str:
+    """The extension of a picture that can be written."""
+    if (extension := Path(path).suffix.lower()) not in FORMATS:
+        raise FileError(
+            f"Cannot tell a format from {quote(os.fspath(path))}. "
+            f"End the name with one of {', '.join(FORMATS)}."
+        )
+    check_target(path)
+    return extension
+
+
+def save_chart(figure: "Figure", path: str | os.PathLike[str]) -> None:
+    """Write a figure, atomically."""
+    extension = check_picture(path)
+    with atomic_write(path, "wb") as file:
+        figure.savefig(file, format=extension[1:], metadata=FORMATS[extension])
+
+
+def _choose(
+    source: Source, name: str | None, history: HistoryLike, seat: int | None
+) -> tuple[ModuleType, dict[str, Any]]:
+    given = _what(source)
+    fitting = [key for key, kind in KINDS.items() if kind.source == given]
+    key = fitting[0] if name is None else str(name).strip().lower()
+    if key not in KINDS:
+        raise InputError(f"There is no chart called {quote(name)}. {suggest(key, fitting)}")
+    kind = KINDS[key]
+    if key not in fitting:
+        raise InputError(
+            f"The {key} chart is drawn from {kind.source}, and this is {given}. "
+            f"Give {kind.source}, or choose from {', '.join(fitting)}."
+        )
+    asked = {"history": split_history(history) or None, "seat": seat}
+    options = {option: value for option, value in asked.items() if value is not None}
+    for option in options.keys() - kind.options:
+        raise InputError(f"The {key} chart takes no {option}. Leave it out.")
+    seats = range(len(getattr(source, "dice", ())))
+    if seat is not None and (not isinstance(seat, Integral) or seat not in seats):
+        raise InputError(f"There is no seat {quote(seat)}. Give 0, the opener, to {seats[-1]}.")
+    return import_module(f"liarsolve.reports.charts.{kind.module}"), options
+
+
+def _what(source: object) -> str:
+    if isinstance(source, OddsTable):  # asked first, as it needs no solver
+        return "an odds table"
+    from liarsolve.matches.match import Match
+    from liarsolve.solutions.solution import Solution
+
+    if isinstance(source, Solution | Match):
+        return "a match" if isinstance(source, Match) else "a solution"
+    raise InputError(
+        f"Cannot chart {quote(source)}. Give what solve, load, odds_table or solve_match returns."
+    )

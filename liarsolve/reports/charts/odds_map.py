@@ -1,0 +1,64 @@
+"""The odds heat map: the chance of each bid, count by face."""
+
+from fractions import Fraction
+
+from matplotlib import colormaps
+from matplotlib.axes import Axes
+from matplotlib.colors import to_hex
+from matplotlib.figure import Figure
+
+from liarsolve.game.bids import ENS, SUM, Bid
+from liarsolve.probability.exact import OddsTable
+from liarsolve.reports.charts.canvas import Canvas, Phrase, Segment
+from liarsolve.reports.charts.captions import percent, rules_note, version_note
+from liarsolve.reports.charts.palette import MUTED
+from liarsolve.reports.odds_table import OddsRow, odds_rows
+from liarsolve.reports.table import Table
+
+MOST_COUNTS, SETTLED = 24, Fraction(1, 1000)
+LABELS, ROW = 52.0, 20.0
+
+
+def rows(odds: OddsTable) -> Table[OddsRow]:
+    chances = {bid: chance for bid, chance in odds.items() if isinstance(bid, Bid)}
+    unsure = [bid.count for bid, chance in chances.items() if SETTLED < chance < 1 - SETTLED]
+    if unsure and len({bid.count for bid in chances}) > MOST_COUNTS:
+        shown = range(min(unsure) - 1, max(unsure) + 2)
+        chances = {bid: chance for bid, chance in chances.items() if bid.count in shown}
+    return odds_rows(odds.rules, odds.hand, odds.others, odds.exactly, chances)
+
+
+def draw(odds: OddsTable, ax: Axes | None) -> Figure:
+    table = [(row.bid, row.chance) for row in rows(odds)]
+    claims = sorted({(bid.zhai, bid.face) for bid, _ in table})
+    counts = sorted({bid.count for bid, _ in table})
+    cell = max(50, 380 / len(claims))
+    page = Canvas(odds.rules, LABELS + cell * len(claims))
+    unseen = ", ".join(map(str, odds.others)) or "none"
+    title = "The chance that a bid is " + ("exactly right" if odds.exactly else "true")
+    page.heading([title], f"Unseen dice: {unseen}. What the bids reveal is not counted.")
+    if odds.hand:
+        held = [p for f in sorted(set(odds.hand)) for p in (f" {odds.hand.count(f)}", f)]
+        page.write(0, page.y + 4, ["Holding ", *(odds.hand if len(odds.hand) < 13 else held)], 12)
+        page.y += 18
+    page.write(0, page.y + 9, "exactly" if odds.exactly else "at least", 9, colour=MUTED)
+    for place, (zhai, face) in enumerate(claims):
+        name: Phrase = [{ENS: "ens", SUM: "sum"}.get(face, face), *[" zhai"] * zhai]
+        size = 10 if zhai or face <= ENS else 13
+        page.write(LABELS + (place + 0.5) * cell, page.y + 9, name, size, align="centre")
+    page.y += 22
+    for place, count in enumerate(counts):
+        page.write(LABELS - 12, page.y + (place + 0.5) * ROW, str(count), 10, align="right")
+    darkest = max(chance for _, chance in table) or 1
+    for bid, chance in table:
+        x = LABELS + claims.index((bid.zhai, bid.face)) * cell
+        y = page.y + counts.index(bid.count) * ROW
+        colour = to_hex(colormaps["Blues"](0.04 + 0.86 * float(chance / darkest)))
+        page.bar(x, y, cell, ROW, [Segment(1, colour, [[percent(chance, 1)]])], 9)
+    page.y += len(counts) * ROW
+    gaps = len(table) < len(claims) * len(counts)
+    notes = ["The odds are exact, and rounded here.", *["A blank is not a legal bid."] * gaps]
+    if len(table) < len(odds):
+        notes.append("At the counts left out, every chance is within 0.1% of 0 or 100%.")
+    page.footer([" ".join(notes), f"{rules_note(odds.rules)} {version_note()}"])
+    return page.finish(ax)

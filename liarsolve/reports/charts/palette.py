@@ -1,0 +1,34 @@
+"""Okabe and Ito's colours, which colour-blind readers can tell apart. Labels repeat them."""
+
+from collections.abc import Mapping
+
+from liarsolve.game.bids import CALL, ENS, EXACT, Action, Bid
+
+INK, MUTED, FAINT, PALE, WHITE = "#1a1a1a", "#5c5c5c", "#c4c4c4", "#f1f1f1", "#ffffff"
+# Ens, then the faces from one to six.
+HUES = ("#56b4e9", "#cc79a7", "#f0e442", "#009e73", "#e69f00", "#0072b2", "#d55e00")
+CALLS: Mapping[Action, str] = {CALL: "#2b2b2b", EXACT: "#757575"}
+
+
+def face_colour(action: Action) -> str:
+    """A call's colour, or that of the bid's face."""
+    if not isinstance(action, Bid):
+        return CALLS[action]
+    return HUES[(action.face if action.face >= ENS else action.count) % len(HUES)]
+
+
+def distinct_colours(frequencies: Mapping[Action, float]) -> dict[Action, str]:
+    """A colour each for the calls and the commonest bids: the face's own, while that is free."""
+    bids = [action for action in frequencies if action not in CALLS and frequencies[action] > 0]
+    bids = sorted(bids, key=frequencies.__getitem__, reverse=True)[: len(HUES)]
+    owners = {face_colour(bid): bid for bid in reversed(bids)}
+    free = (hue for hue in HUES if hue not in owners)
+    colours = {b: face_colour(b) if b in owners.values() else next(free) for b in bids}
+    colours |= CALLS
+    return {action: colours[action] for action in frequencies if action in colours}
+
+
+def ink_on(colour: str) -> str:
+    """Dark or light, whichever reads better on this colour."""
+    red, green, blue = ((part / 255) ** 2.2 for part in bytes.fromhex(colour[1:]))
+    return INK if 0.2126 * red + 0.7152 * green + 0.0722 * blue > 0.23 else WHITE

@@ -1,0 +1,156 @@
+"""The cheat sheet on one page."""
+
+from collections.abc import Iterator, Mapping
+from itertools import groupby
+from typing import NamedTuple
+
+from matplotlib.axes import Axes
+from matplotlib.figure import Figure
+
+from liarsolve.analysis.cheat_sheet import COLUMNS, SLOTS, Move, Strips, Switch, cheat_sheet, claim
+from liarsolve.game import Rules
+from liarsolve.game.bids import SUM, Bid
+from liarsolve.reports.charts.canvas import Canvas, Phrase, Segment, spoken, width_of
+from liarsolve.reports.charts.captions import dice_count, round_name, solution_note
+from liarsolve.reports.charts.palette import FAINT, INK, MUTED, face_colour
+from liarsolve.reports.table import Column, Table
+from liarsolve.solutions.solution import Solution
+
+A4 = 595.28, 841.89
+WIDTH, HEIGHT, LABELS = 555.0, 790.0, 62.0
+SWITCH = "#dedede"
+
+
+class SheetRow(NamedTuple):
+    """A reply has the bid `faced`; an opening has the hand's `best_face`."""
+
+    faced: Bid | None
+    best_face: int | None
+    held: int
+    roll: int
+    move: str
+
+
+def rows(solution: Solution, seat: int | None = None) -> Table[SheetRow]:
+    openings, replies = _page(solution, seat or 0)
+    lines = [(None, None if face == SUM else face, strips) for face, strips in openings.items()]
+    found = [
+        SheetRow(faced, face, held, roll, str(move))
+        for faced, face, strips in (*lines, *((bid, None, row) for bid, row in replies.items()))
+        for held, strip in strips.items()
+        for roll, move in enumerate(strip, 1)
+    ]
+    numbers = (Column(name, plain=int, figure=True) for name in SheetRow._fields[1:4])
+    notes = (*_instructions(solution.rules, replies), _caveat(solution))
+    columns = Column("faced"), *numbers, Column("move")
+    return Table(_title(solution, seat or 0), notes, columns, found, solution.to_dict())
+
+
+def draw(solution: Solution, ax: Axes | None, seat: int | None = None) -> Figure:
+    openings, replies = _page(solution, seat or 0)
+    page = Canvas(solution.rules, WIDTH)
+    page.heading([_title(solution, seat or 0)])
+    page.y -= 6
+    page.paragraphs(_instructions(solution.rules, replies), 7.5, INK)
+    room = HEIGHT - page.y - 110 - 3 * len({claim(bid) for bid in replies})
+    pitch = min(26, room / (len(openings) + len(replies)))
+    columns = sorted({held for row in (*openings.values(), *replies.values()) for held in row})
+    on_sum = SUM in {*openings, *(bid.face for bid in replies)}
+
+    if openings:
+        _header(page, "Opening", "of it", columns, on_sum)
+    for face, strips in openings.items():
+        _row(page, [""] if on_sum else ["most ", face], strips, columns, pitch)
+    _header(page, "Facing", "matching", columns, on_sum)
+    for _, run in groupby(replies, claim):
+        for place, bid in enumerate(run):
+            lower = not place and bid.count > solution.rules.min_count
+            _row(page, [*["≤ "] * lower, *spoken(bid)], replies[bid], columns, pitch)
+        page.y += 3
+    page.footer([_caveat(solution)])
+    return page.finish(ax, A4)
+
+
+def _page(solution: Solution, seat: int) -> tuple[Mapping[int, Strips], Mapping[Bid, Strips]]:
+    sheet, cup = cheat_sheet(solution), solution.dice[seat]
+    return sheet.openings if cup == solution.dice[0] else {}, sheet.replies[cup]
+
+
+def _title(solution: Solution, seat: int) -> str:
+    whose = f" for {dice_count(solution.dice[seat])}" if len(set(solution.dice)) > 1 else ""
+    return f"{round_name(solution)}: cheat sheet{whose}"
+
+
+def _instructions(rules: Rules, replies: Mapping[Bid, Strips]) -> Iterator[str]:
+    if any(bid.face == SUM for bid in replies):
+        yield "1. Find the row of the last bid, and the column of your die. No row: call."
+    else:
+        extras = ["wilds count"] * (rules.wild is not None)
+        extras = [f"{extras[0]}, but not in zhai"] if rules.zhai else extras
+        extras += ["a trappe counts its dice plus one"] * rules.trappe
+        extras += ["special cups count as in a showdown"] * rules.special_cups
+        extras += ["for ens, take the face you hold most"] * rules.faceless
+        counting = f" ({'; '.join(extras)})" if extras else ""
+        yield (
+            f"1. Find the row of the last bid, and the column for how many of it you hold{counting}"
+            ". No row: call. To open, take the face that you hold most, and the highest of equals."
+        )
+    yield (
+        f"2. Roll a spare die in secret. Each bar has {SLOTS} slots, for a roll of 1 to {SLOTS} "
+        "from the left. Say what is in your slot."
+    )
+    if any(isinstance(m, Switch) for row in replies.values() for s in row.values() for m in s):
+        yield (
+            "3. S is a switch: of the other faces, take the one you hold most, and make the lowest "
+            "legal bid on it; among equals, take the lower bid. S3 means switch if you hold 3 or "
+            "more of that face, and otherwise call."
+            + " A switch neither enters nor leaves zhai. Z is zhai and F is fei."
+            * rules.zhai
+        )
+
+
+def _caveat(solution: Solution) -> str:
+    return (
+        "The sheet forgets earlier bids, so it loses more than the solution that it is drawn from, "
+        f"whose figures follow. {solution_note(solution)}"
+    )
+
+
+def _header(page: Canvas, name: str, unit: str, columns: list[int], on_sum: bool) -> None:
+    cell = (WIDTH - LABELS) / len(columns)
+    page.y += 11
+    page.write(0, page.y, name, 9, bold=True)
+    for place, held in enumerate(columns):
+        left = LABELS + place * cell + 2
+        label: Phrase = [held] if on_sum else [f"{held}{'+' * (held == COLUMNS - 1)} {unit}"]
+        page.write(left + cell / 2 - 2, page.y, label, 8, align="centre", bold=True)
+        for roll in range(SLOTS):
+            middle = left + (roll + 0.5) * (cell - 4) / SLOTS
+            page.write(middle, page.y + 10, str(roll + 1), 5.5, align="centre", colour=MUTED)
+    page.y += 15
+
+
+def _row(page: Canvas, name: Phrase, strips: Strips, columns: list[int], pitch: float) -> None:
+    cell, size = (WIDTH - LABELS) / len(columns), min(9, (pitch - 3.2) / 1.25)
+    fitted = min(size, (LABELS - 3) / (width_of(name, 1, bold=True) or 1))
+    page.write(0, page.y + pitch / 2, name, fitted, bold=True)
+    slot = (cell - 4) / SLOTS
+    for held, strip in strips.items():
+        x = left = LABELS + columns.index(held) * cell + 2
+        for move, run in groupby(strip):
+            span, label = slot * len(list(run)), _label(move)
+            colour = SWITCH if isinstance(move, Switch) else face_colour(move)
+            fitted = min(size, 0.99 * (span - 1) / width_of(label, 1))
+            page.bar(x, page.y + 1, span, pitch - 2, [Segment(1, colour, [label])], fitted)
+            x += span
+        for notch in range(1, SLOTS):
+            page.box(left + notch * slot - 0.3, page.y + pitch - 2.4, 0.6, 1.4, FAINT)
+    page.y += pitch
+
+
+def _label(move: Move) -> Phrase:
+    if isinstance(move, Switch):
+        return [f"S{move.needs or ''}"]
+    if isinstance(move, Bid) and move.flag:
+        return [*spoken(move)[:2], move.flag[1].upper()]
+    return spoken(move)

@@ -1,0 +1,1 @@
+"""One web page that holds a solved round, to click through."""
