@@ -13,7 +13,7 @@ from typing import IO, Any, get_args
 
 import numpy as np
 
-from liarsolve.errors import FileError, LiarsolveError
+from liarsolve.errors import FileError, LiarsolveError, quote
 from liarsolve.files import atomic_write
 from liarsolve.game import Rules
 from liarsolve.game.hands import all_hands
@@ -22,9 +22,9 @@ from liarsolve.game.notation import read_dice
 from liarsolve.lanes import Row
 from liarsolve.solutions.inspection import checked_payoffs, checked_plan, locked_play, require
 from liarsolve.solutions.limits import machine_memory
-from liarsolve.solutions.solution import Solution
+from liarsolve.solutions.solution import AGREEMENT, Solution
 from liarsolve.solver.certificate import Certificate
-from liarsolve.solver.game import compile_game, round_payoffs
+from liarsolve.solver.game import check_size, compile_game, round_payoffs
 from liarsolve.solver.search import Progress, StopReason
 from liarsolve.solver.snapshot import Snapshot
 from liarsolve.solver.tree import outline
@@ -33,11 +33,16 @@ FORMAT, VERSION = "liarsolve solution", 1
 MAX_TRACE = 1000
 _HEADER_BYTES = 1 << 19
 _COLUMNS = {
-    "parent": "<i4", "action": "<i2", "lock": "i1", "weights": "<u2", "answers": "<i2", "inertia": "<f4",
-}  # fmt: skip
+    "parent": "<i4",
+    "action": "<i2",
+    "lock": "i1",
+    "weights": "<u2",
+    "answers": "<i2",
+    "inertia": "<f4",
+}
 _DAMAGE = (
     zipfile.BadZipFile, zlib.error, EOFError, KeyError, TypeError, ValueError, OverflowError,
-    RuntimeError, SyntaxError, LiarsolveError,
+    RuntimeError, LiarsolveError,
 )  # fmt: skip
 
 
@@ -46,7 +51,7 @@ def checksum(solution: Solution) -> str:
     digest = hashlib.sha256(_canonical([solution.rules.to_dict(), solution.dice]))
     for name, array in _arrays(solution):
         if not name.endswith("inertia"):
-            digest.update(array)
+            digest.update(array.data)
     return digest.hexdigest()
 
 
@@ -85,6 +90,8 @@ def load(path: str | os.PathLike[str]) -> Solution:
     """Read a solution that `save` wrote. `verify` then checks its certificate."""
     if not isinstance(path, str | os.PathLike):
         raise FileError(f"A solution file is named by its path, not by {type(path).__name__}.")
+    if "\0" in str(path):
+        raise FileError(f"Cannot read {quote(str(path))}: a file's name cannot hold a NUL.")
     try:
         with open(os.path.expanduser(path), "rb") as file:
             if file.read(4) != b"PK\x03\x04":
@@ -95,6 +102,8 @@ def load(path: str | os.PathLike[str]) -> Solution:
         raise
     except OSError as error:
         raise FileError(f"Cannot read {path}: {error.strerror or error}.") from error
+    except MemoryError as error:
+        raise FileError(f"{path} is too large for the memory that is free.") from error
     except _DAMAGE as error:
         cause = f"it lacks {error}" if isinstance(error, KeyError) else str(error).rstrip(".")
         raise FileError(f"{path} is damaged: {cause[:200]}. Restore it, or solve again.") from error
@@ -125,7 +134,7 @@ def _canonical(data: object) -> bytes:
 def _seal(header: dict[str, Any], arrays: dict[str, Row]) -> str:
     digest = hashlib.sha256(_canonical({key: header[key] for key in header if key != "sha256"}))
     for array in arrays.values():
-        digest.update(array)
+        digest.update(array.data)
     return digest.hexdigest()
 
 
@@ -133,15 +142,16 @@ def _read(archive: zipfile.ZipFile, path: object) -> Solution:
     with _member(archive, "header.json") as member:
         header = json.loads(member.read(_HEADER_BYTES))
     require(header["format"] == FORMAT, "its header is not a solution's")
-    if header["format_version"] > VERSION:
+    if _number(header["format_version"], int, least=1) > VERSION:
         raise FileError(f"{path} was written by a newer liarsolve. Upgrade to open it.")
     rules, dice = Rules.from_dict(header["rules"]), read_dice(header["dice"])
-    game, seats = compile_game(rules, dice), len(dice)
-    actions = [str(action) for action in ladder(rules, dice).actions]
+    check_size(rules, dice)
+    rungs, seats = ladder(rules, dice), len(dice)
+    actions = [str(action) for action in rungs.actions]
     require(header["actions"] == actions, "its actions are not those of its rules")
     require(len(header["plans"]) == (2 if seats == 2 else 1), "it has the wrong number of plans")
 
-    hands, bids = len(all_hands(rules.sides, max(dice))), len(game.counts)
+    hands, bids = len(all_hands(rules.sides, max(dice))), len(rungs.bids)
     sizes = [_number(plan["nodes"], int, least=2) for plan in header["plans"]]
     if sum(sizes) * (8 * hands + 12 * bids + 100) > machine_memory() // 2:
         raise FileError(f"{path} holds {sum(sizes)} nodes, too many for this machine's memory.")
@@ -152,7 +162,7 @@ def _read(archive: zipfile.ZipFile, path: object) -> Solution:
             arrays[f"plan{number}/{name}"] = _array(archive, f"plan{number}/{name}", dtype, shape)
     require(header["sha256"] == _seal(header, arrays), "its checksum does not match")
 
-    snapshots = []
+    game, snapshots = compile_game(rules, dice), []
     for number, plan in enumerate(header["plans"]):
         *columns, inertia = (arrays[f"plan{number}/{name}"] for name in _COLUMNS)
         require(((inertia >= 0) & (inertia < 1e12)).all(), "a regret is out of range")
@@ -171,7 +181,7 @@ def _read(archive: zipfile.ZipFile, path: object) -> Solution:
     require(re.fullmatch(r"[\w.+!-]{1,40}", header["version"]), "its version is unreadable")
     plain = np.array_equal(arrays["payoffs"], round_payoffs(rules, dice))
     require(plain or header["goal"] == "match", "its payoffs are not a round's")
-    return Solution(
+    solution = Solution(
         rules=rules,
         dice=dice,
         target=_number(header["target"], float),
@@ -184,6 +194,21 @@ def _read(archive: zipfile.ZipFile, path: object) -> Solution:
         _snapshots=tuple(snapshots),
         _payoffs=checked_payoffs(arrays["payoffs"]) if header["goal"] == "match" else None,
     )
+    _check_summary(header, solution)
+    return solution
+
+
+def _check_summary(header: dict[str, Any], solution: Solution) -> None:
+    """Other programs quote these from the header, so they must follow from what `verify` checks."""
+    summary = solution.to_dict()
+    for key in "goal", "locked", "converged", "value", "exploitability", "bounds":
+        stated, derived = header[key], summary[key]
+        if isinstance(derived, float | list):
+            agrees = np.shape(stated) == np.shape(derived)
+            agrees = agrees and np.allclose(stated, derived, rtol=0, atol=AGREEMENT)
+        else:
+            agrees = stated == derived
+        require(agrees, f"'{key}' in its header contradicts the rest")
 
 
 def _progress(seconds: Any, iterations: Any, nodes: Any, error: Any, bounds: Any) -> Progress:
@@ -195,11 +220,13 @@ def _progress(seconds: Any, iterations: Any, nodes: Any, error: Any, bounds: Any
 
 
 def _number(value: Any, kind: type, least: int = 0) -> Any:
-    require(type(value) in (int, kind) and least <= value < 1e18, "a number is out of range")
+    most = 2**48 if kind is int else 1e18  # a resumed solve counts its iterations in floats
+    require(type(value) in (int, kind) and least <= value < most, "a number is out of range")
     return kind(value)
 
 
 def _member(archive: zipfile.ZipFile, name: str) -> IO[bytes]:
+    require(name in archive.namelist(), f"it lacks {name}")
     # Other methods cannot be unpacked a bounded piece at a time.
     methods = zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED
     require(archive.getinfo(name).compress_type in methods, f"{name} is not deflated")
@@ -210,9 +237,11 @@ def _array(archive: zipfile.ZipFile, name: str, dtype: str, shape: tuple[int, ..
     """Read no more than the header promised, whatever the member claims."""
     size = math.prod(shape) * np.dtype(dtype).itemsize
     with _member(archive, f"{name}.npy") as member:
-        require(np.lib.format.read_magic(member) == (1, 0), f"{name} is not an array")
-        found = np.lib.format.read_array_header_1_0(member)
-        require(found == (shape, False, np.dtype(dtype)), f"{name} has the wrong shape")
+        require(member.read(8) == np.lib.format.magic(1, 0), f"{name} is not an array")
+        # Compared as text: NumPy's parser meets damage with all kinds of errors and warnings.
+        found = member.read(int.from_bytes(member.read(2), "little")).decode("latin-1")
+        wanted = f"{{'descr': '{np.dtype(dtype).str}', 'fortran_order': False, 'shape': {shape}, }}"
+        require(found.rstrip() == wanted, f"{name} has the wrong type or shape")
         data = member.read(size + 1)
     require(len(data) == size, f"{name} has the wrong size")
     return np.frombuffer(data, dtype).reshape(shape)

@@ -54,6 +54,7 @@ def checked_plan(
         asked = np.flatnonzero(answers[:, bid] != NONE)
         like = child[asked, answers[asked, bid]]
         require((like != NONE).all() and (lock[like] == FREE).all(), "an answer leads nowhere")
+        require((tree.first[like] != NONE).all(), "an answer is a bid with no replies")
         illegal = (child[like] != NONE) & ~game.legal[actor[like], bid]
         require(not illegal.any(), "an answer would make an illegal raise")
 

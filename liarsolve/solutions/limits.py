@@ -23,14 +23,14 @@ def read_limits(
 ) -> Limits:
     """Check the limits, and fill in those left open."""
     _check("target", target, Real, "a number above 0, such as 0.005")
-    if max_seconds is not None:
+    if max_seconds is not None and not (isinstance(max_seconds, float) and max_seconds == math.inf):
         _check("max_seconds", max_seconds, Real, "a number above 0")
     for name, count in ("max_iterations", max_iterations), ("threads", threads):
         if count is not None:
             _check(name, count, Integral, "a whole number of 1 or more")
     return Limits(
         target=float(target),
-        seconds=max_seconds or math.inf,
+        seconds=math.inf if max_seconds is None else float(max_seconds),
         iterations=max_iterations or math.inf,
         memory=machine_memory() // 2 if max_memory is None else _read_memory(max_memory),
         threads=min(int(threads or available_cores()), 64),
@@ -55,8 +55,10 @@ def _check(name: str, value: object, kind: type, wanted: str) -> None:
 
 
 def _read_memory(size: int | str) -> float:
-    match = re.fullmatch(r"([0-9]+\.?[0-9]*) ?([kmgt]?)(i?)b?", str(size).strip().lower())
-    if match:
+    if isinstance(size, int | float | Real) and size >= LEAST_MEMORY:
+        return float(min(size, 2**63))
+    text = size.strip().lower() if isinstance(size, str) else ""
+    if match := re.fullmatch(r"([0-9]+(?:\.[0-9]*)?) ?([kmgt]?)(i?)b?", text):
         power = " kmgt".index(match[2] or " ")
         if (count := float(match[1]) * (1024 if match[3] else 1000) ** power) >= LEAST_MEMORY:
             return float(count)

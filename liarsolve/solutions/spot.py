@@ -35,7 +35,7 @@ class Profile:
 
 @dataclass(frozen=True, eq=False)
 class Spot:
-    """Rows run over `hands`, those of the seat to act. Actions must be legal: nothing is checked."""
+    """Rows run over `hands`, those of the seat to act. Nothing checks that actions are legal."""
 
     profile: Profile
     history: tuple[Bid, ...]
@@ -102,10 +102,10 @@ class Spot:
         node = next_node(plan, self.nodes[seat], ladder.index[bid])
         if node == NONE or plan.tree.first[node] == NONE:
             return None
-        return ladder.bids[plan.tree.action[node]]
+        return ladder.bids[int(plan.tree.action[node])]
 
     def value(self, action: Action) -> Row:
-        """What the action earns by hand if the strategies play on. NaN if no one else comes here."""
+        """What the action earns by hand if all play on. NaN if the others never come here."""
         profile, ladder = self.profile, self.profile.ladder
         if isinstance(action, Bid):
             then = self.after(action)
