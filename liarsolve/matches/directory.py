@@ -7,6 +7,7 @@ takes another's work for its own or overwrites what another needs, and none has 
 import hashlib
 import json
 import os
+from collections import Counter
 from contextlib import suppress
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -41,18 +42,23 @@ class Memory:
 
     def __init__(self) -> None:
         self._solutions: dict[str, Solution] = {}
+        self._users = Counter[str]()
 
     def solution(self, dice: tuple[int, ...], checksum: str) -> Solution | None:
         return self._solutions.get(checksum)
 
     def keep(self, solution: Solution) -> None:
         self._solutions[solution.checksum] = solution
+        self._users[solution.checksum] += 1
 
     def record(self, job: Job) -> Record | None:
         return None
 
     def note(self, job: Job, record: Record) -> None:
-        pass
+        if job.before:  # a later sweep has taken its place
+            self._users[job.before] -= 1
+            if not self._users[job.before]:
+                del self._solutions[job.before]
 
 
 class Directory:

@@ -1,0 +1,142 @@
+"""`liarsolve match`."""
+
+from contextlib import nullcontext
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from liarsolve.cli.options import DiceArgument, HouseOption, JsonOption, RulesArgument, read_rules
+from liarsolve.cli.output import note, say, say_json, say_table
+from liarsolve.cli.solve import CacheOption
+from liarsolve.files import check_target
+from liarsolve.solutions.wording import show_bounds, show_error
+
+if TYPE_CHECKING:
+    from liarsolve.matches.match import Match
+
+_LISTED = 40  # positions, unless --all is given
+
+
+def match(
+    rules: RulesArgument,
+    dice: DiceArgument,
+    house: HouseOption = None,
+    target: Annotated[float, typer.Option(help="The exploitability of each round.")] = 0.005,
+    recompute: Annotated[
+        bool, typer.Option("--recompute", help="Solve it, even if its figures are shipped.")
+    ] = False,
+    directory: Annotated[
+        Path | None,
+        typer.Option(help="Solve it, and keep the rounds here instead of in the cache."),
+    ] = None,
+    scheduler: Annotated[
+        str | None, typer.Option(metavar="ADDRESS", help="Solve the rounds on a Dask cluster.")
+    ] = None,
+    out: Annotated[
+        Path | None, typer.Option(help="A table to write: .csv, .json, .md, .tex or .html.")
+    ] = None,
+    max_round_seconds: Annotated[
+        float | None, typer.Option(help="Stop each round after this long.")
+    ] = None,
+    max_memory: Annotated[
+        str | None, typer.Option(help="For each round, such as 2GB. Default: half the machine's.")
+    ] = None,
+    threads: Annotated[
+        int | None, typer.Option(help="Default: every core, or one a round on a cluster.")
+    ] = None,
+    cache: CacheOption = True,
+    every: Annotated[
+        bool, typer.Option("--all", help=f"List every position, even over {_LISTED}.")
+    ] = False,
+    quiet: Annotated[bool, typer.Option("--quiet", help="Show no progress.")] = False,
+    as_json: JsonOption = False,
+) -> None:
+    """Each seat's chance to win a whole match, from every position."""
+    chosen = read_rules(rules, house)
+    if out:
+        check_target(out)
+    from liarsolve.matches.cluster import dask_executor
+    from liarsolve.matches.solve import solve_match
+
+    try:
+        with nullcontext() if scheduler is None else dask_executor(scheduler) as executor:
+            solved = solve_match(
+                chosen,
+                dice,
+                target=target,
+                executor=executor,
+                directory=directory,
+                recompute=recompute,
+                max_round_seconds=max_round_seconds,
+                max_memory=max_memory,
+                threads=threads,
+                progress=not quiet,
+                cache=cache and directory is None,
+            )
+    except KeyboardInterrupt:
+        kept = " The same command goes on from the finished rounds." if cache or directory else ""
+        note(f"Interrupted.{kept}")
+        raise typer.Exit(130) from None
+    if as_json:
+        say_json(solved.to_dict())
+    else:
+        say(_describe(solved))
+        if every or 1 < len(solved.positions) <= _LISTED:
+            _say_positions(solved)
+        elif len(solved.positions) > 1:
+            say(f"Add --all to list the {len(solved.positions)} positions.")
+    if out:
+        solved.export(out)
+        note(f"Saved {out}.")
+
+
+def _describe(m: "Match") -> str:
+    lines = [f"{m.rules.title} {m.dice}, the whole match"]
+    if bounds := m.bounds():
+        lines.append(f"Opener's chance to win: {show_bounds(bounds)}")
+    else:
+        lines += [
+            f"Chances to win, opener first: {_chances(m.chances())}",
+            f"Most that each could gain by deviating: {', '.join(map(show_error, m.gains))}",
+            "With more than two players, another equilibrium may have other chances.",
+        ]
+    if m.shipped:
+        lines.append(
+            f"These figures are shipped with liarsolve: version {m.version} solved each round "
+            f"to a target of {m.target:g}. Add --recompute to do the work here."
+        )
+    else:
+        lines.append(f"Solving took {m.seconds:.1f} s, with a target of {m.target:g} a round.")
+    if not m.converged:
+        short = [at for at in m.positions if m.figures(at).stop_reason != "target"]
+        named = ", ".join(f"{at} ({m.figures(at).stop_reason})" for at in short[:5])
+        lines.append(
+            f"Short of the target: {named}{' and more' * (len(short) > 5)}. The worst round's "
+            f"exploitability is {show_error(m.exploitability)}, which the figures allow for."
+        )
+    return "\n".join(lines)
+
+
+def _say_positions(m: "Match") -> None:
+    say()
+    found = {at: m.figures(at) for at in reversed(m.positions)}
+    if len(m.dice) == 2:
+        say_table(
+            ["position", "opener's match chance", "opener's round value"],
+            [
+                (at, show_bounds(one.bounds), show_bounds(one.round_bounds))
+                for at, one in found.items()
+                if one.bounds and one.round_bounds
+            ],
+        )
+    else:
+        say_table(
+            ["position", "chances, opener first", "largest gain"],
+            [(at, _chances(one.chances), show_error(max(one.gains))) for at, one in found.items()],
+            left=2,
+        )
+
+
+def _chances(chances: tuple[float, ...]) -> str:
+    return ", ".join(f"{chance:.4f}" for chance in chances)

@@ -1,0 +1,63 @@
+"""Regenerate the shipped match figures: `python scripts/ship_matches.py`.
+
+Run it again after an interruption and it goes on from the rounds in --directory. Each match takes
+the place of the shipped one with the same rules and number of seats, as soon as it is solved.
+"""
+
+import argparse
+import json
+import os
+from pathlib import Path
+from typing import Any
+
+import liarsolve as ls
+from liarsolve.files import atomic_write
+from liarsolve.matches.settings import DEFAULT_TARGET
+from liarsolve.matches.shipped import PATH
+
+MATCHES = "chuiniu:5v5", "taenkeboks:4v4", "taenkeboks:4v4v4", "taenkeboks:4v4v4v4"
+DIRECTORY = Path(__file__).parent.parent / "build" / "matches"
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("matches", nargs="*", default=MATCHES, metavar="RULES:DICE")
+    parser.add_argument("--target", type=float, default=DEFAULT_TARGET, help="for each round")
+    parser.add_argument("--max-round-seconds", type=float)
+    parser.add_argument("--directory", type=Path, default=DIRECTORY)
+    parser.add_argument("--out", type=Path, default=PATH)
+    args = parser.parse_args()
+    for name in args.matches:
+        rules, _, dice = name.partition(":")
+        match = ls.solve_match(
+            rules,
+            dice,
+            target=args.target,
+            max_round_seconds=args.max_round_seconds,
+            directory=args.directory / name.replace(":", "-"),
+            progress=True,
+        )
+        settings = {"max_round_seconds": args.max_round_seconds, "cores": os.cpu_count()}
+        ship(match.to_dict() | settings, args.out)
+        print(
+            f"{name}: {len(match.positions)} positions in {match.seconds:.0f} s, largest gain "
+            f"{max(match.gains):.5f}, worst round {match.exploitability:.5f}",
+            flush=True,
+        )
+
+
+def ship(match: dict[str, Any], path: Path) -> None:
+    del match["shipped"]
+    shipped = json.loads(path.read_bytes()) if path.exists() else []
+    by_table = {(one["rules"]["name"], len(one["dice"])): one for one in [*shipped, match]}
+    text = json.dumps([by_table[table] for table in sorted(by_table)])
+    with atomic_write(path) as file:  # a line for each position keeps diffs readable
+        file.write(text.replace('{"position"', '\n {"position"').replace('{"rules"', '\n{"rules"'))
+        file.write("\n")
+
+
+if __name__ == "__main__":
+    try:
+        main()
+    except ls.LiarsolveError as error:
+        raise SystemExit(f"Error: {error}") from None
