@@ -28,6 +28,12 @@ _HOMES = {
     "Solution": "solutions.solution",
     "chart": "reports.charts.kinds",
     "chart_data": "reports.charts.kinds",
+    "Evaluation": "analysis.evaluation",
+    "evaluate": "analysis.evaluate",
+    "baseline": "solutions.baselines",
+    "from_openspiel": "analysis.openspiel",
+    "openspiel_policy": "analysis.openspiel",
+    "to_openspiel": "analysis.openspiel",
     "load": "solutions.file",
     "solve": "solutions.solve",
     "Match": "matches.match",
@@ -45,6 +51,11 @@ __all__ = list(_HOMES)
 if TYPE_CHECKING:
     from liarsolve.analysis.advice import Advice as Advice
     from liarsolve.analysis.consult import advise as advise
+    from liarsolve.analysis.evaluate import evaluate as evaluate
+    from liarsolve.analysis.evaluation import Evaluation as Evaluation
+    from liarsolve.analysis.openspiel import from_openspiel as from_openspiel
+    from liarsolve.analysis.openspiel import openspiel_policy as openspiel_policy
+    from liarsolve.analysis.openspiel import to_openspiel as to_openspiel
     from liarsolve.errors import FileError as FileError
     from liarsolve.errors import IllegalMoveError as IllegalMoveError
     from liarsolve.errors import InputError as InputError
@@ -69,6 +80,7 @@ if TYPE_CHECKING:
     from liarsolve.probability.exact import odds_table as odds_table
     from liarsolve.reports.charts.kinds import chart as chart
     from liarsolve.reports.charts.kinds import chart_data as chart_data
+    from liarsolve.solutions.baselines import baseline as baseline
     from liarsolve.solutions.file import load as load
     from liarsolve.solutions.solution import Solution as Solution
     from liarsolve.solutions.solve import Interrupted as Interrupted

@@ -24,6 +24,7 @@ COMMANDS = {
     "export": "export:export",
     "chart": "chart:chart",
     "cite": "cite:cite",
+    "evaluate": "evaluate:evaluate",
     "odds": "odds:odds",
     "advise": "advise:advise",
     "play": "play:play",

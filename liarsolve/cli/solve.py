@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
+from liarsolve.cli.locks import LockOption, read_lock
 from liarsolve.cli.options import DiceArgument, HouseOption, JsonOption, RulesArgument, read_rules
 from liarsolve.cli.output import note, say, say_json
 from liarsolve.errors import InputError
@@ -50,6 +51,7 @@ def solve(
     ] = None,
     threads: ThreadsOption = None,
     cache: CacheOption = True,
+    lock: LockOption = None,
     quiet: Annotated[bool, typer.Option("--quiet", help="Show no progress.")] = False,
     as_json: JsonOption = False,
 ) -> None:
@@ -73,6 +75,7 @@ def solve(
             checkpoint=out,
             progress=not quiet,
             cache=cache and max_iterations is None,  # a counted run is one to repeat exactly
+            lock=[read_lock(typed) for typed in lock] if lock else None,
         )
     except solver.Interrupted as interrupt:
         solution = interrupt.solution

@@ -12,6 +12,7 @@ from liarsolve.game.notation import DiceLike, read_dice, show_dice
 from liarsolve.lanes import Row
 from liarsolve.solutions.file import MAX_TRACE, load
 from liarsolve.solutions.limits import read_limits
+from liarsolve.solutions.locks import LockLike, read_locks
 from liarsolve.solutions.progress import Watcher, watching
 from liarsolve.solutions.solution import Solution
 from liarsolve.solver.game import compile_game
@@ -43,6 +44,7 @@ def solve(
     checkpoint: str | os.PathLike[str] | None = None,
     progress: bool | Watcher = False,
     cache: bool = False,
+    lock: LockLike | None = None,
 ) -> Solution:
     """Solve one round until its exploitability is at most `target`, or a limit is met.
 
@@ -51,11 +53,14 @@ def solve(
     bar on standard error, or is a function to call with each `Progress`. On Ctrl-C this raises
     `Interrupted`, a KeyboardInterrupt that carries the solution so far. With `cache`, and nothing
     to `resume`, the round is looked for in the user's cache folder and kept there.
+
+    `lock` fixes the play at some histories, as in {"opening": "honest"}, and the rest is solved
+    around it. Such a round is never cached.
     """
     rules, cups = as_rules(rules), read_dice(dice)
     limits = read_limits(target, max_seconds, max_iterations, max_memory, threads)
     path = None if checkpoint is None else check_target(checkpoint)
-    if cache and resume is None:
+    if cache and resume is None and lock is None:
         from liarsolve.solutions.cache import cached_round
 
         return cached_round(rules, cups, limits, checkpoint=path, progress=progress)
@@ -65,6 +70,7 @@ def solve(
         cups,
         limits,
         payoffs=None if earlier is None else earlier._payoffs,
+        locks=None if lock is None else read_locks(rules, cups, lock, earlier),
         earlier=earlier,
         checkpoint=path,
         progress=progress,

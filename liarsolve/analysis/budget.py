@@ -1,0 +1,34 @@
+"""The time and memory that a measurement may spend."""
+
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+
+
+class Exhausted(Exception):
+    """The budget, or the current share of it, is spent."""
+
+
+class Budget:
+    def __init__(self, seconds: float, memory: float) -> None:
+        self._deadline, self._ceiling, self.used = time.monotonic() + seconds, memory, 0
+
+    @property
+    def spent(self) -> bool:
+        return time.monotonic() >= self._deadline or self.used >= self._ceiling
+
+    def check(self) -> None:
+        if self.spent:
+            raise Exhausted
+
+    @contextmanager
+    def share(self, part: float) -> Iterator[None]:
+        """Run a block on this part of what is left, and leave it quietly when that is spent."""
+        whole, now = (self._deadline, self._ceiling), time.monotonic()
+        self._deadline = now + part * (self._deadline - now)
+        self._ceiling = self.used + part * (self._ceiling - self.used)
+        try:
+            with suppress(Exhausted):
+                yield
+        finally:
+            self._deadline, self._ceiling = whole

@@ -1,0 +1,67 @@
+"""What a best response could win if it saw the other cup.
+
+Against one opponent who recalls only the last bid, that is a short recursion down the ladder. No
+real strategy wins more, so the search can drop most bids without trying them.
+"""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from liarsolve.analysis.budget import Budget
+from liarsolve.analysis.players import Player
+from liarsolve.lanes import Row
+from liarsolve.solver.game import Game
+from liarsolve.solver.playout import Oracle
+from liarsolve.solver.snapshot import History
+from liarsolve.solver.tree import NONE
+
+MAX_BYTES = 3 * 10**8
+
+
+class Ceilings(NamedTuple):
+    values: Row  # [seat in turn, last bid, the opponent's hand, the free seat's hand]
+    called: Row  # [bid]: whether the opponent answers it with a plain call, whatever their hand
+
+
+def ceilings_apply(game: Game, opponent: Player) -> bool:
+    size = 16 * len(game.counts) * int(game.widths.prod(dtype=float))
+    return len(game.widths) == 2 and opponent.start is None and size <= MAX_BYTES
+
+
+def find_ceilings(game: Game, opponent: Player, free: int, budget: Budget) -> Ceilings:
+    """The clairvoyant values of every turn that can come up."""
+    bids, other, oracle = len(game.counts), 1 - free, Oracle(game)
+    own, theirs = np.count_nonzero(game.priors[[free, other]], axis=1)
+    certain = np.repeat(np.eye(theirs, game.priors.shape[1])[:, None], 2, axis=1)
+    values, called = np.ones((2, bids, theirs, own)), np.zeros(bids, bool)
+
+    def worth(seat: int, last: int, action: int) -> Row:
+        if action < bids:
+            return np.asarray(values[1 - seat, action])
+        return np.array([oracle.called(free, seat, last, action - bids, c)[:own] for c in certain])
+
+    for (last, seat), history in sorted(_turns(game).items(), reverse=True):
+        budget.check()
+        if seat == free:
+            legal = np.flatnonzero(game.legal[seat, last])
+            values[seat, last] = np.max([worth(seat, last, action) for action in legal], axis=0)
+        else:
+            mix = opponent.mix(None, history, np.ones(theirs, bool))
+            values[seat, last] = sum(row[:, None] * worth(seat, last, a) for a, row in mix.items())
+            called[last] = list(mix) == [bids]
+    return Ceilings(values, called)
+
+
+def _turns(game: Game) -> dict[tuple[int, int], History]:
+    """A history for each last bid and seat in turn."""
+    found: dict[tuple[int, int], History] = {}
+    histories: list[History] = [()]
+    for history in histories:
+        seat = len(history) % 2
+        legal = game.legal[seat, history[-1] if history else NONE, : len(game.counts)]
+        for bid in np.flatnonzero(legal).tolist():
+            if (bid, 1 - seat) not in found:
+                found[bid, 1 - seat] = (*history, bid)
+                histories.append((*history, bid))
+    return found

@@ -1,0 +1,212 @@
+"""`evaluate`: how much a policy can be exploited, how it fares against a solution, and where."""
+
+import os
+import time
+from collections.abc import Sequence
+from numbers import Integral
+from pathlib import Path
+from typing import TypeAlias
+
+import numpy as np
+
+from liarsolve.analysis.bracket import EXACT, Bracket
+from liarsolve.analysis.budget import Budget
+from liarsolve.analysis.counter import counter_policies
+from liarsolve.analysis.evaluation import Bounds, Evaluation
+from liarsolve.analysis.leaks import find_leaks
+from liarsolve.analysis.players import FunctionPlayer, PlanPlayer, Player, TablePlayer
+from liarsolve.analysis.result import find_result
+from liarsolve.errors import InputError, quote, suggest
+from liarsolve.game import RulesLike, as_rules
+from liarsolve.game.bids import CALL
+from liarsolve.game.ladder import Ladder, ladder
+from liarsolve.game.notation import DiceLike, read_dice, show_dice
+from liarsolve.solutions.adopt import adopt
+from liarsolve.solutions.baselines import BASELINES, baseline
+from liarsolve.solutions.file import load
+from liarsolve.solutions.limits import read_limits
+from liarsolve.solutions.policies import Policy
+from liarsolve.solutions.solution import Solution
+from liarsolve.solutions.solve import DEFAULT_TARGET, solve
+from liarsolve.solutions.table_file import Table, read_table
+from liarsolve.solver.certificate import best_response
+from liarsolve.solver.game import Game, compile_game
+from liarsolve.solver.plan import Plan
+from liarsolve.solver.playout import Oracle
+
+Source: TypeAlias = Solution | str | os.PathLike[str]
+
+DEFAULTS = ("call", "solution", *BASELINES)
+MAX_MEMORY = 3 * 10**9
+SOLVING = 0.25  # the most of the time that goes to solving the round
+
+
+def evaluate(
+    rules: RulesLike,
+    dice: DiceLike,
+    policy: Policy | Source,
+    *,
+    seat: int | None = None,
+    batched: bool = False,
+    last_bid_only: bool = False,
+    default: str = "call",
+    against: Source | None = None,
+    leaks: int = 10,
+    max_seconds: float | None = 60,
+    max_memory: int | str | None = None,
+    seed: int = 0,
+) -> Evaluation:
+    """Measure a policy: a function of hand and history, a solution, or the path of a CSV table.
+
+    The policy plays every seat, or only `seat` while a solution plays the rest. That solution is
+    `against`, or else solved here. A `batched` function gets all hands in one call, and
+    `last_bid_only` promises that it ignores earlier bids, which makes the search far shorter. Where
+    a table is silent it follows `default`: "call", "solution" or a baseline. If time or memory runs
+    out, the result says that it is a lower bound; `seed` deals the rounds that then estimate `versus`.
+    """
+    began, rules, cups = time.monotonic(), as_rules(rules), read_dice(dice)
+    limits = read_limits(DEFAULT_TARGET, max_seconds, None, max_memory)
+    _check(len(cups), seat, default, leaks=leaks, seed=seed)
+    game, steps = compile_game(rules, cups), ladder(rules, cups)
+    source = _read_source(steps, policy)
+    if against is None:
+        against = solve(rules, cups, max_seconds=max_seconds and SOLVING * max_seconds)
+    solution = _read_solution(steps, against)
+    # Compiling on a first run must not eat the search's time.
+    left = max(limits.seconds - (time.monotonic() - began), (1 - SOLVING) * limits.seconds)
+    budget = Budget(left, limits.memory if max_memory else min(limits.memory, MAX_MEMORY))
+
+    ours = _followers(solution)
+    if isinstance(source, Solution):
+        theirs = _followers(source)
+    elif isinstance(source, dict):
+        rest = ours if default == "solution" else [_default(steps, default, budget)] * len(cups)
+        theirs = [TablePlayer(steps, source, player) for player in rest]
+    else:
+        simple = last_bid_only or getattr(source, "last_bid_only", False) is True
+        theirs = [FunctionPlayer(steps, source, budget, batched=batched, last_bid_only=simple)]
+        theirs *= len(cups)
+
+    def seated(seats: Sequence[int]) -> list[Player]:
+        return [(theirs if place in seats else ours)[place] for place in range(len(cups))]
+
+    measured = range(len(cups)) if seat is None else [int(seat)]
+    play = Bracket(game, seated(measured), None, budget)
+    searches = [Bracket(game, play.players, free, budget) for free in range(len(cups))]
+    meetings = {
+        s: Bracket(game, seated([s]), None, budget) if seat is None else play for s in measured
+    }
+
+    _take_turns([play, *meetings.values()], budget, 0.15)
+    results, rng = {}, np.random.default_rng(seed)
+    for place, meeting in meetings.items():
+        with budget.share(0.1 / len(meetings)):
+            results[place] = find_result(steps, meeting, place, budget, rng)
+    _take_turns(searches, budget, 0.85)
+    _take_turns([play], budget, 0.5)
+    found = find_leaks(steps, play, {s: searches[s] for s in measured}, leaks, budget)
+    policies, whole = counter_policies(searches)
+
+    values = _certified_values(game, play) or [play.bounds(s) for s in range(len(cups))]
+    best = [_certified_best(game, search) or search.bounds(s) for s, search in enumerate(searches)]
+    return Evaluation(
+        rules=rules,
+        dice=cups,
+        seat=None if seat is None else int(seat),
+        default=default if isinstance(source, dict) else None,
+        is_lower_bound=any(high - low > 2 * EXACT for low, high in (*values, *best)),
+        value_bounds=tuple(values),
+        best_bounds=tuple(best),
+        results=results,
+        leaks=tuple(found),
+        best_response=adopt(rules, cups, policies, "iterations" if whole else "memory"),
+        solution=solution,
+    )
+
+
+def _take_turns(brackets: Sequence[Bracket], budget: Budget, part: float) -> None:
+    """Close the brackets on a part of the budget. What one does not need goes to the others."""
+    with budget.share(part):
+        for _ in brackets:
+            unfinished = [bracket for bracket in dict.fromkeys(brackets) if not bracket.exact]
+            for done, bracket in enumerate(unfinished):
+                with budget.share(1 / (len(unfinished) - done)):
+                    bracket.close()
+
+
+def _certified_values(game: Game, play: Bracket) -> list[Bounds] | None:
+    """The solver's own kernels measure a solution of any size at once."""
+    plans = _plans(play.players)
+    return [(value, value) for value in Oracle(game).values(plans)] if plans else None
+
+
+def _certified_best(game: Game, search: Bracket) -> Bounds | None:
+    assert search.free is not None
+    plans = _plans([player for seat, player in enumerate(search.players) if seat != search.free])
+    if not plans or any(plan is not plans[0] for plan in plans):
+        return None
+    tree = plans[0].tree
+    unlocked = plans[0]._replace(tree=tree._replace(lock=np.zeros_like(tree.lock)))
+    best = best_response(game, unlocked, search.free)
+    return best, best
+
+
+def _plans(players: Sequence[Player]) -> list[Plan]:
+    """The players' plans, if all have one and the kernels can take them together."""
+    plans = [player.plan for player in players if isinstance(player, PlanPlayer)]
+    together = len(plans) == 2 or all(plan is plans[0] for plan in plans)
+    return plans if together and len(plans) == len(players) else []
+
+
+def _followers(solution: Solution) -> list[Player]:
+    return [PlanPlayer(plan) for plan in solution._profile.plans]
+
+
+def _default(steps: Ladder, name: str, budget: Budget) -> Player:
+    def calls(hand: object, history: Sequence[object]) -> object:
+        return CALL if history else steps.legal(0, None)[0]
+
+    policy = calls if name == "call" else baseline(name, steps.rules, steps.dice)
+    return FunctionPlayer(steps, policy, budget, batched=False, last_bid_only=True)
+
+
+def _read_source(steps: Ladder, policy: Policy | Source) -> Policy | Solution | Table:
+    if getattr(policy, "__func__", None) is Solution.strategy:
+        policy = policy.__self__  # type: ignore[union-attr]
+    if isinstance(policy, str) and policy.strip().lower() in BASELINES:
+        return baseline(policy, steps.rules, steps.dice)
+    if isinstance(policy, str | os.PathLike) and Path(policy).suffix.lower() != ".liar":
+        return read_table(policy, steps)
+    if isinstance(policy, Solution | str | os.PathLike):
+        return _read_solution(steps, policy)
+    if not callable(policy):
+        raise InputError(
+            "A policy is a function of hand and history, a solution or the path of a table, "
+            f"not {quote(policy)}."
+        )
+    return policy
+
+
+def _read_solution(steps: Ladder, source: Source) -> Solution:
+    solution = source if isinstance(source, Solution) else load(source)
+    if (solution.rules, solution.dice) != (steps.rules, steps.dice):
+        raise InputError(
+            f"The solution is for {solution.rules.title} {show_dice(solution.dice)}, not "
+            f"{steps.rules.title} {show_dice(steps.dice)}. Give the same rules and dice."
+        )
+    return solution
+
+
+def _check(seats: int, seat: object, default: object, **counts: object) -> None:
+    def whole(value: object) -> bool:
+        return isinstance(value, Integral) and not isinstance(value, bool) and int(value) >= 0
+
+    if seat is not None and not (whole(seat) and seat in range(seats)):
+        raise InputError(f"seat must be from 0, the opener, to {seats - 1}, not {quote(seat)}.")
+    if default not in DEFAULTS:
+        raise InputError(
+            f"There is no default called {quote(default)}. {suggest(default, DEFAULTS)}"
+        )
+    for name, count in counts.items():
+        if not whole(count):
+            raise InputError(f"{name} must be a whole number of 0 or more, not {quote(count)}.")

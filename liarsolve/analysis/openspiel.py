@@ -1,0 +1,130 @@
+"""Strategies to and from OpenSpiel's `liars_dice`. It is an optional dependency."""
+
+from collections.abc import Mapping
+from typing import Any
+
+import numpy as np
+
+from liarsolve.errors import InputError, LiarsolveError, LimitError, quote
+from liarsolve.game import Rules
+from liarsolve.game.bids import CALL, Action, Bid
+from liarsolve.game.ladder import Ladder, ladder
+from liarsolve.game.notation import HandLike, HistoryLike, read_hand, read_history, show_dice
+from liarsolve.lanes import Row
+from liarsolve.solutions.adopt import adopt
+from liarsolve.solutions.policies import Policy, Turn
+from liarsolve.solutions.solution import Solution
+from liarsolve.solver.game import check_size
+from liarsolve.solver.snapshot import History
+
+_ORDERS = {"reset-face": "count", "reset-quantity": "face"}
+MAX_DECISIONS = 300_000  # a hand at a history
+
+
+def to_openspiel(solution: Solution) -> Any:
+    """The solution as an OpenSpiel policy. Its `game` is the OpenSpiel game that it is for."""
+    game = _their_game(solution)
+    from open_spiel.python.policy import Policy as TheirPolicy
+
+    steps = ladder(solution.rules, solution.dice)
+    dice = sum(solution.dice)
+
+    class SolutionPolicy(TheirPolicy):  # type: ignore[misc]
+        def action_probabilities(
+            self, state: Any, player_id: int | None = None
+        ) -> dict[int, float]:
+            seat, moves, cup = state.current_player(), state.history(), solution.dice[0]
+            hand = [face + 1 for face in moves[seat * cup : (seat + 1) * cup]]
+            mix = solution.strategy(hand, [steps.bids[number] for number in moves[dice:]])
+            return {steps.index[action]: chance for action, chance in mix.items()}
+
+    return SolutionPolicy(game, [0, 1])
+
+
+def from_openspiel(game: Any, policy: Any) -> Solution:
+    """An OpenSpiel policy as a solution, with our certificate of it.
+
+    Probabilities are rounded to a solution's grid. `openspiel_policy` does not round, and takes
+    games too large to list.
+    """
+    steps, ask = _our_ladder(game), openspiel_policy(game, policy)
+    check_size(steps.rules, steps.dice)
+    hands = len(Turn(steps, ()).hands)
+    policies: dict[History, Row] = {}
+    stack: list[tuple[History, Row]] = [((), np.ones((2, hands), bool))]
+    while stack:
+        history, comes = stack.pop()
+        turn = Turn(steps, history)
+        mix = policies[history] = np.zeros((len(steps.actions), hands))
+        if len(policies) * hands > MAX_DECISIONS:
+            raise LimitError(
+                f"The policy has over {MAX_DECISIONS} decisions, too many to list. Measure "
+                "openspiel_policy(game, policy) with evaluate instead."
+            )
+        for index, hand in enumerate(turn.hands):
+            chances = turn.read(hand, ask(hand, turn.bids) if comes[turn.seat, index] else CALL)
+            mix[list(chances), index] = list(chances.values())
+        for bid in turn.legal:
+            if isinstance(bid, Bid):
+                onward = comes.copy()
+                onward[turn.seat] &= mix[steps.index[bid]] > 0
+                if onward.any():  # either seat may be facing a deviation
+                    stack.append(((*history, steps.index[bid]), onward))
+    return adopt(steps.rules, steps.dice, policies)
+
+
+def openspiel_policy(game: Any, policy: Any) -> Policy:
+    """An OpenSpiel policy as a function of hand and history, for `evaluate`."""
+    steps = _our_ladder(game)
+    if not hasattr(policy, "action_probabilities"):
+        raise InputError(
+            f"{quote(policy)} is not an OpenSpiel policy. Give the game, then a policy."
+        )
+
+    def play(hand: HandLike, history: HistoryLike = ()) -> Mapping[Action, float]:
+        state = game.new_initial_state()
+        for face in 2 * read_hand(steps.rules, hand, steps.dice[0]):  # the other cup is never seen
+            state.apply_action(face - 1)
+        for bid in read_history(steps.rules, steps.dice, history):
+            state.apply_action(steps.index[bid])
+        return {
+            steps.actions[a]: chance for a, chance in policy.action_probabilities(state).items()
+        }
+
+    return play
+
+
+def _our_ladder(game: Any) -> Ladder:
+    """Its actions have the same numbers as OpenSpiel's."""
+    if not hasattr(game, "get_type") or game.get_type().short_name != "liars_dice":
+        raise InputError(f"{quote(game)} is not OpenSpiel's liars_dice. Load it with pyspiel.")
+    given = game.get_parameters()
+    if given["players"] != 2:
+        raise InputError("OpenSpiel's liars_dice is for two players. Load it with players=2.")
+    rules = _rules(given["dice_sides"], given["bidding_rule"])
+    return ladder(rules, (given["numdice"],) * 2)
+
+
+def _rules(sides: int, bidding: str) -> Rules:
+    return Rules.preset("openspiel", sides=sides, order=_ORDERS[bidding])
+
+
+def _their_game(solution: Solution) -> Any:
+    rules, dice = solution.rules, solution.dice
+    bidding = "reset-quantity" if rules.order == "face" else "reset-face"
+    theirs = _rules(rules.sides, bidding)
+    # These say what happens between rounds, or how faces are printed.
+    aside = {key: getattr(rules, key) for key in ("start_dice", "labels", "penalty", "opens")}
+    if rules.replace(sum_round=ladder(rules, dice).sum_round) != theirs.replace(**aside):
+        raise InputError(
+            f"OpenSpiel has no {rules.title}. Solve the preset openspiel, with any sides and with "
+            "order count or face."
+        )
+    if dice != (dice[0], dice[0]):
+        raise InputError(f"OpenSpiel loads only two equal cups, not {show_dice(dice)}.")
+    try:
+        import pyspiel
+    except ImportError:
+        raise LiarsolveError("This needs OpenSpiel: pip install 'liarsolve[openspiel]'.") from None
+    options = {"numdice": dice[0], "dice_sides": rules.sides, "bidding_rule": bidding}
+    return pyspiel.load_game("liars_dice", options)

@@ -1,0 +1,176 @@
+"""Whatever is measured, seen in one way: a function, a table or a solution.
+
+A player's state is all that it remembers of the bids before the last. Histories that leave every
+player in the same state are searched only once, which is what makes simple policies quick.
+"""
+
+from collections import defaultdict
+from collections.abc import Hashable, Iterable, Mapping, Sized
+from dataclasses import dataclass, field
+from itertools import islice
+from typing import Any, Protocol, TypeAlias
+
+import numpy as np
+
+from liarsolve.analysis.budget import Budget
+from liarsolve.errors import InputError, quote
+from liarsolve.game.hands import Hand
+from liarsolve.game.ladder import Ladder
+from liarsolve.lanes import Row
+from liarsolve.solutions.policies import Policy, Turn
+from liarsolve.solutions.table_file import Table
+from liarsolve.solver.desk import CERTAIN
+from liarsolve.solver.plan import Plan
+from liarsolve.solver.snapshot import History
+from liarsolve.solver.tree import NONE, ROOT
+
+Mix: TypeAlias = Mapping[int, Row]
+"""Each action's probability by hand. Actions that no hand takes may be left out."""
+
+
+class Player(Protocol):
+    @property
+    def start(self) -> Hashable: ...
+
+    def after(self, state: Any, bid: int) -> Hashable:
+        """The state once anyone has made this bid."""
+
+    def mix(self, state: Any, history: History, needed: Row) -> Mix:
+        """How it plays, at least for the hands that are `needed`."""
+
+
+@dataclass
+class _Answers:
+    history: History
+    known: Row
+    mix: dict[int, Row] = field(default_factory=dict)
+    confirmed: bool = False
+
+
+class FunctionPlayer:
+    """Asks a policy about each decision once, and only about hands that can be there."""
+
+    def __init__(
+        self, ladder: Ladder, policy: Policy, budget: Budget, *, batched: bool, last_bid_only: bool
+    ) -> None:
+        self._ladder, self._policy, self._budget, self._batched = ladder, policy, budget, batched
+        self.start = None if last_bid_only else ()
+        self._answers: dict[Hashable, _Answers] = {}
+
+    def after(self, state: History | None, bid: int) -> History | None:
+        return None if state is None else (*state, bid)
+
+    def mix(self, state: History | None, history: History, needed: Row) -> Mix:
+        key = (len(history) % len(self._ladder.dice), history[-1:], state)
+        if key not in self._answers:
+            self._answers[key] = _Answers(history, np.zeros(len(needed), bool))
+        answers = self._answers[key]
+        if (unknown := needed > answers.known).any():
+            self._ask(answers, history, unknown)
+        elif history != answers.history and not answers.confirmed:
+            self._confirm(answers, history, needed)
+        return answers.mix
+
+    def _ask(self, answers: _Answers, history: History, wanted: Row) -> None:
+        turn = Turn(self._ladder, history)
+        for index, answer in self._replies(turn, wanted):
+            for action, chance in turn.read(turn.hands[index], answer).items():
+                if action not in answers.mix:
+                    answers.mix[action] = np.zeros(len(wanted))
+                    self._budget.used += 8 * len(wanted) + 200
+                answers.mix[action][index] = chance
+            answers.known[index] = True
+
+    def _replies(self, turn: Turn, wanted: Row) -> Iterable[tuple[int, object]]:
+        if self._batched:
+            self._budget.check()
+            yield from enumerate(_by_hand(turn, self._policy(turn.hands, turn.bids)))
+            return
+        for index in np.flatnonzero(wanted).tolist():
+            self._budget.check()
+            yield index, self._policy(turn.hands[index], turn.bids)
+
+    def _confirm(self, answers: _Answers, history: History, needed: Row) -> None:
+        """Test the promise that only the last bid matters, on a second way of getting to it."""
+        again = _Answers(history, np.zeros(len(needed), bool))
+        self._ask(again, history, needed)
+        for action in again.mix.keys() | answers.mix.keys():
+            differs = needed & (abs(again.mix.get(action, 0) - answers.mix.get(action, 0)) > 1e-6)
+            if np.any(differs):
+                turn, first = Turn(self._ladder, history), Turn(self._ladder, answers.history)
+                raise InputError(
+                    f"The policy plays {turn.where(turn.hands[differs.argmax()])} otherwise than "
+                    f"{first.where()}, so more than the last bid matters. Drop last_bid_only."
+                )
+        answers.confirmed = True
+
+
+def _by_hand(turn: Turn, batch: Any) -> list[object]:
+    """A batch, whether it came as an answer for each hand or as {action: probability by hand}."""
+    hands = len(turn.hands)
+    if isinstance(batch, Mapping):
+        if all(isinstance(row, Sized) and np.shape(row) == (hands,) for row in batch.values()):
+            rows = [np.asarray(row).tolist() for row in batch.values()]
+            if rows:
+                return [dict(zip(batch, column, strict=True)) for column in zip(*rows, strict=True)]
+    elif isinstance(batch, Iterable) and not isinstance(batch, str):
+        answers = list(islice(batch, hands + 1))
+        if len(answers) == hands:
+            return answers
+    raise InputError(
+        f"The policy returned {quote(batch)} {turn.where()}. A batched one must return an answer "
+        f"for each of the {hands} hands, or {{action: probabilities of all {hands}}}."
+    )
+
+
+class PlanPlayer:
+    """Follows one of a solution's plans. Its state is the node that it stands at."""
+
+    start = ROOT
+
+    def __init__(self, plan: Plan) -> None:
+        self.plan, self._call = plan, plan.answers.shape[1]
+        self._children: dict[int, dict[int, int]] = defaultdict(dict)
+        links = zip(plan.tree.parent.tolist(), plan.tree.action.tolist(), strict=True)
+        for node, (parent, action) in islice(enumerate(links), 1, None):
+            self._children[parent][action] = node
+
+    def after(self, state: int, bid: int) -> int:
+        if state == NONE:
+            return NONE
+        children = self._children[state]
+        node = children.get(bid) or children.get(self.plan.answers[state, bid])
+        return node if node in self._children else NONE
+
+    def mix(self, state: int, history: History, needed: Row) -> Mix:
+        if state == NONE:
+            return {self._call: np.ones(len(needed))}
+        weights = self.plan.weights[:, : len(needed)]
+        return {action: weights[node] / CERTAIN for action, node in self._children[state].items()}
+
+
+class TablePlayer:
+    """Follows a table, and another player wherever the table is silent."""
+
+    def __init__(self, ladder: Ladder, table: Table, default: Player) -> None:
+        self._ladder, self._table, self._default = ladder, table, default
+        self._lines = {history[:n] for history in table for n in range(len(history) + 1)}
+        self.start = (), default.start
+
+    def after(self, state: tuple[History | None, Hashable], bid: int) -> Hashable:
+        line = None if state[0] is None else (*state[0], bid)
+        return line if line in self._lines else None, self._default.after(state[1], bid)
+
+    def mix(self, state: tuple[History | None, Hashable], history: History, needed: Row) -> Mix:
+        if state[0] not in self._table:
+            return self._default.mix(state[1], history, needed)
+        rows: dict[Hand, dict[int, float]] = self._table[history]
+        mix: dict[int, Row] = defaultdict(lambda: np.zeros(len(needed)))
+        silent = needed.copy()
+        for index, hand in enumerate(Turn(self._ladder, history).hands):
+            for action, chance in rows.get(hand, {}).items():
+                mix[action][index], silent[index] = chance, False
+        if silent.any():
+            for action, row in self._default.mix(state[1], history, silent).items():
+                mix[action] += row * silent
+        return dict(mix)

@@ -1,0 +1,126 @@
+"""`liarsolve evaluate`."""
+
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from liarsolve.cli.options import DiceArgument, HouseOption, JsonOption, RulesArgument, read_rules
+from liarsolve.cli.output import note, say, say_json, say_table
+from liarsolve.errors import InputError
+from liarsolve.files import check_target
+from liarsolve.game.notation import show_dice, show_hand, show_history
+from liarsolve.solutions.wording import show_bounds, show_error
+
+if TYPE_CHECKING:
+    from liarsolve.analysis.evaluation import Evaluation
+    from liarsolve.analysis.result import Result
+
+
+def evaluate(
+    rules: RulesArgument,
+    dice: DiceArgument,
+    strategy: Annotated[
+        str,
+        typer.Argument(
+            metavar="STRATEGY",
+            help="A CSV table, a .liar file, or a baseline: threshold, expected or honest.",
+        ),
+    ],
+    house: HouseOption = None,
+    seat: Annotated[
+        int | None, typer.Option(help="The one seat that it plays; 0 opens. Default: all.")
+    ] = None,
+    default: Annotated[
+        str, typer.Option(help="Where the table is silent: call, solution or a baseline.")
+    ] = "call",
+    threshold: Annotated[
+        float | None, typer.Option(help="The odds below which that baseline calls. Default: 0.5.")
+    ] = None,
+    against: Annotated[
+        Path | None, typer.Option(help="The solution to meet. Default: solve the round.")
+    ] = None,
+    out: Annotated[Path | None, typer.Option(help="Save the counter-strategy here.")] = None,
+    leaks: Annotated[int, typer.Option(help="How many leaks to list.")] = 5,
+    max_seconds: Annotated[float, typer.Option(help="Settle for bounds after this long.")] = 60,
+    max_memory: Annotated[str | None, typer.Option(help="Or at this size, such as 2GB.")] = None,
+    seed: Annotated[int, typer.Option(help="For any rounds that have to be dealt.")] = 0,
+    as_json: JsonOption = False,
+) -> None:
+    """Measure a strategy: how exploitable it is, how it fares, and where it leaks."""
+    chosen = read_rules(rules, house)
+    if threshold is not None and strategy.strip().lower() != "threshold":
+        raise InputError("--threshold belongs to the baseline threshold. Name that, or drop it.")
+    if out and check_target(out) in {
+        Path(p).expanduser().resolve() for p in (strategy, against) if p
+    }:
+        raise InputError(f"--out would overwrite {out}, which is being read. Choose another file.")
+    from liarsolve.analysis.evaluate import evaluate as measure
+    from liarsolve.solutions.baselines import baseline
+
+    found = measure(
+        chosen,
+        dice,
+        strategy if threshold is None else baseline(strategy, chosen, dice, threshold=threshold),
+        seat=seat,
+        default=default.strip().lower(),
+        against=against,
+        leaks=leaks,
+        max_seconds=max_seconds,
+        max_memory=max_memory,
+        seed=seed,
+    )
+    if out:
+        found.best_response.save(out)
+        note(f"Saved the counter-strategy in {out}.")
+    if as_json:
+        say_json(found.to_dict())
+    else:
+        _report(found)
+
+
+def _report(found: "Evaluation") -> None:
+    rules, exact = found.rules, not found.is_lower_bound
+    alone = "" if found.seat is None else f", playing seat {found.seat} among our solution's seats"
+    say(f"{rules.title} {show_dice(found.dice)}{alone}")
+    if found.default:
+        say(f"Where the table is silent, the default is: {found.default}.")
+    if exact:
+        say(f"Exploitability: {found.exploitability:.5f}, exact")
+        say(f"Gains, opener first: {', '.join(f'{gain:.5f}' for gain in found.gains)}")
+    else:
+        low, high = show_bounds(found.exploitability_bounds).split(" to ")
+        say(f"Exploitability: at least {low}, a lower bound (at most {high})")
+        say(f"Gains, opener first: {', '.join(map(show_bounds, found.gain_bounds))}")
+        note("The search did not finish. More --max-seconds or --max-memory would narrow this.")
+    error = show_error(found.solution.exploitability)
+    say(f"Against our solution (exploitability {error}): {found.versus:.4f} a round")
+    for seat, result in found.results.items():
+        say(f"  in seat {seat}: {_show_result(result)}")
+    if found.leaks:
+        say("\nLargest leaks, each with the hand that loses most:")
+        rows = [
+            (
+                show_history(leak.history) or "opening",
+                show_hand(rules, leak.hand),
+                _show_play(leak.plays.to_dict()),
+                leak.better,
+                f"{leak.loss:.5f}",
+            )
+            for leak in found.leaks
+        ]
+        say_table(
+            ("After", "Hand", "Plays", "Better", "Loss" if exact else "At least"), rows, left=4
+        )
+
+
+def _show_result(result: "Result") -> str:
+    if result.deals:
+        return f"{result.value:.4f}, standard error {result.error:.4f} over {result.deals} deals"
+    return f"{result.value:.5f}" if result.error < 1e-9 else show_bounds(result.bounds)
+
+
+def _show_play(plays: dict[str, float]) -> str:
+    usual = sorted(plays, key=plays.__getitem__, reverse=True)
+    shown = [f"{action} {plays[action]:.0%}" for action in usual[:2]] + ["..."] * (len(usual) > 2)
+    return ", ".join(shown if len(usual) > 1 else usual)

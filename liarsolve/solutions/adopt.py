@@ -1,0 +1,27 @@
+"""Making a solution of strategies that were not solved for."""
+
+from liarsolve.game import Rules
+from liarsolve.solutions.solution import Solution
+from liarsolve.solutions.solve import DEFAULT_TARGET
+from liarsolve.solver.certificate import certify
+from liarsolve.solver.game import compile_game
+from liarsolve.solver.search import StopReason, seat_plans
+from liarsolve.solver.snapshot import Policies, planted
+
+
+def adopt(
+    rules: Rules, dice: tuple[int, ...], policies: Policies, stop_reason: StopReason = "iterations"
+) -> Solution:
+    """The solution that plays these policies and calls everywhere else, with its certificate."""
+    game = compile_game(rules, dice)
+    snapshots = (planted(game, policies, locked=False),) * (2 if len(dice) == 2 else 1)
+    return Solution(
+        rules=rules,
+        dice=dice,
+        target=DEFAULT_TARGET,
+        stop_reason=stop_reason,
+        iterations=0,
+        seconds=0.0,
+        _certificate=certify(game, seat_plans(snapshots, len(dice))),
+        _snapshots=snapshots,
+    )

@@ -1,0 +1,159 @@
+"""Reading a strategy table in CSV, as we export it or as a spreadsheet saves it again."""
+
+import csv
+import io
+import os
+import re
+import unicodedata
+from collections import defaultdict
+from collections.abc import Iterator
+from contextlib import contextmanager
+from decimal import Decimal
+from functools import cache
+from typing import NamedTuple, TypeAlias
+
+from liarsolve.errors import FileError, InputError, quote
+from liarsolve.game.hands import Hand
+from liarsolve.game.ladder import Ladder
+from liarsolve.game.notation import read_hand, read_history
+from liarsolve.solutions.policies import SLACK, Turn
+
+Table: TypeAlias = dict[tuple[int, ...], dict[Hand, dict[int, float]]]
+"""Probabilities by history, hand and action, with actions as their numbers."""
+
+COLUMNS = "history", "hand", "action", "probability"
+MAX_BYTES = 200 * 10**6
+_MOST_ROUNDING = 0.02
+_NUMBER = re.compile(
+    r"\+?((?:[0-9]{1,9}[.,]?|[0-9]{0,9}[.,][0-9]{1,40})(?:e[-+]?[0-9]{1,2})?) ?(%?)"
+)
+_FRACTION = re.compile("([0-9]{1,9}) ?/ ?([1-9][0-9]{0,8})")
+
+
+class _Cell(NamedTuple):
+    line: int
+    chance: float
+    rounding: float
+
+
+def read_table(path: str | os.PathLike[str], ladder: Ladder) -> Table:
+    """Every decision that the file lists. An error names the line."""
+    rules, dice = ladder.rules, ladder.dice
+
+    @cache
+    def turn_after(text: str) -> Turn:
+        return Turn(ladder, tuple(ladder.index[bid] for bid in read_history(rules, dice, text)))
+
+    @cache
+    def hand_of(text: str, seat: int) -> Hand:
+        return read_hand(rules, text, dice[seat])
+
+    decisions: dict[tuple[tuple[int, ...], Hand], tuple[int, Turn, dict[int, _Cell]]] = {}
+    for line, (bids, faces, action, probability) in _records(path):
+        if not action and not probability:  # a blank row, a note or an unreached hand
+            continue
+        with _at(path, line):
+            turn, cell = turn_after(bids), _Cell(line, *_read_chance(probability))
+            hand = hand_of(faces, turn.seat)
+            *_, cells = decisions.setdefault((turn.history, hand), (line, turn, {}))
+            if cell.chance and (first := cells.setdefault(turn.number(action), cell)) is not cell:
+                raise InputError(f"It repeats line {first.line}. Keep one of them.")
+    if not decisions:
+        raise FileError(f"{path} has no rows of play under its header.")
+
+    # Percentages may lack their sign, if all of them do.
+    totals = (sum(cell.chance for cell in cells.values()) for *_, cells in decisions.values())
+    unit = 100 if min(totals) > 50 else 1
+    table: Table = defaultdict(dict)
+    for (history, hand), (line, turn, cells) in decisions.items():
+        mix = {ladder.actions[number]: cell.chance / unit for number, cell in cells.items()}
+        rounding = min(sum(cell.rounding for cell in cells.values()) / unit, _MOST_ROUNDING)
+        with _at(path, line):
+            table[history][hand] = turn.read(hand, mix, SLACK + rounding)
+    return dict(table)
+
+
+@contextmanager
+def _at(path: object, line: int) -> Iterator[None]:
+    try:
+        yield
+    except InputError as error:
+        raise FileError(f"{path}, line {line}: {error}") from None
+
+
+def _read_chance(text: str) -> tuple[float, float]:
+    """A probability, and how far rounding to its last digit may have moved it."""
+    if match := _FRACTION.fullmatch(text):
+        return int(match[1]) / int(match[2]), 0
+    if match := _NUMBER.fullmatch(text):
+        number = Decimal(match[1].replace(",", ".")).scaleb(-2 if match[2] else 0)
+        return float(number), 0.5 * 10 ** int(number.as_tuple().exponent)
+    raise InputError(f"Cannot read the probability {quote(text)}. Write 0.25, 25% or 1/4.")
+
+
+def _records(path: str | os.PathLike[str]) -> Iterator[tuple[int, list[str]]]:
+    """Each row below the header: its line, and its cells in the order of COLUMNS."""
+    lines = io.StringIO(_read_text(path), newline=None).readlines()
+    start, delimiter, names = _find_header(path, lines)
+    places = [names.index(column) for column in COLUMNS]
+    rows = csv.reader(lines[start:], delimiter=delimiter, skipinitialspace=True)
+    try:
+        for row in rows:
+            line, cells = start + rows.line_num, [_tidy(cell) for cell in row]
+            if any(cells[len(names) :]):
+                raise FileError(
+                    f"{path}, line {line}: It has more cells than the header. "
+                    f"Put quotes around any that holds {delimiter!r}."
+                )
+            picked = [cells[place] if place < len(cells) else "" for place in places]
+            if _column_name(picked[0]) != COLUMNS[0]:  # not the header again
+                yield line, picked
+    except csv.Error as error:
+        raise FileError(
+            f"{path}, line {start + rows.line_num}: {error}. Check its quotes."
+        ) from None
+
+
+def _find_header(path: object, lines: list[str]) -> tuple[int, str, list[str]]:
+    """The header's line, the delimiter and the columns' names. Titles may stand above it."""
+    missing = list(COLUMNS)
+    for number, line in enumerate(lines[:100], 1):
+        for delimiter in ",;\t|":
+            row = next(csv.reader([line[:10_000]], delimiter=delimiter, skipinitialspace=True), [])
+            names = [_column_name(_tidy(cell)) for cell in row]
+            missing = min(missing, [column for column in COLUMNS if column not in names], key=len)
+            if not missing:
+                if twice := [column for column in COLUMNS if names.count(column) > 1]:
+                    raise FileError(f"{path}, line {number}: Two columns are called {twice[0]}.")
+                return number, delimiter, names
+    raise FileError(
+        f"{path} has no column called {missing[0]}. A strategy table is a CSV file whose header "
+        f"names {', '.join(COLUMNS)}."
+    )
+
+
+def _column_name(cell: str) -> str:
+    return cell.rstrip("(%): ")
+
+
+def _tidy(cell: str) -> str:
+    # A leading apostrophe is how a spreadsheet is told to keep text as text.
+    return unicodedata.normalize("NFKC", cell).strip().lstrip("'\ufeff").lower()
+
+
+def _read_text(path: str | os.PathLike[str]) -> str:
+    try:
+        with open(os.path.expanduser(path), "rb") as file:
+            data = file.read(MAX_BYTES + 1)
+    except (OSError, ValueError) as error:
+        raise FileError(f"Cannot read {path}: {getattr(error, 'strerror', error)}.") from error
+    if len(data) > MAX_BYTES:
+        raise FileError(f"{path} is over {MAX_BYTES // 10**6} MB. Leave out its rarest histories.")
+    if data.startswith((b"PK\x03\x04", b"\xd0\xcf\x11\xe0")):
+        raise FileError(f"{path} is a workbook or an archive. Save the table as CSV.")
+    if data.startswith((b"\xff\xfe", b"\xfe\xff")):
+        return data.decode("utf-16", "replace")
+    try:
+        return data.decode("utf-8-sig")
+    except UnicodeDecodeError:
+        return data.decode("cp1252", "replace")  # Excel's plain CSV on Windows
