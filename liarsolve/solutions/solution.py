@@ -20,6 +20,7 @@ from liarsolve.solver.snapshot import Snapshot
 from liarsolve.solver.tree import LOCKED
 
 if TYPE_CHECKING:
+    from liarsolve.analysis.advice import Advice
     from liarsolve.reports.strategy_table import StrategyRow
     from liarsolve.reports.table import Table
 
@@ -102,6 +103,17 @@ class Solution:
         index = spot.hands.index(read_hand(self.rules, hand, self.dice[spot.seat]))
         chances = {action: float(row[index]) for action, row in spot.policy.items()}
         return ActionMap(self.rules, {action: chances.get(action, 0.0) for action in spot.legal})
+
+    def advise(
+        self, hand: HandLike, history: HistoryLike = (), *, max_seconds: float | None = None
+    ) -> "Advice":
+        """Each action's frequency, value and odds, and what the other cups now look like.
+
+        Off the equilibrium path this solves again from there, by default for half a second at most.
+        """
+        from liarsolve.analysis.adviser import advise_from
+
+        return advise_from(self, hand, history, max_seconds)
 
     def verify(self) -> Certificate:
         """Work the certificate out again from the strategies, and raise FileError if it differs."""

@@ -1,0 +1,110 @@
+"""`liarsolve advise`: what to say with this hand, after these bids."""
+
+from fractions import Fraction
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from liarsolve.cli.options import (
+    DiceArgument,
+    HistoryOption,
+    HouseOption,
+    JsonOption,
+    RulesArgument,
+    read_rules,
+)
+from liarsolve.cli.output import say, say_json, say_table
+from liarsolve.cli.solve import ThreadsOption
+from liarsolve.game.notation import show_dice, show_face, show_hand, show_history
+
+if TYPE_CHECKING:
+    from liarsolve.analysis.advice import Advice
+
+GoalOption = Annotated[
+    str, typer.Option(metavar="round|match", help="Play to win this round, or the whole match.")
+]
+GoodEnoughOption = Annotated[
+    float, typer.Option("--target", help="The exploitability at which a round is good enough.")
+]
+ROWS = 8
+
+
+def advise(
+    rules: RulesArgument,
+    dice: DiceArgument,
+    hand: Annotated[str, typer.Option(metavar="DICE", help='Your dice: "1 3 5 6".')],
+    history: HistoryOption = "",
+    goal: GoalOption = "round",
+    max_seconds: Annotated[float, typer.Option(help="Answer within this long.")] = 5,
+    target: GoodEnoughOption = 0.005,
+    every: Annotated[bool, typer.Option("--all", help="List every legal action.")] = False,
+    house: HouseOption = None,
+    threads: ThreadsOption = None,
+    quiet: Annotated[bool, typer.Option("--quiet", help="Show no progress.")] = False,
+    as_json: JsonOption = False,
+) -> None:
+    """Advise the player in turn: how often to say what, and why."""
+    chosen = read_rules(rules, house)
+    from liarsolve.analysis import consult
+
+    advice = consult.advise(
+        chosen,
+        dice,
+        hand,
+        history,
+        goal=goal,
+        max_seconds=max_seconds,
+        target=target,
+        threads=threads,
+        progress=not quiet,
+    )
+    if as_json:
+        say_json(advice.to_dict())
+        return
+    after = f"after {show_history(advice.history)}" if advice.history else "to open"
+    say(f"{chosen.title} {show_dice(advice.dice)}, for the {advice.goal}")
+    say(f"Seat {advice.seat} holds {show_hand(chosen, advice.hand)}, {after}.\n")
+    say_choices(advice, len(advice) if every else ROWS)
+    if advice.history:
+        say()
+        say_beliefs(advice, [f"seat {seat}" for seat in range(len(advice.dice))])
+    say(f"\n{advice.note}")
+    if advice.exploitability > target:
+        say(f"That is short of the target {target:g}. Each time you ask, the solve goes on.")
+
+
+def say_choices(advice: "Advice", rows: int) -> None:
+    """Print the actions that matter most."""
+    lines = (
+        (
+            c.action,
+            percent(c.frequency),
+            signed(c.value),
+            percent(c.odds),
+            percent(c.odds_given_bids),
+        )
+        for c in advice.shortlist(rows)
+    )
+    say_table(["action", "frequency", "value", "odds", "given bids"], lines)
+
+
+def say_beliefs(advice: "Advice", names: list[str]) -> None:
+    """Print the dice to expect in each other cup. `names` start with the opener's."""
+    rules, lines = advice.rules, []
+    for seat, belief in advice.beliefs.items():
+        means = *belief.expected.values(), advice.dice[seat] / rules.sides
+        lines.append([names[seat], *(f"{mean:.2f}" for mean in means)])
+    faces = (f"{show_face(rules, face)}s" for face in range(1, rules.sides + 1))
+    say("Dice to expect of each face:")
+    say_table(["cup", *faces, "before bids"], lines)
+
+
+def percent(chance: float | Fraction) -> str:
+    """A whole percentage, which never rounds to certain or to impossible."""
+    text = f"{float(chance):.0%}"
+    return text if chance in (0, 1) else {"0%": "<1%", "100%": ">99%"}.get(text, text)
+
+
+def signed(value: float) -> str:
+    """A value to two decimals, with no minus on a zero."""
+    return f"{round(value, 2) + 0:+.2f}"
