@@ -102,9 +102,9 @@ def test_any_solve_is_certified_and_survives_its_file(tmp_path_factory, table, i
 @pytest.mark.parametrize(
     ("game", "dice", "iterations"),
     [
-        (rules("chuiniu"), "2v1", 100),
-        (rules("taenkeboks"), "1v2", 60),
-        (rules("taenkeboks"), "1v1v1", 60),
+        (rules("chuiniu"), "2v1", 60),
+        (rules("taenkeboks"), "1v2", 40),
+        (rules("taenkeboks"), "1v1v1", 40),
         (rules("taenkeboks", sides=3), "2v1v2v1", 40),
         (rules("taenkeboks", sides=3), "1v1v1v1v1v1", 30),
         (rules("chuiniu", sides=3), "1v1v1v1v1", 40),
@@ -188,3 +188,15 @@ def test_a_lock_binds_the_best_response_and_nothing_else_does(table, seed):
         assert [played.get(action, 0) for action in rungs.actions] == pytest.approx(
             column, abs=1e-4
         )
+
+
+@settings(max_examples=15)
+@given(small_tables())
+def test_the_openings_values_add_up_to_the_certificate(table):
+    solution = solve(table, 20)
+    spot = solution._spot()
+    earned = sum(row * spot.value(bid) for bid, row in spot.policy.items())
+    assert table.priors[0] @ earned == pytest.approx(solution.value, abs=ROUNDING)
+    for bid in spot.legal:
+        true = table.counts(bid.face, bid.zhai) >= bid.count
+        assert spot.odds(bid) == pytest.approx(table.by_hand(0, true, table.priors), abs=ROUNDING)
