@@ -22,6 +22,7 @@ _HOMES = {
     "odds_batch": "probability.batch",
     "odds_distribution": "probability.exact",
     "odds_table": "probability.exact",
+    "exact_value": "analysis.exact.value",
     "Certificate": "solver.certificate",
     "Interrupted": "solutions.solve",
     "Progress": "solver.search",
@@ -53,6 +54,7 @@ if TYPE_CHECKING:
     from liarsolve.analysis.consult import advise as advise
     from liarsolve.analysis.evaluate import evaluate as evaluate
     from liarsolve.analysis.evaluation import Evaluation as Evaluation
+    from liarsolve.analysis.exact.value import exact_value as exact_value
     from liarsolve.analysis.openspiel import from_openspiel as from_openspiel
     from liarsolve.analysis.openspiel import openspiel_policy as openspiel_policy
     from liarsolve.analysis.openspiel import to_openspiel as to_openspiel

@@ -23,6 +23,7 @@ COMMANDS = {
     "verify": "solve:verify",
     "export": "export:export",
     "chart": "chart:chart",
+    "exact": "cite:exact",
     "cite": "cite:cite",
     "evaluate": "evaluate:evaluate",
     "odds": "odds:odds",

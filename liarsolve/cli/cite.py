@@ -44,7 +44,7 @@ def exact(
 ) -> None:
     """Prove the opener's value in a small round, as a fraction."""
     rules, cups = read_rules(name, house), read_dice(dice)
-    from liarsolve.analysis.exact import exact_value
+    from liarsolve.analysis.exact.value import exact_value
 
     value = exact_value(rules, cups)
     if as_json:

@@ -9,6 +9,7 @@ from liarsolve.game import Rules
 from liarsolve.game.bids import Bid
 from liarsolve.game.hands import Hand
 from liarsolve.game.notation import in_words, show_hand
+from liarsolve.reports.provenance import face_notes
 from liarsolve.reports.table import Column, Table, figures
 
 
@@ -37,6 +38,7 @@ def odds_rows(
             f"Rules: {rules.title}.",
             f"Chance: that the count is {'exactly' if exactly else 'at least'} the bid's, over "
             "every roll of the unseen dice. It takes no account of what the bids reveal.",
+            *face_notes(rules),
             f"Version: liarsolve {__version__}.",
         ),
         (

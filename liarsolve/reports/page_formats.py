@@ -41,15 +41,21 @@ def write_markdown(table: Table[Any], file: IO[str]) -> None:
 def write_latex(table: Table[Any], file: IO[str]) -> None:
     """A booktabs table: a float if it fits on a page, and otherwise a longtable."""
     columns, lines = _page(table)
-    wrapped = r"p{0.25\linewidth}"
+    widths = _widths(lines)
+    floats = len(table) <= _PAGE_ROWS and max(widths) <= _LINE
+    # Without fixed widths, a longtable lines up only on a second run.
     layout = "".join(
-        "r" if column.figure else "l" if width <= _LINE else wrapped
-        for column, width in zip(columns, _widths(lines), strict=True)
+        "lr"[column.figure] if floats else f"p{{{0.52 * min(width, _LINE) + 0.3:.1f}em}}"
+        for column, width in zip(columns, widths, strict=True)
     )
-    header, *rows = (" & ".join(map(_latex, line)) + r" \\" for line in lines)
+    pushes = [r"\hfill " * (column.figure and not floats) for column in columns]
+    header, *rows = (
+        " & ".join(push + _latex(cell) for push, cell in zip(pushes, line, strict=True)) + r" \\"
+        for line in lines
+    )
     caption, head = rf"\caption{{{_latex(table.title)}}}", rf"\toprule {header} \midrule"
     notes = [r"\begin{flushleft}\footnotesize", *map(_latex, table.notes), r"\end{flushleft}"]
-    if len(rows) <= _PAGE_ROWS:
+    if floats:
         packages = "booktabs"
         body = [r"\begin{table}[htbp]\centering\small", caption + r"\smallskip"]
         body += [rf"\begin{{tabular}}{{{layout}}}", head, *rows, r"\bottomrule\end{tabular}"]

@@ -2,7 +2,8 @@
 
 from typing import TYPE_CHECKING
 
-from liarsolve.game.notation import show_dice
+from liarsolve.game import Rules
+from liarsolve.game.notation import show_dice, show_hand
 from liarsolve.solutions.wording import show_bounds, show_error
 
 if TYPE_CHECKING:
@@ -35,3 +36,9 @@ def solution_notes(solution: "Solution") -> list[str]:
         f"Version: liarsolve {s.version}.",
         f"Checksum: {s.checksum}.",
     ]
+
+
+def face_notes(rules: Rules) -> list[str]:
+    """How bids name the faces, where the dice are not marked with those numbers."""
+    marks = show_hand(rules, tuple(range(1, rules.sides + 1)))
+    return [f"Faces: bids number {marks} from 1 to {rules.sides}."] * (rules.labels != "pips")

@@ -12,7 +12,7 @@ from liarsolve.errors import InputError, LimitError, quote
 from liarsolve.game.bids import Action, Bid
 from liarsolve.game.hands import Hand
 from liarsolve.game.notation import HistoryLike, show_dice, show_hand, show_history
-from liarsolve.reports.provenance import solution_notes
+from liarsolve.reports.provenance import face_notes, solution_notes
 from liarsolve.reports.table import Column, Table, figures
 from liarsolve.solutions.solution import Solution
 from liarsolve.solutions.spot import Spot
@@ -66,7 +66,12 @@ def strategy_table(
     )
     return Table(
         f"Strategy for {solution.rules.title} {show_dice(solution.dice)}{after}",
-        (*solution_notes(solution), _omissions(start, min_reach, depth, left_out), *_LEGEND),
+        (
+            *solution_notes(solution),
+            _omissions(start, min_reach, depth, left_out),
+            *_LEGEND,
+            *face_notes(solution.rules),
+        ),
         columns,
         [row for spot in spots for row in _rows(spot)],
         solution.to_dict()
@@ -134,7 +139,7 @@ def _omissions(start: Spot, min_reach: float, depth: int | None, left_out: float
     else:
         cuts.append("that the player to act avoids with every hand")
     if depth is not None:
-        cuts.append(f"of more than {len(start.history) + depth} bids (depth)")
+        cuts.append(f"whose length is over {len(start.history) + depth} (depth)")
     return (
         f"Left out: histories {', or '.join(cuts)}. Play goes on from the table into one of them "
         f"in {100 * left_out:.3g}% of rounds."

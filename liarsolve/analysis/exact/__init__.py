@@ -1,0 +1,1 @@
+"""The value of a small round for two, as a proved fraction."""

@@ -1,0 +1,101 @@
+"""Looking for equilibrium strategies with small linear programs. Nothing here need be trusted."""
+
+from collections.abc import Callable, Iterator
+from typing import TYPE_CHECKING, NamedTuple
+
+import numpy as np
+
+from liarsolve.analysis.exact.duel import BestResponse, Duel, History
+from liarsolve.analysis.exact.program import Moves, Program
+from liarsolve.game import Rules
+from liarsolve.game.bids import Bid
+
+if TYPE_CHECKING:
+    from liarsolve.solutions.solution import Solution
+    from liarsolve.solutions.spot import Spot
+
+_FEW_DEALS = 36
+# Each is a solve's target and iterations, and the rarest play to keep from it.
+_SEEDS = (1e-3, 1000, 1e-2), (1e-4, 3000, 1e-3), (1e-5, 10_000, 1e-4)
+
+
+class Candidate(NamedTuple):
+    seat: int
+    guarantee: float
+    program: Program
+
+
+def candidates(
+    rules: Rules, dice: tuple[int, ...], duel: Duel, seconds_left: Callable[[], float]
+) -> Iterator[Candidate]:
+    """Strategies for both seats that come to an equilibrium, given time."""
+    if duel.hands[0] * duel.hands[1] > _FEW_DEALS:
+        yield from _seeded(rules, dice, duel, seconds_left)
+    yield from _grown(duel, seconds_left)
+
+
+def _grown(duel: Duel, seconds_left: Callable[[], float]) -> Iterator[Candidate]:
+    """The double oracle: solve a part of the round, and add what the best responses do."""
+    moves: Moves = {(duel.legal(())[0],): set(range(duel.hands[0]))}
+    size = 0
+    while size < (size := sum(map(len, moves.values()))) and seconds_left() > 0:
+        program = Program(duel, 0, moves)
+        if not program.solve(seconds_left()):
+            return
+        for seat, fair in enumerate((-program.value, program.value)):
+            response = BestResponse(duel, program.strategy(seat))
+            yield Candidate(seat, -response.earned / duel.rolls, program)
+            if response.earned > fair + 1e-8:
+                for history, hand in response.moves():
+                    if history[-1] != duel.call:
+                        moves.setdefault(history, set()).add(hand)
+
+
+def _seeded(
+    rules: Rules, dice: tuple[int, ...], duel: Duel, seconds_left: Callable[[], float]
+) -> Iterator[Candidate]:
+    """The best use of the moves that the solver makes. Its answers keep these programs small."""
+    from liarsolve.solutions.solve import solve
+
+    solution = None
+    for target, iterations, rarest in _SEEDS:
+        if (seconds := min(seconds_left(), 1e9)) <= 0:
+            return
+        solution = solve(
+            rules,
+            dice,
+            target=target,
+            max_iterations=iterations,
+            max_seconds=seconds,
+            resume=solution,
+        )
+        for seat in 0, 1:
+            program = Program(duel, seat, *_moves_of(solution, seat, rarest))
+            if program.solve(seconds_left()):
+                yield Candidate(seat, program.value / duel.rolls, program)
+
+
+def _moves_of(
+    solution: "Solution", seat: int, rarest: float
+) -> tuple[Moves, dict[History, History]]:
+    """What a seat's solved strategy does at all often, and how it answers bids."""
+    moves: Moves = {}
+    answers: dict[History, History] = {}
+    index = solution._profile.ladder.index
+
+    def act(spot: "Spot", history: History, reach: np.ndarray) -> None:
+        for action, chances in spot.policy.items():
+            if hands := set(np.flatnonzero(reach * chances > rarest).tolist()):
+                moves[then := (*history, index[action])] = hands
+                if isinstance(action, Bid):
+                    wait(spot.after(action), then, reach * chances)
+
+    def wait(spot: "Spot", history: History, reach: np.ndarray) -> None:
+        for bid in spot.legal:
+            if isinstance(bid, Bid) and (like := spot.answered_as(bid)):
+                answers[*history, index[bid]] = (*history, index[like])
+                if like == bid:
+                    act(spot.after(bid), (*history, index[bid]), reach)
+
+    (wait if seat else act)(solution._spot(), (), np.ones(1))
+    return moves, answers
