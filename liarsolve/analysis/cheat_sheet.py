@@ -1,144 +1,66 @@
-"""A solved round boiled down to a page that a person can follow with one spare die.
+"""A solved round boiled down to one page.
 
-The sheet forgets all bids but the last, and all of a hand but two counts. Each of its cells is a
-strip of six moves, and the spare die picks one.
+Each cell starts as the mix of moves nearest to the solution's play. Forgetting so much opens leaks
+that the solution does not have, so with two players the mixes are then tuned against a critic.
 """
 
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass
 from itertools import islice
-from typing import TypeAlias
+from weakref import WeakKeyDictionary
 
 import numpy as np
 
 from liarsolve.analysis.likely import likely_spots
-from liarsolve.game import Rules
-from liarsolve.game.bids import CALL, ENS, SUM, Action, Bid
-from liarsolve.game.hands import Hand, all_hands, ens_faces, share, true_count
+from liarsolve.analysis.sheet_critic import OPENING
+from liarsolve.analysis.sheet_rules import (
+    COLUMNS,
+    SLOTS,
+    CheatSheet,
+    Move,
+    Switch,
+    carry_out,
+    claim,
+    column_of,
+    opening_row,
+    row_for,
+    switches,
+)
+from liarsolve.analysis.sheet_tuning import Cell, tuned
+from liarsolve.game.bids import CALL, Bid
+from liarsolve.game.hands import all_hands, top_share
 from liarsolve.game.ladder import Ladder, ladder
-from liarsolve.game.notation import HandLike, HistoryLike, read_hand, read_history
 from liarsolve.lanes import Row
 from liarsolve.solutions.solution import Solution
 from liarsolve.solutions.spot import Spot
 
-SLOTS = 6  # the sides of the spare die
-COLUMNS = 6  # the last one stands for that many matching dice or more
 ROWS = 48  # replies that fit on a page
+TUNED_BIDS = 130  # the critic keeps a table of hands by hands for each bid
 
-
-@dataclass(frozen=True)
-class Switch:
-    """Raise on your best other face if you hold `needs` of it or more, and otherwise call."""
-
-    needs: int
-
-    def __str__(self) -> str:
-        return f"switch with {self.needs}" if self.needs else "switch"
-
-
-Move: TypeAlias = Action | Switch
-Strips: TypeAlias = Mapping[int, tuple[Move, ...]]
-"""A row of the sheet: for each column, the move for each roll of the spare die."""
-
-
-@dataclass(frozen=True)
-class CheatSheet:
-    """A sheet for each size of cup at the table. The opener's also has the openings."""
-
-    rules: Rules
-    dice: tuple[int, ...]
-    openings: Mapping[int, Strips]
-    """By the hand's best face."""
-    replies: Mapping[int, Mapping[Bid, Strips]]
-    """By the size of the cup and the bid faced.
-
-    A face's first row also answers its lower counts. Any other bid that has no row is called.
-    """
-
-    def policy(self, hand: HandLike, history: HistoryLike = ()) -> dict[Action, float]:
-        """What following the sheet to the letter does, after any legal history."""
-        rules, bids = self.rules, read_history(self.rules, self.dice, history)
-        seat = len(bids) % len(self.dice)
-        cup = read_hand(rules, hand, self.dice[seat])
-        steps = ladder(rules, self.dice)
-        if not bids:
-            face = _opening_row(steps, cup)
-            row, strip = None, self.openings[face][column_of(rules, cup, Bid(1, face))]
-        elif row := self._row(len(cup), bids[-1]):
-            strip = self.replies[len(cup)][row][column_of(rules, cup, row)]
-        else:
-            return {CALL: 1.0}
-        said = Counter(_carry_out(steps, seat, row, cup, move) for move in strip)
-        return {
-            action: said[action] / SLOTS for action in sorted(said, key=steps.index.__getitem__)
-        }
-
-    def _row(self, cup: int, bid: Bid) -> Bid | None:
-        rows = (row for row in self.replies[cup] if claim(row) == claim(bid))
-        return next((row for row in rows if row.count >= bid.count), None)
+_made: WeakKeyDictionary[Solution, CheatSheet] = WeakKeyDictionary()
 
 
 def cheat_sheet(solution: Solution) -> CheatSheet:
-    """The sheet that comes closest to the solution's play."""
-    rules, dice = solution.rules, solution.dice
-    steps, play = ladder(rules, dice), _pooled_play(solution)
-
-    hands = all_hands(rules.sides, dice[0])
-    best = np.array([_opening_row(steps, hand) for hand in hands])
-    openings = {
-        face: _fit_row(
-            steps, 0, None, face, steps.legal(0, None), play[dice[0], None], best == face
-        )
-        for face in sorted(set(best.tolist()))
-    }
-    replies = {}
-    for cup in dict.fromkeys(dice):
-        seat, faced = dice.index(cup), {bid: play[cup, bid] for bid in steps.bids}
-        replies[cup] = {
-            bid: _fit_row(steps, seat, bid, bid.face, moves, faced[bid], True)
-            for bid, moves in _rows(steps, seat, faced)
-        }
-    return CheatSheet(rules, dice, openings, replies)
+    """The sheet for a solution. With two full cups this takes some seconds, the first time."""
+    if solution not in _made:
+        _made[solution] = _make(solution)
+    return _made[solution]
 
 
-def claim(bid: Bid) -> tuple[bool, int]:
-    return bid.zhai, bid.face
-
-
-def column_of(rules: Rules, hand: Hand, bid: Bid) -> int:
-    held = true_count(rules, [hand], bid)
-    return held if bid.face == SUM else min(held, COLUMNS - 1)
-
-
-def best_face(rules: Rules, hand: Hand) -> int:
-    """The face held most, wilds included, and the highest of equals."""
-    return max(ens_faces(rules), key=lambda face: (share(rules, hand, face), face))
-
-
-def _opening_row(steps: Ladder, hand: Hand) -> int:
-    return SUM if steps.sum_round else best_face(steps.rules, hand)
-
-
-def _carry_out(steps: Ladder, seat: int, last: Bid | None, hand: Hand, move: Move) -> Action:
-    if not isinstance(move, Switch):
-        return move
-    assert last is not None
-
-    def held(bid: Bid) -> int:
-        return share(steps.rules, hand, bid.face, bid.zhai)
-
-    best = max(_switches(steps, seat, last), key=held)  # the lowest bid among equals
-    return best if held(best) >= move.needs else CALL
-
-
-def _switches(steps: Ladder, seat: int, last: Bid) -> list[Bid]:
-    """The lowest raise on each other face, without entering or leaving zhai."""
-    lowest: dict[int, Bid] = {}
-    for bid in steps.legal(seat, last):
-        if isinstance(bid, Bid) and bid.zhai == last.zhai and bid.face not in (ENS, last.face):
-            lowest.setdefault(bid.face, bid)
-    return list(lowest.values())
+def _make(solution: Solution) -> CheatSheet:
+    steps = ladder(solution.rules, solution.dice)
+    cells = [*_cells(steps, _pooled_play(solution))]
+    tunable = len(solution.dice) == 2 and len(steps.bids) <= TUNED_BIDS
+    strips = tuned(solution._profile, cells) if tunable else [cell.nearest(SLOTS) for cell in cells]
+    openings: dict[int, dict[int, tuple[Move, ...]]] = {}
+    replies: dict[int, dict[Bid, dict[int, tuple[Move, ...]]]] = {cup: {} for cup in solution.dice}
+    for cell, picks in zip(cells, strips, strict=True):
+        if isinstance(cell.row, Bid):
+            row = replies[cell.cup].setdefault(cell.row, {})
+        else:
+            row = openings.setdefault(cell.row, {})
+        row[cell.column] = tuple(cell.moves[pick] for pick in picks)
+    return CheatSheet(solution.rules, solution.dice, openings, replies)
 
 
 def _pooled_play(solution: Solution) -> dict[tuple[int, Bid | None], Row]:
@@ -191,42 +113,65 @@ def _rows(steps: Ladder, seat: int, faced: Mapping[Bid, Row]) -> Iterator[tuple[
     for run in runs.values():
         for bid in run:
             moves: list[Move] = list(steps.legal(seat, bid))
-            if _switches(steps, seat, bid):
+            if switches(steps, seat, bid):
                 moves += map(Switch, range(steps.dice[seat] + 1))
             if bid == run[0] and bid not in lowest:  # it answers bids too low to call
-                moves = [m for m in moves if isinstance(m, Bid) or m == Switch(0)] or moves
+                moves = _raising(moves)
             yield bid, moves
 
 
-def _fit_row(
+def _cells(steps: Ladder, play: Mapping[tuple[int, Bid | None], Row]) -> Iterator[Cell]:
+    rules, dice = steps.rules, steps.dice
+    hands = all_hands(rules.sides, dice[0])
+    faces = np.array([opening_row(steps, hand) for hand in hands])
+    for face in sorted(set(faces.tolist())):
+        moves, chosen = steps.legal(0, None), np.flatnonzero(faces == face)
+        yield from _row_cells(steps, 0, face, [OPENING], moves, chosen, play[dice[0], None])
+    for cup in dict.fromkeys(dice):
+        seat, faced = dice.index(cup), {bid: play[cup, bid] for bid in steps.bids}
+        rows, chosen = dict(_rows(steps, seat, faced)), np.arange(len(all_hands(rules.sides, cup)))
+        for row, replies in rows.items():
+            answered = [steps.index[bid] for bid in steps.bids if row_for(rows, bid) == row]
+            yield from _row_cells(steps, seat, row, answered, replies, chosen, faced[row])
+
+
+def _row_cells(
     steps: Ladder,
     seat: int,
-    last: Bid | None,
-    face: int,
+    row: Bid | int,
+    answered: list[int],
     moves: Sequence[Move],
+    chosen: Row,
     play: Row,
-    chosen: Row | bool,
-) -> Strips:
-    rules, hands = steps.rules, all_hands(steps.rules.sides, steps.dice[seat])
-    columns = np.array([column_of(rules, hand, last or Bid(1, face)) for hand in hands])
-    taken = np.array(
-        [[steps.index[_carry_out(steps, seat, last, h, move)] for h in hands] for move in moves]
+) -> Iterator[Cell]:
+    cup, last = steps.dice[seat], row if isinstance(row, Bid) else None
+    hands, counted = all_hands(steps.rules.sides, cup), row if isinstance(row, Bid) else Bid(1, row)
+    columns = np.array([column_of(steps.rules, hands[i], counted) for i in chosen])
+    for column in sorted(set(columns.tolist())):
+        members = chosen[columns == column]
+        sensible = _sensible(steps, seat, last, column, moves) if last else moves
+        # Moves that come to the same for every hand of the cell are printed as the simplest.
+        distinct: dict[tuple[int, ...], Move] = {}
+        for move in sensible:
+            taken = (steps.index[carry_out(steps, seat, last, hands[i], move)] for i in members)
+            distinct.setdefault(tuple(taken), move)
+        kept, actions = [*distinct.values()], np.array([*distinct])
+        yield Cell(cup, row, column, answered, members, kept, actions, play[members])
+
+
+def _sensible(
+    steps: Ladder, seat: int, last: Bid, held: int, moves: Sequence[Move]
+) -> Sequence[Move]:
+    """Never call a bid that the hand proves true, and always call one that it proves false."""
+    if held >= last.count:
+        return _raising(moves)
+    unseen = sum(top_share(steps.rules, cup) for cup in steps.dice) - top_share(
+        steps.rules, steps.dice[seat]
     )
-    strips = {}
-    for column in sorted(set(columns[chosen & (columns >= 0)].tolist())):
-        cell = chosen & (columns == column)
-        picks = _closest_strip(taken[:, cell], play[cell])
-        strips[column] = tuple(moves[pick] for pick in picks)
-    return strips
+    disproved = not steps.sum_round and held < COLUMNS - 1 and held + unseen < last.count
+    return [CALL] if disproved and CALL in moves else moves
 
 
-def _closest_strip(taken: Row, play: Row) -> list[int]:
-    """The six moves whose even mix is nearest to `play`, given `taken[move, hand]`, an action."""
-    weight = play.sum(axis=1)
-    agrees = play[np.arange(len(play)), taken].sum(axis=1)
-    overlap = (taken[:, None] == taken[None]) @ weight
-    picks = [int(agrees.argmax())] * SLOTS
-    for slot in list(range(SLOTS)) * 3:
-        rest = picks[:slot] + picks[slot + 1 :]
-        picks[slot] = int((SLOTS * agrees - overlap[rest].sum(axis=0)).argmax())
-    return sorted(picks)
+def _raising(moves: Sequence[Move]) -> list[Move]:
+    """The moves that never call, if there are any."""
+    return [move for move in moves if isinstance(move, Bid) or move == Switch(0)] or list(moves)

@@ -58,7 +58,7 @@ def chart(
     if others is not None:
         subject = ls.odds_table(read_rules(source, house), hand, others=others, exactly=exactly)
     elif dice is not None:
-        if kind not in (None, "match"):
+        if kind not in (None, "match") or history or seat is not None:
             raise InputError(
                 "Rules and DICE chart a match. For a round, run liarsolve solve with --out "
                 "round.liar, and chart that file."

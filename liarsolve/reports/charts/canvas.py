@@ -120,11 +120,14 @@ class Canvas:
         bold: bool = False,
     ) -> None:
         """One line, whose middle is at height `y`."""
-        parts = [phrase] if isinstance(phrase, str) else phrase
+        parts: list[str | int] = []
+        for part in phrase:  # words that follow each other are set as one
+            joins = parts and isinstance(part, str) and isinstance(parts[-1], str)
+            parts.append(f"{parts.pop()}{part}" if joins else part)
         x -= width_of(parts, size, bold) * {"left": 0, "centre": 0.5, "right": 1}[align]
         for part in parts:
             if isinstance(part, int):
-                self.die(x + 0.12 * size, y - 0.575 * size, 1.15 * size, part)
+                self.die(x + 0.14 * size, y - 0.575 * size, 1.15 * size, part)
             else:
                 text = _ScaledText(x, y + 0.36 * size, part, color=colour, parse_math=False)
                 text.set(family=FONT, weight="bold" if bold else "normal", size=size, usetex=False)
@@ -141,7 +144,7 @@ class Canvas:
 
     def paragraphs(self, texts: Iterable[str], size: float, colour: str = MUTED) -> None:
         for text in texts:
-            for line in wrapped(text, self.width / size):
+            for line in wrapped(text, 0.98 * self.width / size):
                 self.write(0, self.y + 0.6 * size, line, size, colour=colour)
                 self.y += 1.35 * size
 

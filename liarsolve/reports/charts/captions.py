@@ -29,14 +29,18 @@ def solution_note(solution: Solution) -> str:
     )
 
 
+def game_name(rules: Rules) -> str:
+    spelt = {"taenkeboks": "Tænkeboks", "openspiel": "OpenSpiel"}
+    return spelt.get(rules.name, rules.name.capitalize())
+
+
 def round_name(solution: Solution) -> str:
-    return f"{solution.rules.name.capitalize()} {show_dice(solution.dice)}"
+    return f"{game_name(solution.rules)} {show_dice(solution.dice)}"
 
 
 def seat_name(seat: int) -> str:
-    return f"the {('opener', 'second', 'third', 'fourth', 'fifth', 'sixth')[seat]}" + (
-        " player" if seat else ""
-    )
+    places = "second", "third", "fourth", "fifth", "sixth"
+    return f"the {places[seat - 1]} player" if seat else "the opener"
 
 
 def dice_count(dice: int) -> str:

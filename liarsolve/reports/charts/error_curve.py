@@ -4,6 +4,7 @@ from typing import NamedTuple
 
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
+from matplotlib.layout_engine import ConstrainedLayoutEngine
 from matplotlib.ticker import LogLocator, NullFormatter
 
 from liarsolve.errors import InputError
@@ -43,7 +44,8 @@ def rows(solution: Solution) -> Table[ErrorRow]:
 def draw(solution: Solution, ax: Axes | None) -> Figure:
     table = rows(solution)
     if ax is None:
-        ax = Chart((6.6, 4.4), DPI, facecolor=WHITE, layout="constrained").add_subplot()
+        layout = ConstrainedLayoutEngine(w_pad=0.2, h_pad=0.2)
+        ax = Chart((7, 4.8), DPI, facecolor=WHITE, layout=layout).add_subplot()
     seconds = [max(row.seconds, 1e-4) for row in table]
     errors = [max(row.exploitability, FLOOR) for row in table]
     ax.plot(seconds, errors, ".-", color=HUES[5], markersize=4, label="estimate while solving")

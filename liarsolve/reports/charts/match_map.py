@@ -14,7 +14,7 @@ from liarsolve.game.notation import show_dice
 from liarsolve.matches.match import Match
 from liarsolve.matches.positions import Position
 from liarsolve.reports.charts.canvas import Canvas, Segment
-from liarsolve.reports.charts.captions import percent, rules_note, version_note
+from liarsolve.reports.charts.captions import game_name, percent, rules_note, version_note
 from liarsolve.reports.charts.palette import MUTED
 from liarsolve.reports.match_table import match_table
 from liarsolve.reports.table import Table
@@ -38,9 +38,9 @@ def draw(match: Match, ax: Axes | None) -> Figure:
     panel_width = LABELS + cell * len(seconds)
     page = Canvas(match.rules, abreast * (panel_width + 16) - 16)
     page.heading(
-        [f"{match.rules.name.capitalize()} {match.dice}: the opener's chance to win the match"],
-        "Rows are the opener's dice, and columns the next player's. Blue is better than with "
-        "even shares, and orange worse.",
+        [f"{game_name(match.rules)} {match.dice}: the opener's chance to win the match"],
+        "Rows are the opener's dice, and columns the next player's. Blue means that the "
+        "opener's chance is above the table's average, and orange below.",
     )
     for number, (name, panel) in enumerate(panels.items()):
         left, top = number % abreast * (panel_width + 16), page.y
@@ -49,7 +49,7 @@ def draw(match: Match, ax: Axes | None) -> Figure:
             top += 14
         page.write(left, top + 8, "dice", 8, colour=MUTED)
         for place, cup in enumerate(seconds):
-            page.write(left + LABELS + (place + 0.5) * cell, top + 8, f"v{cup}", 9, align="centre")
+            page.write(left + LABELS + (place + 0.5) * cell, top + 8, str(cup), 9, align="centre")
         for place, cup in enumerate(openers):
             page.write(
                 left + LABELS - 10, top + 18 + (place + 0.5) * ROW, str(cup), 9, align="right"
@@ -65,8 +65,8 @@ def draw(match: Match, ax: Axes | None) -> Figure:
         if (number + 1) % abreast == 0 or number + 1 == len(panels):
             page.y = top + 26 + ROW * len(openers)
 
-    gain = show_error(max(max(match.figures(at).gains) for at in shown))
-    notes = [f"No player can add more than {gain} to a chance of 0 to 1 by deviating."]
+    gain = show_error(100 * max(max(match.figures(at).gains) for at in shown))
+    notes = [f"No player can add more than {gain} percentage points by deviating."]
     if len(match.dice) == 2:
         notes.append("Each true chance is that close to the one shown, before rounding.")
     else:

@@ -39,8 +39,8 @@ def draw(odds: OddsTable, ax: Axes | None) -> Figure:
     page.heading([title], f"Unseen dice: {unseen}. What the bids reveal is not counted.")
     if odds.hand:
         held = [p for f in sorted(set(odds.hand)) for p in (f" {odds.hand.count(f)}", f)]
-        page.write(0, page.y + 4, ["Holding ", *(odds.hand if len(odds.hand) < 13 else held)], 12)
-        page.y += 18
+        page.write(0, page.y + 5, ["Holding ", *(odds.hand if len(odds.hand) < 13 else held)], 12)
+        page.y += 20
     page.write(0, page.y + 9, "exactly" if odds.exactly else "at least", 9, colour=MUTED)
     for place, (zhai, face) in enumerate(claims):
         name: Phrase = [{ENS: "ens", SUM: "sum"}.get(face, face), *[" zhai"] * zhai]

@@ -19,13 +19,18 @@ def face_colour(action: Action) -> str:
 
 def distinct_colours(frequencies: Mapping[Action, float]) -> dict[Action, str]:
     """A colour each for the calls and the commonest bids: the face's own, while that is free."""
-    bids = [action for action in frequencies if action not in CALLS and frequencies[action] > 0]
+    bids = [action for action in frequencies if action not in CALLS and frequencies[action] > 1e-3]
     bids = sorted(bids, key=frequencies.__getitem__, reverse=True)[: len(HUES)]
     owners = {face_colour(bid): bid for bid in reversed(bids)}
     free = (hue for hue in HUES if hue not in owners)
     colours = {b: face_colour(b) if b in owners.values() else next(free) for b in bids}
     colours |= CALLS
     return {action: colours[action] for action in frequencies if action in colours}
+
+
+def tint(colour: str) -> str:
+    """A paler shade, which spares a printer and lets small dark letters be read."""
+    return "#" + bytes(round(255 - 0.42 * (255 - part)) for part in bytes.fromhex(colour[1:])).hex()
 
 
 def ink_on(colour: str) -> str:

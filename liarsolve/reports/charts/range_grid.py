@@ -13,12 +13,12 @@ from liarsolve.reports.charts.canvas import Canvas, Segment, spoken, spoken_hist
 from liarsolve.reports.charts.captions import percent, round_name, seat_name, solution_note
 from liarsolve.reports.charts.hand_groups import bands
 from liarsolve.reports.charts.palette import FAINT, INK, MUTED, PALE, WHITE, distinct_colours
-from liarsolve.reports.charts.ranges import arrivals, frequencies, standing
+from liarsolve.reports.charts.ranges import RARE, arrivals, frequencies, standing
 from liarsolve.reports.strategy_table import StrategyRow
 from liarsolve.reports.table import Table
 from liarsolve.solutions.solution import Solution
 
-DIE, BAR, GAP, LABELS = 10.0, 11.0, 9.0, 46.0
+DIE, BAR, GAP, LABELS = 10.0, 11.0, 9.0, 50.0
 MOST_DICE = 8  # a larger hand is written as counts of its faces
 
 
@@ -34,7 +34,7 @@ def draw(solution: Solution, ax: Axes | None, history: HistoryLike = ()) -> Figu
     abreast = max(1, min(round(math.sqrt(len(spot.hands)) / len(faces) + 0.2), 16 // len(faces)))
     cup = len(spot.hands[0])
     cell = max(52, (DIE + 1) * (cup if cup <= MOST_DICE else 3 * rules.sides) + 4)
-    cell = max(cell, 420 / len(faces) / abreast)
+    cell = max(cell, 380 / len(faces) / abreast)
     block = abreast * cell + GAP
     page = Canvas(rules, LABELS + len(faces) * block - GAP)
 
@@ -72,7 +72,8 @@ def draw(solution: Solution, ax: Axes | None, history: HistoryLike = ()) -> Figu
     if any(is_staircase(rules, hand) for hand in spot.hands):
         key.append("The framed hand is a trappe.")
     if len(spot.history) >= len(solution.dice):
-        key.append("The lower a bar, the less often that hand bids this way; grey hands never do.")
+        key.append("The lower a bar, the less often that hand bids this way.")
+        key.append(f"Grey hands never do, or under {RARE:.0%} as often as the likeliest.")
     page.footer([" ".join(key), solution_note(solution)])
     return page.finish(ax)
 
@@ -95,13 +96,13 @@ def _cell(
         page.write(x, y + DIE / 2, counts, DIE / 1.15)
     else:
         for place, face in enumerate(hand):
-            page.die(x + place * (DIE + 1), y, DIE, face, faint=not weight)
+            page.die(x + place * (DIE + 1), y, DIE, face, faint=weight < RARE)
     top = y + DIE + 1.5
     page.box(x, top, width, BAR, PALE)
-    if not weight:
-        page.write(x + width / 2, top + BAR / 2, "never", 6.5, align="centre", colour=MUTED)
+    if weight < RARE:
+        word = "rarely" if weight else "never"
+        page.write(x + width / 2, top + BAR / 2, word, 6.5, align="centre", colour=MUTED)
         return
-    parts = [Segment(play[a], colour, [[str(a)]]) for a, colour in colours.items() if play[a]]
-    parts.append(Segment(1 - sum(part.share for part in parts), FAINT, []))
-    height = BAR * (0.2 + 0.8 * weight)
+    parts = [Segment(p, colours.get(a, FAINT), [[str(a)]]) for a, p in play.items() if p]
+    height = BAR * (0.3 + 0.7 * weight)
     page.bar(x, top + BAR - height, width, height, parts, 6)

@@ -7,6 +7,8 @@ from liarsolve.lanes import Row
 from liarsolve.reports.charts.captions import percent
 from liarsolve.solutions.spot import Spot
 
+RARE = 0.01  # of the likeliest hand's arrivals: below this, a hand's play is mostly noise
+
 
 def arrivals(spot: Spot) -> Row:
     """By hand: how often it makes the bids that its seat has made."""

@@ -11,13 +11,13 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
 from liarsolve.analysis.likely import likely_spots
-from liarsolve.game.bids import Action, Bid
+from liarsolve.game.bids import SUM, Action, Bid
 from liarsolve.game.hands import is_staircase, true_count
 from liarsolve.game.notation import HistoryLike, show_history
 from liarsolve.lanes import Row
-from liarsolve.reports.charts.canvas import Canvas, Segment, spoken, spoken_history
+from liarsolve.reports.charts.canvas import Canvas, Phrase, Segment, spoken, spoken_history
 from liarsolve.reports.charts.captions import percent, round_name, seat_name, solution_note
-from liarsolve.reports.charts.palette import FAINT, MUTED, PALE, face_colour
+from liarsolve.reports.charts.palette import CALLS, FAINT, MUTED, PALE, face_colour
 from liarsolve.reports.table import Column, Table, figures
 from liarsolve.solutions.solution import Solution
 from liarsolve.solutions.spot import Spot
@@ -76,10 +76,11 @@ def draw(
     page = Canvas(rules, LABELS + max(cell_width * len(columns), 420))
     page.heading(
         [table.title, *([" after ", *spoken_history(start.history)] if start.history else [])],
-        "Black is a call. A raise has the colour of its face, and a width for how often it is made."
+        "Each bar splits the replies by frequency. A raise has the colour of its face."
         if table
         else "This player never comes here, so there is no play to show.",
     )
+    page.legend(_key(table), 9)
     page.write(0, page.y + 8, "Facing", 9, bold=True)
     page.write(LABELS - 6, page.y + 8, "reach", 7.5, align="right", colour=MUTED)
     cups = {dice for i, dice in enumerate(solution.dice) if table.facts["seat"] in (None, i)}
@@ -107,7 +108,12 @@ def draw(
         page.y += ROW
     key = "Matching dice are what your cup adds to the bid, wilds included. " * (not on_sum)
     key += "For ens, that is your best face. " * rules.faceless
-    page.footer([f"{key}Never: no such hand faces that bid.", *table.notes])
+    page.footer(
+        [
+            f"{key}A bare number is a raise's count. Never: no such hand faces that bid.",
+            *table.notes,
+        ]
+    )
     return page.finish(ax)
 
 
@@ -146,5 +152,14 @@ def _call_first(cell: list[ReplyRow]) -> list[ReplyRow]:
 
 def _segment(row: ReplyRow) -> Segment:
     said, often = spoken(row.action), percent(row.probability)
-    short = said if isinstance(row.action, Bid) else [often]
-    return Segment(row.probability, face_colour(row.action), [[*said, f" {often}"], short])
+    short, tiny = (
+        (said, [str(row.action.count)]) if isinstance(row.action, Bid) else ([often], [""])
+    )
+    return Segment(row.probability, face_colour(row.action), [[*said, f" {often}"], short, tiny])
+
+
+def _key(table: Table[ReplyRow]) -> list[tuple[str, Phrase]]:
+    actions = {row.action for row in table}
+    faces = sorted({bid.face for bid in actions if isinstance(bid, Bid)} - {SUM})
+    calls: list[tuple[str, Phrase]] = [(CALLS[c], [str(c)]) for c in CALLS if c in actions]
+    return calls + [(face_colour(Bid(1, face)), [face or "ens"]) for face in faces]

@@ -7,18 +7,19 @@ from typing import NamedTuple
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
-from liarsolve.analysis.cheat_sheet import COLUMNS, SLOTS, Move, Strips, Switch, cheat_sheet, claim
+from liarsolve.analysis.cheat_sheet import cheat_sheet
+from liarsolve.analysis.sheet_rules import COLUMNS, SLOTS, Move, Strips, Switch, claim
 from liarsolve.game import Rules
-from liarsolve.game.bids import SUM, Bid
-from liarsolve.reports.charts.canvas import Canvas, Phrase, Segment, spoken, width_of
+from liarsolve.game.bids import CALL, EXACT, SUM, Bid
+from liarsolve.reports.charts.canvas import Canvas, Phrase, spoken, width_of
 from liarsolve.reports.charts.captions import dice_count, round_name, solution_note
-from liarsolve.reports.charts.palette import FAINT, INK, MUTED, face_colour
+from liarsolve.reports.charts.palette import INK, MUTED, WHITE, face_colour, tint
 from liarsolve.reports.table import Column, Table
 from liarsolve.solutions.solution import Solution
 
 A4 = 595.28, 841.89
 WIDTH, HEIGHT, LABELS = 555.0, 790.0, 62.0
-SWITCH = "#dedede"
+PLAIN: dict[Move, str] = {CALL: "#d9d9d9", EXACT: "#a8a8a8"}
 
 
 class SheetRow(NamedTuple):
@@ -52,13 +53,13 @@ def draw(solution: Solution, ax: Axes | None, seat: int | None = None) -> Figure
     page.heading([_title(solution, seat or 0)])
     page.y -= 6
     page.paragraphs(_instructions(solution.rules, replies), 7.5, INK)
-    room = HEIGHT - page.y - 110 - 3 * len({claim(bid) for bid in replies})
+    room = HEIGHT - page.y - 90 - 3 * len({claim(bid) for bid in replies})
     pitch = min(26, room / (len(openings) + len(replies)))
     columns = sorted({held for row in (*openings.values(), *replies.values()) for held in row})
     on_sum = SUM in {*openings, *(bid.face for bid in replies)}
 
     if openings:
-        _header(page, "Opening", "of it", columns, on_sum)
+        _header(page, "Opening", "held", columns, on_sum)
     for face, strips in openings.items():
         _row(page, [""] if on_sum else ["most ", face], strips, columns, pitch)
     _header(page, "Facing", "matching", columns, on_sum)
@@ -101,12 +102,14 @@ def _instructions(rules: Rules, replies: Mapping[Bid, Strips]) -> Iterator[str]:
     )
     if any(isinstance(m, Switch) for row in replies.values() for s in row.values() for m in s):
         yield (
-            "3. S is a switch: of the other faces, take the one you hold most, and make the lowest "
-            "legal bid on it; among equals, take the lower bid. S3 means switch if you hold 3 or "
-            "more of that face, and otherwise call."
-            + " A switch neither enters nor leaves zhai. Z is zhai and F is fei."
+            "3. S is a switch: of the other faces, take the one you hold most, and make the "
+            "lowest legal bid on it; among equals, take the lower bid. S3 means switch if you "
+            "hold 3 or more of that face, and otherwise call."
+            + " A switch neither enters nor leaves zhai."
             * rules.zhai
         )
+    if rules.zhai:
+        yield "Z is zhai and F is fei."
 
 
 def _caveat(solution: Solution) -> str:
@@ -139,12 +142,13 @@ def _row(page: Canvas, name: Phrase, strips: Strips, columns: list[int], pitch: 
         x = left = LABELS + columns.index(held) * cell + 2
         for move, run in groupby(strip):
             span, label = slot * len(list(run)), _label(move)
-            colour = SWITCH if isinstance(move, Switch) else face_colour(move)
-            fitted = min(size, 0.99 * (span - 1) / width_of(label, 1))
-            page.bar(x, page.y + 1, span, pitch - 2, [Segment(1, colour, [label])], fitted)
+            colour = tint(face_colour(move)) if isinstance(move, Bid) else PLAIN.get(move, WHITE)
+            fitted = min(size, (span - 1.2) / width_of(label, 1))
+            page.box(x, page.y + 1, span, pitch - 2, colour, MUTED)
+            page.write(x + span / 2, page.y + pitch / 2, label, fitted, align="centre")
             x += span
         for notch in range(1, SLOTS):
-            page.box(left + notch * slot - 0.3, page.y + pitch - 2.4, 0.6, 1.4, FAINT)
+            page.box(left + notch * slot - 0.3, page.y + pitch - 2.6, 0.6, 1.6, MUTED)
     page.y += pitch
 
 

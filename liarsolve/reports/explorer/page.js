@@ -35,7 +35,7 @@ function dice(hand) {
 function spoken(name) {
   const bid = /^(\d+)x(\d+)(.*)$/.exec(name);
   const parts = bid && data.faces[bid[2] - 1] ? [bid[1], die(Number(bid[2])), bid[3]] : [name];
-  return make("span", {}, ...parts);
+  return make("span", { class: "bid" }, ...parts);
 }
 
 function percent(chance) {
@@ -114,12 +114,14 @@ function showActions({ bids, spot }) {
 function handButton({ spot, cup }, place) {
   const weight = spot.arrivals[place] / Math.max(...spot.arrivals) || 0;
   const parts = spot.actions.filter((action) => action.play?.[place]).map((action) => {
-    const size = `flex: ${action.play[place]} 0 0; height: ${20 + 80 * weight}%`;
-    return make("span", { style: `${size}; ${colourOf(action)}` });
+    const size = `flex: ${action.play[place]} 0 0; height: ${30 + 70 * weight}%`;
+    const fits = weight > 0.6 && action.play[place] / data.parts > 0.11 * action.name.length;
+    const style = `${size}; ${colourOf(action)}; color: ${action.ink ?? "var(--ink)"}`;
+    return make("span", { style }, fits ? action.name : "");
   });
-  const kind = `hand${weight ? "" : " never"}${place === cup.trappe ? " trappe" : ""}`;
+  const kind = `hand${weight < data.rare ? " never" : ""}${place === cup.trappe ? " trappe" : ""}`;
   const name = written(cup.hands[place]);
-  const bar = make("span", { class: "bar" }, ...(weight ? parts : ["never"]));
+  const bar = make("span", { class: "bar" }, ...(weight < data.rare ? [weight ? "rarely" : "never"] : parts));
   const button = make("button", { class: kind, "aria-label": name, "data-place": place }, ...dice(cup.hands[place]), bar);
   button.onclick = () => {
     byId("hand").value = name;
@@ -171,7 +173,8 @@ function answerFor({ spot, cup }, text, place) {
     ? "A value is what the action earns if all play on as solved: a loss is -1."
     : "There are no values off the equilibrium path.";
   const arrival = spot.arrivals[place] < 1 ? ` This hand bids this way ${percent(spot.arrivals[place])} of the time.` : "";
-  return [heading, make("table", {}, row("th", "action", "frequency", "value"), ...rows), remark(note, arrival)];
+  const rough = spot.arrivals[place] < data.rare * Math.max(...spot.arrivals) ? " So its play here may be rough." : "";
+  return [heading, make("table", {}, row("th", "action", "frequency", "value"), ...rows), remark(note, arrival, rough)];
 }
 
 function showHand() {

@@ -24,8 +24,8 @@ from liarsolve.lanes import Row
 from liarsolve.reports.charts.captions import round_name, seat_name, solution_note
 from liarsolve.reports.charts.hand_groups import bands
 from liarsolve.reports.charts.marks import PIPS, mark
-from liarsolve.reports.charts.palette import distinct_colours
-from liarsolve.reports.charts.ranges import arrivals, frequencies, is_off_path, standing
+from liarsolve.reports.charts.palette import distinct_colours, ink_on
+from liarsolve.reports.charts.ranges import RARE, arrivals, frequencies, is_off_path, standing
 from liarsolve.reports.provenance import solution_notes
 from liarsolve.solutions.solution import Solution
 from liarsolve.solutions.spot import Spot
@@ -66,6 +66,7 @@ def write_explorer(
         "faces": [_face(rules, face) for face in range(1, rules.sides + 1)],
         "wild": None if start.profile.ladder.sum_round else rules.wild,
         "parts": PARTS,
+        "rare": RARE,
         "spots": spots,
     }
     coverage = (
@@ -117,7 +118,8 @@ def _pack(spot: Spot) -> str:
         entry: dict[str, Any] = {"name": str(action)}
         if action in overall:
             entry |= {"overall": overall[action], "play": by_hand(spot.policy[action])}
-            entry["colour"] = colours.get(action)
+        if action in colours:
+            entry |= {"colour": colours[action], "ink": ink_on(colours[action])}
         if valued and (action in spot.policy or not isinstance(action, Bid)):
             entry["value"] = by_hand(spot.value(action))
         actions.append(entry)

@@ -1,0 +1,113 @@
+"""The rules of a cheat sheet, as a person follows them with one spare die.
+
+The sheet forgets all bids but the last, and all of a hand but two counts. Each of its cells is a
+strip of six moves, and the spare die picks one.
+"""
+
+from collections import Counter
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass
+from functools import lru_cache
+from typing import TypeAlias
+
+from liarsolve.game import Rules
+from liarsolve.game.bids import CALL, ENS, SUM, Action, Bid
+from liarsolve.game.hands import Hand, ens_faces, share, true_count
+from liarsolve.game.ladder import Ladder, ladder
+from liarsolve.game.notation import HandLike, HistoryLike, read_hand, read_history
+
+SLOTS = 6  # the sides of the spare die
+COLUMNS = 6  # the last one stands for that many matching dice or more
+
+
+@dataclass(frozen=True)
+class Switch:
+    """Raise on your best other face if you hold `needs` of it or more, and otherwise call."""
+
+    needs: int
+
+    def __str__(self) -> str:
+        return f"switch with {self.needs}" if self.needs else "switch"
+
+
+Move: TypeAlias = Action | Switch
+Strips: TypeAlias = Mapping[int, tuple[Move, ...]]
+"""A row of the sheet: for each column, the move for each roll of the spare die."""
+
+
+@dataclass(frozen=True)
+class CheatSheet:
+    """A sheet for each size of cup at the table. The opener's also has the openings."""
+
+    rules: Rules
+    dice: tuple[int, ...]
+    openings: Mapping[int, Strips]
+    """By the hand's best face."""
+    replies: Mapping[int, Mapping[Bid, Strips]]
+    """By the size of the cup and the bid faced.
+
+    A face's first row also answers its lower counts. Any other bid that has no row is called.
+    """
+
+    def policy(self, hand: HandLike, history: HistoryLike = ()) -> dict[Action, float]:
+        """What following the sheet to the letter does, after any legal history."""
+        rules, bids = self.rules, read_history(self.rules, self.dice, history)
+        seat = len(bids) % len(self.dice)
+        cup = read_hand(rules, hand, self.dice[seat])
+        steps = ladder(rules, self.dice)
+        if not bids:
+            face = opening_row(steps, cup)
+            row, strip = None, self.openings[face][column_of(rules, cup, Bid(1, face))]
+        elif row := row_for(self.replies[len(cup)], bids[-1]):
+            strip = self.replies[len(cup)][row][column_of(rules, cup, row)]
+        else:
+            return {CALL: 1.0}
+        said = Counter(carry_out(steps, seat, row, cup, move) for move in strip)
+        return {
+            action: said[action] / SLOTS for action in sorted(said, key=steps.index.__getitem__)
+        }
+
+
+def row_for(rows: Iterable[Bid], bid: Bid) -> Bid | None:
+    """The row that answers a bid: the first on its face that is no lower."""
+    return next((row for row in rows if claim(row) == claim(bid) and row.count >= bid.count), None)
+
+
+def claim(bid: Bid) -> tuple[bool, int]:
+    return bid.zhai, bid.face
+
+
+def column_of(rules: Rules, hand: Hand, bid: Bid) -> int:
+    held = true_count(rules, [hand], bid)
+    return held if bid.face == SUM else min(held, COLUMNS - 1)
+
+
+def best_face(rules: Rules, hand: Hand) -> int:
+    """The face held most, wilds included, and the highest of equals."""
+    return max(ens_faces(rules), key=lambda face: (share(rules, hand, face), face))
+
+
+def opening_row(steps: Ladder, hand: Hand) -> int:
+    return SUM if steps.sum_round else best_face(steps.rules, hand)
+
+
+def carry_out(steps: Ladder, seat: int, last: Bid | None, hand: Hand, move: Move) -> Action:
+    if not isinstance(move, Switch):
+        return move
+    assert last is not None
+
+    def held(bid: Bid) -> int:
+        return share(steps.rules, hand, bid.face, bid.zhai)
+
+    best = max(switches(steps, seat, last), key=held)  # the lowest bid among equals
+    return best if held(best) >= move.needs else CALL
+
+
+@lru_cache(maxsize=1024)
+def switches(steps: Ladder, seat: int, last: Bid) -> list[Bid]:
+    """The lowest raise on each other face, without entering or leaving zhai."""
+    lowest: dict[int, Bid] = {}
+    for bid in steps.legal(seat, last):
+        if isinstance(bid, Bid) and bid.zhai == last.zhai and bid.face not in (ENS, last.face):
+            lowest.setdefault(bid.face, bid)
+    return list(lowest.values())

@@ -1,0 +1,246 @@
+"""Charts: their rows against the strategy, and their pictures for every preset."""
+
+import itertools
+import subprocess
+import sys
+from collections import Counter
+from functools import cache
+from xml.etree import ElementTree
+
+import numpy as np
+import pytest
+from matplotlib.backends.backend_agg import FigureCanvasAgg
+from matplotlib.colors import to_rgb
+from matplotlib.figure import Figure
+
+import liarsolve as ls
+from liarsolve.game.hands import all_hands, true_count
+from liarsolve.game.presets import PRESETS
+from liarsolve.reports.charts import canvas, palette
+from liarsolve.reports.charts.hand_groups import bands
+from liarsolve.solutions.wording import show_error
+
+
+@cache
+def solved(rules, dice):
+    return ls.solve(rules, dice, target=0.02, max_iterations=200, threads=1)
+
+
+@pytest.fixture
+def file(tmp_path):
+    solved("taenkeboks", "2v1").save(tmp_path / "round.liar")
+    return tmp_path / "round.liar"
+
+
+def words(figure):
+    return " ".join(" ".join(t.get_text() for ax in figure.axes for t in ax.texts).split())
+
+
+def assert_fits(figure):
+    renderer = FigureCanvasAgg(figure).get_renderer()
+    figure.draw(renderer)
+    for text in figure.axes[0].texts:
+        box = text.get_window_extent(renderer)
+        assert figure.bbox.contains(*box.min) and figure.bbox.contains(*box.max), text
+
+
+@pytest.mark.parametrize(
+    ("rules", "dice"),
+    [
+        *((name, "1v2") for name in PRESETS),
+        ("chuiniu", "1v1v1"),
+        (ls.Rules.preset("perudo", labels="poker", exact="regain"), "1v1"),
+        (ls.Rules.preset("chuiniu", sides=12), "1v1"),
+        (ls.Rules.preset("chuiniu", sides=2), "1v9"),
+    ],
+)
+def test_a_chart_fits_its_page_and_states_its_rules_and_error(rules, dice, monkeypatch):
+    monkeypatch.setattr("liarsolve.analysis.sheet_tuning.STEPS", 2)
+    monkeypatch.setattr(canvas, "DPI", 100)
+    solution = solved(rules, dice)
+    opening = Counter(solution.strategy([2])).most_common(1)[0][0]
+    for kind, history in ("range", [opening]), ("reply", ()), ("sheet", ()):
+        figure = ls.chart(solution, kind, history=history)
+        assert solution.rules.title in words(figure)
+        assert show_error(solution.exploitability) in words(figure)
+        # Drawing is slow, so the ordinary presets share the check.
+        if rules not in ("perudo", "palifico", "dudo", "openspiel", "chuiniu"):
+            assert_fits(figure)
+
+
+def test_the_grid_holds_each_of_252_hands_once_under_its_best_face():
+    rules, hands = ls.Rules.preset("chuiniu"), all_hands(6, 5)
+    places = [
+        (hand, band.label, face)
+        for band in bands(rules, hands)
+        for face, block in band.blocks.items()
+        for hand in block
+    ]
+    assert sorted(hand for hand, *_ in places) == list(hands)
+    assert ((1, 2, 5, 5, 6), "holds 3", 5) in places
+    top = bands(ls.Rules.preset("taenkeboks"), all_hands(6, 4))[0]
+    assert (top.label, [*top.blocks.values()]) == ("trappe", [[(1, 2, 3, 4)]])
+
+
+def test_the_grid_paints_each_action_as_often_as_it_is_played():
+    solution = solved("taenkeboks", "2v1")
+    rows = ls.chart_data(solution)
+    assert all(row.probability == solution.strategy(row.hand)[row.action] for row in rows)
+    boxes, painted = ls.chart(solution).axes[0].collections[0], Counter()
+    for path, colour in zip(boxes.get_paths(), boxes.get_facecolor(), strict=True):
+        if (box := path.get_extents()).height == pytest.approx(11):
+            painted[tuple(colour[:3])] += box.width
+    whole = painted.pop(to_rgb(palette.PALE))
+    played = Counter()
+    for row in rows:
+        played[row.action] += row.probability / 21
+    commonest, often = played.most_common(1)[0]
+    assert painted[to_rgb(palette.face_colour(commonest))] / whole == pytest.approx(often)
+    assert sum(painted.values()) == pytest.approx(whole)
+
+
+def test_hands_that_never_come_here_are_marked():
+    solution = solved("taenkeboks", "2v1")
+    assert all(solution.strategy(hand)["5x6"] == 0 for hand in all_hands(6, 2))
+    assert "Off the equilibrium path" in words(ls.chart(solution, history="5x5"))
+    labels = [text.get_text() for text in ls.chart(solution, history="5x5, 5x6").axes[0].texts]
+    assert labels.count("never") == 21 and "call" not in labels
+    assert {row.status for row in ls.chart_data(solution, history="5x5, 5x6")} == {"unreached"}
+    assert not ls.chart_data(solution, "reply", history="5x5, 5x6", seat=0)
+    assert "no play to show" in words(ls.chart(solution, "reply", history="5x5, 5x6", seat=0))
+
+
+def test_replies_against_a_walk_of_every_deal():
+    solution, seen = solved(ls.Rules.preset("taenkeboks", sides=3), "2v1"), Counter()
+    strategy = cache(solution.strategy)
+
+    def walk(hands, history, chance):
+        hand = hands[len(history) % 2]
+        for action, share in strategy(hand, history).items():
+            if share and len(history) % 2:
+                held = true_count(solution.rules, [hand], history[-1])
+                seen[history[-1], held, action] += chance * share
+            if share and action is not ls.CALL:
+                walk(hands, (*history, action), chance * share)
+
+    for roll in itertools.product((1, 2, 3), repeat=3):
+        walk((roll[:2], roll[2:]), (), 1 / 27)
+    rows = ls.chart_data(solution, "reply")
+    assert sum(row.reach * row.probability for row in rows) > 0.99 * sum(seen.values())
+    for row in rows:
+        expected = seen[row.bid, row.matching, row.action]
+        assert row.reach * row.probability == pytest.approx(expected, abs=1e-5)
+
+
+def test_odds_are_printed_exactly_and_a_long_table_is_trimmed():
+    table = ls.odds_table("chuiniu", "1 1 6 6 2", others=[5, 5])
+    assert {row.bid: row.chance for row in ls.chart_data(table)} == dict(table)
+    assert "70.1%" in words(ls.chart(table))  # 7x6 is 13795/19683
+    large = ls.odds_table("dahua", others=[5] * 8)
+    shown = {row.bid for row in ls.chart_data(large)}
+    assert all(not 0.001 < large[bid] < 0.999 for bid in large.keys() - shown)
+    assert len(shown) < len(large) and "left out" in words(ls.chart(large))
+
+
+@pytest.mark.parametrize("dice", ["2v1", "1v1v1"])
+def test_a_match_shows_every_position(dice):
+    match = ls.solve_match("chuiniu", dice, target=0.05, threads=1)
+    figure = ls.chart(match)
+    assert_fits(figure)
+    assert [row.position for row in ls.chart_data(match)] == list(match.positions)
+    assert all(f"{match.chances(at)[0]:.1%}" in words(figure) for at in match.positions)
+
+
+def test_the_error_ends_at_the_certificate():
+    solution = solved("taenkeboks", "2v1")
+    rows, figure = ls.chart_data(solution, "error"), ls.chart(solution, "error")
+    assert (rows[-1].exploitability, rows[-1].certified) == (solution.exploitability, True)
+    assert list(figure.axes[0].lines[0].get_ydata()) == [row.exploitability for row in rows]
+    assert_fits(figure)
+
+
+def test_a_chart_scales_into_the_axes_given():
+    figure = Figure((6, 3))
+    left, right = figure.subplots(1, 2)
+    assert ls.chart(solved("taenkeboks", "2v1"), ax=left) is figure
+    assert_fits(figure)
+    assert not right.texts
+    assert max(text.get_window_extent().x1 for text in left.texts) <= left.bbox.x1
+
+
+def test_colours_stay_apart_for_colour_blind_readers():
+    # Viénot, Brettel and Mollon's protanope and deuteranope, on linear RGB.
+    eyes = (
+        [[0.112, 0.888, 0], [0.112, 0.888, 0], [0.004, -0.004, 1]],
+        [[0.293, 0.707, 0], [0.293, 0.707, 0], [-0.022, 0.022, 1]],
+    )
+    linear = np.array([to_rgb(c) for c in (*palette.HUES, palette.CALLS[ls.CALL])]) ** 2.2
+    for eye in eyes:
+        seen = np.clip(linear @ np.transpose(eye), 0, 1) ** (1 / 2.2)
+        assert min(np.linalg.norm(a - b) for a, b in itertools.combinations(seen, 2)) > 0.15
+
+
+def test_a_notebook_shows_a_chart_and_pyplot_is_never_loaded():
+    code = (
+        "import sys, liarsolve as ls\n"
+        "png = ls.chart(ls.odds_table('bluff', others=2))._repr_png_()\n"
+        "print(png[1:4].decode(), 'matplotlib.pyplot' in sys.modules, 'numba' in sys.modules)"
+    )
+    assert subprocess.check_output([sys.executable, "-c", code], text=True) == "PNG False False\n"
+
+
+@pytest.mark.parametrize(
+    ("options", "message"),
+    [
+        ({"kind": "rnage"}, "Did you mean range"),
+        ({"kind": "match"}, "drawn from a match"),
+        ({"kind": "sheet", "history": "2x2"}, "takes no history"),
+        ({"kind": "reply", "seat": 2}, "no seat 2"),
+        ({"seat": 0}, "takes no seat"),
+        ({"history": "3x3, 2x2"}, "cannot follow"),
+        ({"ax": [1]}, "one Matplotlib Axes"),
+    ],
+)
+def test_bad_options_are_named(options, message):
+    with pytest.raises(ls.InputError, match=message):
+        ls.chart(solved("taenkeboks", "2v1"), **options)
+
+
+def test_the_command_writes_each_format(cli, file, tmp_path):
+    for name, options in (
+        ("a.PNG", ()),
+        ("a.svg", ("--history", "2x2")),
+        ("a.pdf", ("--kind", "sheet")),
+    ):
+        assert cli("chart", file, *options, "--out", tmp_path / name).status == 0
+    assert (tmp_path / "a.PNG").read_bytes().startswith(b"\x89PNG")
+    assert ElementTree.parse(tmp_path / "a.svg").getroot().tag.endswith("svg")
+    pdf = (tmp_path / "a.pdf").read_bytes()
+    assert b"/Count 1 " in pdf and b"595.28 841.89" in pdf
+
+
+def test_the_command_prints_the_rows(cli, file):
+    assert cli("chart", file, "--kind", "reply", "--json").json["rows"][0]["probability"] > 0
+    odds = cli("chart", "chuiniu", "--hand", "6", "--others", "1,2", "--json").json["rows"]
+    assert {row["bid"]: row["chance"] for row in odds}["4x6"] == pytest.approx(1 / 27)
+    assert cli("chart", "chuiniu", "1v1", "--json").json["rows"][0]["position"] == "1v1"
+
+
+@pytest.mark.parametrize(
+    ("args", "message"),
+    [
+        ("round.liar", "--out chart.png"),
+        ("round.liar --out a.gif", ".png, .svg, .pdf"),
+        ("round.liar --out no/a.png", "no folder"),
+        ("round.liar --hand 12 --out a.png", "are for odds"),
+        ("none.liar --out a.png", "none.liar"),
+        ("chuiniu --out a.png", "add DICE"),
+        ("chuiniu 5v5 --kind range --out a.png", "liarsolve solve"),
+        ("chuiniu 5v5 --history 2x2 --out a.png", "liarsolve solve"),
+    ],
+)
+def test_the_command_refuses_bad_input(cli, file, monkeypatch, args, message):
+    monkeypatch.chdir(file.parent)
+    outcome = cli("chart", *args.split())
+    assert outcome.status == 2 and message in outcome.err
+    assert [path.name for path in file.parent.iterdir()] == ["round.liar"]
