@@ -40,13 +40,17 @@ def cite(
 
 
 def exact(
-    name: RulesArgument, dice: DiceArgument, house: HouseOption = None, as_json: JsonOption = False
+    name: RulesArgument,
+    dice: DiceArgument,
+    house: HouseOption = None,
+    max_seconds: Annotated[float, typer.Option(help="Give up after this long.")] = 600,
+    as_json: JsonOption = False,
 ) -> None:
     """Prove the opener's value in a small round, as a fraction."""
     rules, cups = read_rules(name, house), read_dice(dice)
     from liarsolve.analysis.exact.value import exact_value
 
-    value = exact_value(rules, cups)
+    value = exact_value(rules, cups, max_seconds=max_seconds)
     if as_json:
         question = {"rules": rules.to_dict(), "dice": cups}
         say_json(question | {"value": float(value), "fraction": str(value)})

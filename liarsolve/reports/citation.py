@@ -48,7 +48,8 @@ def method(solution: "Solution") -> str:
     else:
         values = ", ".join(f"{value:z.4f}" for value in s.values)
         found = f"the seats earn {values} (another equilibrium may differ)"
-    terms = ", played for the match" * (s.goal == "match") + ", with some play locked" * s.locked
+    terms = " (played for the match)" * (s.goal == "match") + " (with some play locked)" * s.locked
+    solved = "found by counterfactual regret minimisation and " * bool(s.iterations)
     if reason := obstacle(s):
         again = f"no command gives these very strategies again, because {reason}, but "
         again += "`liarsolve verify` checks the figures from the solution's file"
@@ -57,8 +58,8 @@ def method(solution: "Solution") -> str:
     else:
         again = f"`{command(s)}` reproduces it with that version on the same kind of processor"
     return (
-        f"We solved {s.rules.title} {show_dice(s.dice)}{terms} with liarsolve {s.version} by "
-        "counterfactual regret minimisation, certified by best responses over the whole game: "
+        f"Strategies for {s.rules.title} {show_dice(s.dice)}{terms} were {solved}certified by "
+        f"best responses over the whole game, using liarsolve {s.version}: "
         f"with {UNITS[s.goal]}, {found} and the exploitability is at most "
         f"{show_error(s.exploitability)} (SHA-256 checksum {s.checksum}); {again}."
     )

@@ -59,8 +59,9 @@ def _export_strategy(solution: "Solution", path: str | os.PathLike[str], **optio
 
 def _export_pages(solution: "Solution", path: str | os.PathLike[str], **options: Any) -> None:
     """Unless a depth is given, go as deep as a reader can follow."""
-    table = solution.table(**{"depth": 0} | options)
-    while "depth" not in options and len(table) <= READABLE_ROWS:
+    depth = options.pop("depth", None)
+    table = solution.table(depth=depth or 0, **options)
+    while depth is None and len(table) <= READABLE_ROWS:
         deeper = solution.table(depth=table.facts["depth"] + 1, **options)
         if not len(table) < len(deeper) <= READABLE_ROWS:
             break

@@ -1,7 +1,7 @@
 """A solved match as a table: a row for each position."""
 
 from collections import namedtuple
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, cast
 
 from liarsolve.reports.table import Column, Table, figures
 from liarsolve.solutions.wording import show_bounds, show_error
@@ -21,7 +21,7 @@ def match_table(match: "Match") -> Table[Any]:
         figures("gain", show_error),
         figures("exploitability", show_error),
     )
-    row: Any = namedtuple("MatchRow", [column.name for column in columns])  # type: ignore[misc]
+    row = cast(Any, namedtuple)("MatchRow", [column.name for column in columns])
     rows = []
     for position in match.positions:
         known = match.figures(position)

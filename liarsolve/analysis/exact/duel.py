@@ -142,7 +142,7 @@ def _is_legal(duel: Duel, strategy: Strategy) -> bool:
         and all(all(parts >= 0) for parts in reach.values())
         and all(
             history[:-1] in reach
-            and all(sum(reach[*history, a] for a in listed) == reach[history[:-1]])
+            and np.all(sum(reach[*history, a] for a in listed) == reach[history[:-1]])
             for history, listed in actions.items()
         )
         and all(

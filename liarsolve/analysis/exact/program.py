@@ -8,7 +8,7 @@ import numpy as np
 from scipy.optimize import linprog
 from scipy.sparse import csr_array
 
-from liarsolve.analysis.exact.duel import Duel, History, Strategy, actions_at
+from liarsolve.analysis.exact.duel import Duel, History, Strategy, Vector, actions_at
 from liarsolve.analysis.exact.vertex import NOISE, exact_vertex
 
 Moves: TypeAlias = dict[History, set[int]]
@@ -40,7 +40,9 @@ class Program:
         tops = [self._wait((), start, hands)] if seat else self._act((), start, hands).values()
 
         rows, columns, factors = zip(*self._terms, strict=True)
-        self._matrix = csr_array((factors, (rows, columns)), (len(self._other), len(self._own)))
+        self._matrix: Any = csr_array(
+            (factors, (rows, columns)), (len(self._other), len(self._own))
+        )
         self._limits = (np.arange(len(self._other)) < len(start)).astype(np.int64)
         self._goal = np.zeros(len(self._own), np.int64)
         self._goal[[column for top in tops for column in top.values()]] = 1
@@ -74,7 +76,8 @@ class Program:
         else:
             moves, system = self._other, (self._matrix.T, self._goal, self._dual)
         hands, kind = self._duel.hands[seat], object if exact else float
-        reach = defaultdict(lambda: np.zeros(hands, kind), {(): np.ones(hands, kind)})
+        reach: dict[History, Vector] = defaultdict(lambda: np.zeros(hands, kind))
+        reach[()] += 1
         for move, part in zip(moves, exact_vertex(*system) if exact else system[2], strict=True):
             if move and part > NOISE:
                 reach[move[0]][move[1]] = part

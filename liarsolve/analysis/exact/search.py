@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 
-from liarsolve.analysis.exact.duel import BestResponse, Duel, History
+from liarsolve.analysis.exact.duel import BestResponse, Duel, History, Vector
 from liarsolve.analysis.exact.program import Moves, Program
 from liarsolve.game import Rules
 from liarsolve.game.bids import Bid
@@ -83,14 +83,14 @@ def _moves_of(
     answers: dict[History, History] = {}
     index = solution._profile.ladder.index
 
-    def act(spot: "Spot", history: History, reach: np.ndarray) -> None:
+    def act(spot: "Spot", history: History, reach: Vector) -> None:
         for action, chances in spot.policy.items():
             if hands := set(np.flatnonzero(reach * chances > rarest).tolist()):
                 moves[then := (*history, index[action])] = hands
                 if isinstance(action, Bid):
                     wait(spot.after(action), then, reach * chances)
 
-    def wait(spot: "Spot", history: History, reach: np.ndarray) -> None:
+    def wait(spot: "Spot", history: History, reach: Vector) -> None:
         for bid in spot.legal:
             if isinstance(bid, Bid) and (like := spot.answered_as(bid)):
                 answers[*history, index[bid]] = (*history, index[like])

@@ -25,10 +25,10 @@ def exact_value(rules: RulesLike, dice: DiceLike, *, max_seconds: float = 600) -
         raise InputError(f"max_seconds must be a number above 0, not {quote(max_seconds)}.")
     _check_size(rules, cups)
     from liarsolve.analysis.exact.duel import Duel, proved_guarantee
-    from liarsolve.analysis.exact.search import candidates
+    from liarsolve.analysis.exact.search import Candidate, candidates
 
     duel, deadline = Duel(rules, cups), time.monotonic() + max_seconds
-    best = {}
+    best: dict[int, Candidate] = {}
     for found in candidates(rules, cups, duel, lambda: deadline - time.monotonic()):
         if found.seat in best and found.guarantee <= best[found.seat].guarantee:
             continue
