@@ -23,7 +23,7 @@ RESOLVE_TARGET = 0.005
 # Training leaves dust on bids that it has given up, and hardly corrects the play on rare lines.
 RARE_BID = 1e-3
 RARE_LINE = 1e-5
-SLACK = 0.1  # play that falls this far short of the best is noise, not a mix
+SLACK = 0.05  # play that falls this far short of the best is noise, not a mix
 
 
 def advise_from(
@@ -51,8 +51,7 @@ def advise_from(
     if reason:
         spot, error = _resolved(solution, bids, limits)
         choices = _without_noise(_choices(spot, held))
-    if bids and _win_or_lose(solution):
-        choices = _without_blunders(choices, spot, held)
+    choices = _only(choices, _not_blunders(solution, spot, held))
 
     turned = seat - spot.seat
     return Advice(
@@ -71,6 +70,16 @@ def advise_from(
         off_path_reason=reason,
         resolve_error=error,
     )
+
+
+def safe_mix(solution: Solution, hand: Hand, bids: tuple[Bid, ...]) -> dict[Action, float]:
+    """Weights for the certified strategy's actions, less the blunders that the hand itself shows.
+
+    Unlike advice it guesses no beliefs, so odd bids cannot mislead it.
+    """
+    allowed = _not_blunders(solution, solution._spot(bids), hand)
+    mix = {a: p for a, p in solution.strategy(hand, bids).items() if p and a in allowed}
+    return mix or {c.action: c.frequency for c in advise_from(solution, hand, bids)}
 
 
 def _follow(solution: Solution, bids: tuple[Bid, ...]) -> tuple[Spot, str | None]:
@@ -135,26 +144,23 @@ def _without_noise(choices: list[Choice]) -> list[Choice]:
     return _only(choices, {c.action for c in choices if c.frequency >= dust})
 
 
-def _win_or_lose(solution: Solution) -> bool:
-    """Whether a right call is as good as a round can end, and a wrong one as bad."""
-    one_die = solution.rules.penalty != "difference" or max(solution.dice) == 1
-    return solution.goal == "round" or (len(solution.dice) == 2 and one_die)
+def _not_blunders(solution: Solution, spot: Spot, hand: Hand) -> set[Action]:
+    """Only the call of a bid that the hand proves false; otherwise no call that it proves wrong.
 
-
-def _without_blunders(choices: list[Choice], spot: Spot, hand: Hand) -> list[Choice]:
-    """Call a bid that the hand proves false, and make no call that it proves wrong.
-
-    An equilibrium may do either where it costs nothing against a perfect opponent.
+    An equilibrium may blunder so where a perfect opponent would never find out. With several dice
+    or a third player's fate at stake, neither need be a blunder.
     """
-    assert spot.last is not None
+    actions = set(spot.legal)
+    one_die = solution.rules.penalty != "difference" or max(solution.dice) == 1
+    if not spot.last or not (solution.goal == "round" or (len(solution.dice) == 2 and one_die)):
+        return actions
     true = _plain_odds(spot, hand, spot.last)
     if true == 0:
-        return _only(choices, {CALL})
-    actions = {choice.action for choice in choices}
+        return {CALL}
     wrong = {CALL} if true == 1 else set()
     if EXACT in actions and _plain_odds(spot, hand, spot.last, exactly=True) == 0:
         wrong.add(EXACT)
-    return _only(choices, actions - wrong or actions)
+    return actions - wrong or actions
 
 
 def _only(choices: list[Choice], allowed: set[Action]) -> list[Choice]:

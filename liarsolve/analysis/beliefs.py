@@ -80,7 +80,8 @@ def _evidence(profile: Profile, seat: int, bid: Bid) -> Row:
     spread = np.sqrt(np.average(above**2, weights=rolls)) or 1
     odds = profile.oracle.chance(seat, profile.ladder.index[bid], profile.game.priors)
     evidence: Row = np.exp(TILT * above / spread) * (BLUFF + odds[: len(hands)])
-    return evidence / evidence.max()
+    evidence /= evidence.max()
+    return evidence
 
 
 def _normalised(weights: Row) -> Row:

@@ -6,9 +6,9 @@ from functools import cached_property
 from typing import Any
 
 from liarsolve.analysis.advice import Advice
-from liarsolve.analysis.adviser import advise_from
-from liarsolve.analysis.consult import prepare
+from liarsolve.analysis.adviser import advise_from, safe_mix
 from liarsolve.analysis.lookahead import load_kernels
+from liarsolve.analysis.preparation import prepare
 from liarsolve.game.bids import Action
 from liarsolve.game.hands import Hand
 from liarsolve.game.notation import ActionLike, read_action
@@ -66,14 +66,14 @@ class Sparring:
         self._mixing = random.Random(f"{self.seed} bids {self.number}")
         self._advice: Advice | None = None
         load_kernels(progress)
-        self._solution, self.goal_met = prepare(self.round, "match", self._limits, progress)
+        self._solution, self._goal_met = prepare(self.round, "match", self._limits, progress)
 
     def advice(self) -> Advice:
         """For the seat in turn, from its own hand alone."""
         if self._advice is None or self._advice.history != self.round.history:
             hand, history = self.hands[self.round.turn], self.round.history
             advice = advise_from(self._solution, hand, history, threads=self._limits.threads)
-            self._advice = advice._asked_for("match", self.goal_met)
+            self._advice = advice._asked_for("match", self._goal_met)
         return self._advice
 
     def play(self, typed: ActionLike) -> Action:
@@ -86,7 +86,8 @@ class Sparring:
 
     def reply(self) -> Action:
         """Make the solver's move."""
-        action = self.advice().sample(self._mixing)
+        mix = safe_mix(self._solution, self.hands[self.round.turn], self.round.history)
+        [action] = self._mixing.choices(list(mix), list(mix.values()))
         self.round = self.round.play(action)
         return action
 

@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
+from liarsolve.analysis import consult
 from liarsolve.cli.options import (
     DiceArgument,
     HistoryOption,
@@ -45,8 +46,6 @@ def advise(
 ) -> None:
     """Advise the player in turn: how often to say what, and why."""
     chosen = read_rules(rules, house)
-    from liarsolve.analysis import consult
-
     advice = consult.advise(
         chosen,
         dice,

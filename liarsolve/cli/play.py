@@ -83,8 +83,6 @@ def _play_round(table: "Sparring") -> None:
     if any(isinstance(bid, Bid) and bid.face == SUM for bid in start.legal):
         say("Bids are on the sum of the dice, as in 'sum 7'.")
     table.deal(progress=True)
-    if not table.goal_met:
-        say("The later rounds are not solved, so this one is played and judged for itself.")
     say(f"Your hand: {_cup(table, 0)}")
     while not table.round.call:
         seat = table.round.turn
@@ -150,7 +148,8 @@ def _read_line() -> str:
 
 
 def _names(players: int) -> list[str]:
-    return ["You", *(["Solver"] if players == 2 else (f"Solver {n}" for n in range(1, players)))]
+    solvers = [f"Solver {letter}" for letter in "ABCDE"[: players - 1]]
+    return ["You", *(solvers if players > 2 else ["Solver"])]
 
 
 def _cup(table: "Sparring", seat: int) -> str:
@@ -159,9 +158,10 @@ def _cup(table: "Sparring", seat: int) -> str:
 
 
 def _review(moves: list["Move"]) -> None:
-    say("\nWhat your moves cost, on a scale where losing a round scores -1:")
+    say("\nWhat your moves cost, on a scale where losing a round scores -1.")
+    say("The frequency is how often the solver would have made your move.")
     say_table(
-        ["round", "hand", "facing", "move", "best", "solver does so", "cost"],
+        ["round", "hand", "facing", "move", "best", "frequency", "cost"],
         map(_review_row, moves),
         left=5,
     )
@@ -174,6 +174,11 @@ def _review(moves: list["Move"]) -> None:
         )
     error = show_error(max(move.advice.exploitability for move in moves))
     say(f"The rounds' exploitability was at most {error}.")
+    if alone := sorted({move.round for move in moves if not move.advice.goal_met}):
+        say(
+            f"Played for the round and not for the match: round {', '.join(map(str, alone))}. "
+            "The later rounds could not be solved in time; `liarsolve match` solves them once."
+        )
     if not all(move.advice.on_path for move in moves):
         say("* Off the equilibrium path: estimated by a re-solve, outside the certificate.")
 
