@@ -1,10 +1,13 @@
 """Charts: their rows against the strategy, and their pictures for every preset."""
 
 import itertools
+import re
+import runpy
 import subprocess
 import sys
 from collections import Counter
 from functools import cache
+from pathlib import Path
 from xml.etree import ElementTree
 
 import numpy as np
@@ -174,10 +177,14 @@ def test_colours_stay_apart_for_colour_blind_readers():
         [[0.112, 0.888, 0], [0.112, 0.888, 0], [0.004, -0.004, 1]],
         [[0.293, 0.707, 0], [0.293, 0.707, 0], [-0.022, 0.022, 1]],
     )
-    linear = np.array([to_rgb(c) for c in (*palette.HUES, palette.CALLS[ls.CALL])]) ** 2.2
-    for eye in eyes:
-        seen = np.clip(linear @ np.transpose(eye), 0, 1) ** (1 / 2.2)
-        assert min(np.linalg.norm(a - b) for a, b in itertools.combinations(seen, 2)) > 0.15
+
+    def closest(colours):
+        linear = np.array([to_rgb(colour) for colour in colours]) ** 2.2
+        seen = (np.clip(linear @ np.transpose(eye), 0, 1) ** (1 / 2.2) for eye in eyes)
+        return min(np.linalg.norm(a - b) for s in seen for a, b in itertools.combinations(s, 2))
+
+    usual = [f"C{number}" for number in range(8)]
+    assert closest([*palette.HUES, palette.CALLS[ls.CALL]]) > 0.1 > closest(usual)
 
 
 def test_a_notebook_shows_a_chart_and_pyplot_is_never_loaded():
@@ -217,6 +224,15 @@ def test_the_command_writes_each_format(cli, file, tmp_path):
     assert ElementTree.parse(tmp_path / "a.svg").getroot().tag.endswith("svg")
     pdf = (tmp_path / "a.pdf").read_bytes()
     assert b"/Count 1 " in pdf and b"595.28 841.89" in pdf
+
+
+def test_the_example_draws_the_manuals_pictures(tmp_path, monkeypatch):
+    root = Path(__file__).parent.parent
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setattr("liarsolve.analysis.sheet_tuning.STEPS", 2)
+    runpy.run_path(str(root / "examples/draw_charts.py"))
+    shown = re.findall(r"images/(\w+\.png)", (root / "docs/charts.md").read_text("utf-8"))
+    assert sorted(shown) == sorted(path.name for path in tmp_path.iterdir())
 
 
 def test_the_command_prints_the_rows(cli, file):

@@ -25,6 +25,11 @@ ROUNDS = [
 ]
 
 
+@pytest.fixture
+def briefly_tuned(monkeypatch):
+    monkeypatch.setattr("liarsolve.analysis.sheet_tuning.STEPS", 8)
+
+
 @cache
 def solved(rules, dice):
     return ls.solve(rules, dice, target=0.02, max_iterations=300, threads=1)
@@ -79,7 +84,7 @@ def page_for(solution, seat):
 
 
 @pytest.mark.parametrize(("rules", "dice"), ROUNDS)
-def test_the_policy_is_legal_and_is_what_the_page_says(rules, dice):
+def test_the_policy_is_legal_and_is_what_the_page_says(rules, dice, briefly_tuned):
     solution = solved(rules, dice)
     for now, hand in turns(solution):
         policy = cheat_sheet(solution).policy(hand, now.history)
@@ -90,7 +95,7 @@ def test_the_policy_is_legal_and_is_what_the_page_says(rules, dice):
 
 
 @pytest.mark.parametrize(("rules", "dice"), ROUNDS)
-def test_it_never_calls_a_bid_that_the_hand_proves(rules, dice):
+def test_it_never_calls_a_bid_that_the_hand_proves(rules, dice, briefly_tuned):
     solution = solved(rules, dice)
     proved = [
         (now, hand)

@@ -5,7 +5,8 @@ leaks, as the sheet calls before long. With two bids it is ten times quicker, bu
 against that gives its hand away on the last. The critic guides tuning, and certifies nothing.
 """
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator, Mapping
+from typing import NamedTuple
 
 import numpy as np
 
@@ -16,10 +17,18 @@ from liarsolve.solutions.spot import Profile
 
 BIDS = 3
 CURIOSITY = 0.1  # the share of the raises that it tries at random
-HABIT = 2e-3  # a raise made this often of late is always tried
+HABIT = 1e-3  # a raise made this often of late is always tried
 JUMP = 12  # how many legal raises the critic looks at, lowest first
-NEGLIGIBLE = 2e-3  # in a rarer line it only calls
+NEGLIGIBLE = 1e-3  # in a rarer line it only calls
 OPENING = -1
+
+
+class Lines(NamedTuple):
+    """Histories in which it is the critic's turn."""
+
+    said: Row  # [line]: the sheet's last bid
+    reach: Row  # [line, sheet's hand]
+    left: int  # how many more bids the critic may make
 
 
 class Critic:
@@ -60,98 +69,107 @@ class Critic:
         self.habits *= 0.6
         self.endings: dict[tuple[int, bool], Row] = {}
         prior, own = (prior.astype(np.float32) for prior in self.priors)
+        said = np.array([OPENING]) if self.seat else self.played[OPENING]
+        reach = prior[None] if self.seat else prior * policy[OPENING, said]
+        wins = self._blame(Lines(said, reach, BIDS), np.tile(own, (len(said), 1)))
         if self.seat == 0:
-            said = self.played[OPENING]
-            worth, blame = self._respond(said, prior * policy[OPENING, said], BIDS)
-            self.slope[OPENING, said] = prior * blame(np.tile(own, (len(said), 1)))
-        else:
-            worth, blame = self._respond(np.array([OPENING]), prior[None], BIDS)
-            blame(own[None])
-        return float(worth.sum(axis=0) @ own), self.slope
+            self.slope[OPENING, said] = prior * wins
+        return float((reach * wins).sum()), self.slope
 
-    def _respond(self, said: Row, reach: Row, left: int) -> tuple[Row, Callable[[Row], Row]]:
-        """The best value by [line, critic's hand], in lines where the sheet has just `said` a bid.
-
-        The function takes how often the critic's hands are in each line. It adds to the slope, and
-        returns what the critic wins from each of the sheet's hands.
-        """
-        best = np.full((len(said), len(self.priors[1])), -np.inf, np.float32)
-        choice = np.zeros(best.shape, np.int16)
-
-        def offer(lines: Row, action: int, worth: Row) -> None:
-            choice[lines] = np.where(worth > best[lines], action, choice[lines])
-            best[lines] = np.maximum(worth, best[lines])
-
-        faced = {bid: np.flatnonzero(said == bid) for bid in np.unique(said[said != OPENING])}
-        for bid, lines in faced.items():
+    def _options(self, lines: Lines) -> Iterator[tuple[int, Row, Row]]:
+        """Each action, the lines in which it is tried, and its value by [line, critic's hand]."""
+        said, reach, left = lines
+        for bid in np.unique(said[said != OPENING]):
+            facing = np.flatnonzero(said == bid)
             for call, pay in enumerate(self.calling):
-                offer(lines, self.bids + call, reach[lines] @ pay[bid])
-
-        mass = reach.sum(axis=1)
-        allowed = self.tried[left, said] & (mass > NEGLIGIBLE)[:, None]
+                yield self.bids + call, facing, reach[facing] @ pay[bid]
+        allowed = self.tried[left, said] & (reach.sum(axis=1) > NEGLIGIBLE)[:, None]
         raising = {b: np.flatnonzero(allowed[:, b]) for b in np.flatnonzero(allowed.any(axis=0))}
-        last = left == 1
-        replies = {b: self.played[b][self.played[b] < (0 if last else self.bids)] for b in raising}
-        onward = [reach[lines, None] * self.policy[b, replies[b]] for b, lines in raising.items()]
-        cuts = np.cumsum([part.shape[0] * part.shape[1] for part in onward], dtype=int)[:-1]
-        if deeper := any(part.size for part in onward):
-            later, blame_later = self._respond(
-                np.concatenate([np.tile(replies[b], len(lines)) for b, lines in raising.items()]),
-                np.concatenate([part.reshape(-1, reach.shape[1]) for part in onward]),
-                left - 1,
-            )
-            laters = dict(zip(raising, np.split(later, cuts), strict=True))
-        for bid, lines in raising.items():
-            worth = reach[lines] @ self._ending(bid, last)
-            if deeper:
-                worth += laters[bid].reshape(len(lines), -1, best.shape[1]).sum(axis=1)
-            offer(lines, bid, worth)
+        later = self._onward(lines, raising, self._best)
+        for bid, rows in raising.items():
+            worth = reach[rows] @ self._ending(bid, left)
+            yield bid, rows, worth + later[bid].sum(axis=1) if later else worth
 
-        def blame(present: Row) -> Row:
-            wins = np.zeros_like(reach)
-            for bid, lines in faced.items():
-                for call, pay in enumerate(self.calling):
-                    wins[lines] += (present[lines] * (choice[lines] == self.bids + call)) @ pay[
-                        bid
-                    ].T
-            taking = {b: present[lines] * (choice[lines] == b) for b, lines in raising.items()}
-            if deeper:
-                weights = [np.repeat(taking[b], len(replies[b]), axis=0) for b in raising]
-                blames = dict(
-                    zip(raising, np.split(blame_later(np.concatenate(weights)), cuts), strict=True)
-                )
-            for bid, lines in raising.items():
-                if not (used := taking[bid].any(axis=1)).any():
-                    continue
-                np.add.at(
-                    self.habits[left, :, bid], said[lines], taking[bid].sum(axis=1) * mass[lines]
-                )
-                weight, ending = taking[bid][used], self._ends(bid, last)
-                costs = [weight @ self._pay(bid, action).T for action in ending]
-                if deeper:
-                    costs += list(
-                        blames[bid].reshape(len(lines), -1, reach.shape[1])[used].swapaxes(0, 1)
-                    )
-                for action, cost in zip([*ending, *replies[bid]], costs, strict=True):
-                    self.slope[bid, action] += (reach[lines[used]] * cost).sum(axis=0)
-                    wins[lines[used]] += self.policy[bid, action] * cost
-            return wins
+    def _best(self, lines: Lines) -> Row:
+        best = np.full((len(lines.said), len(self.priors[1])), -np.inf, np.float32)
+        for _, rows, worth in self._options(lines):
+            best[rows] = np.maximum(worth, best[rows], out=worth)
+        return best
 
-        return best, blame
+    def _blame(self, lines: Lines, present: Row) -> Row:
+        """What the critic wins by [line, sheet's hand], given its own hands' chances to be there.
 
-    def _ends(self, bid: int, last: bool) -> Row:
-        """The sheet's replies that end the round: its calls, and raises once the critic is done."""
-        return self.played[bid][self.played[bid] >= (0 if last else self.bids)]
+        Adds each of the sheet's replies to the slope on the way.
+        """
+        said, reach, left = lines
+        best, choice = np.full_like(present, -np.inf), np.zeros(present.shape, np.int16)
+        for action, rows, worth in self._options(lines):
+            choice[rows] = np.where(worth > best[rows], action, choice[rows])
+            best[rows] = np.maximum(worth, best[rows])
+
+        wins, raising, taking = np.zeros_like(reach), {}, {}
+        for action in np.unique(choice[present > 0]):
+            weights = present * (choice == action)
+            rows = np.flatnonzero(weights.any(axis=1))
+            if action < self.bids:
+                raising[action], taking[action] = rows, weights[rows]
+                made = weights[rows].sum(axis=1) * reach[rows].sum(axis=1)
+                np.add.at(self.habits[left, :, action], said[rows], made)
+                continue
+            for bid in np.unique(said[rows]):
+                facing = rows[said[rows] == bid]
+                wins[facing] += weights[facing] @ self.calling[action - self.bids, bid].T
+
+        def blame_later(onward: Lines) -> Row:
+            parts = [np.repeat(taking[b], len(self._replies(b, left)), axis=0) for b in raising]
+            return self._blame(onward, np.concatenate(parts))
+
+        later = self._onward(lines, raising, blame_later)
+        for bid, rows in raising.items():
+            costs = {
+                reply: taking[bid] @ self._pay(bid, reply).T for reply in self._ends(bid, left)
+            }
+            costs |= {r: later[bid][:, i] for i, r in enumerate(self._replies(bid, left))}
+            for reply, cost in costs.items():
+                self.slope[bid, reply] += (reach[rows] * cost).sum(axis=0)
+                wins[rows] += self.policy[bid, reply] * cost
+        return wins
+
+    def _onward(
+        self, lines: Lines, raising: Mapping[int, Row], work: Callable[[Lines], Row]
+    ) -> dict[int, Row]:
+        """Work on all lines after the critic's raises at once. By raise: [line, reply, hand]."""
+        replies = {bid: self._replies(bid, lines.left) for bid in raising}
+        said = [np.tile(replies[bid], len(rows)) for bid, rows in raising.items()]
+        if not sum(map(len, said)):
+            return {}
+        parts = (
+            lines.reach[rows, None] * self.policy[b, replies[b]] for b, rows in raising.items()
+        )
+        reach = np.concatenate([part.reshape(-1, lines.reach.shape[1]) for part in parts])
+        found = work(Lines(np.concatenate(said), reach, lines.left - 1))
+        pieces = np.split(found, np.cumsum([len(part) for part in said[:-1]], dtype=int))
+        return {
+            bid: piece.reshape(len(rows), -1, found.shape[1])
+            for (bid, rows), piece in zip(raising.items(), pieces, strict=True)
+        }
+
+    def _replies(self, bid: int, left: int) -> Row:
+        """The sheet's raises, unless the critic has used its last bid and must call them."""
+        return self.played[bid][self.played[bid] < self.bids * (left > 1)]
+
+    def _ends(self, bid: int, left: int) -> Row:
+        """The sheet's other replies, which end the round."""
+        return self.played[bid][self.played[bid] >= self.bids * (left > 1)]
 
     def _pay(self, bid: int, reply: int) -> Row:
-        pay: Row = (
-            self.calling[0, reply] if reply < self.bids else self.called[reply - self.bids, bid]
-        )
-        return pay
+        if reply < self.bids:
+            return np.asarray(self.calling[0, reply])
+        return np.asarray(self.called[reply - self.bids, bid])
 
-    def _ending(self, bid: int, last: bool) -> Row:
-        if (bid, last) not in self.endings:
-            total = self.endings[bid, last] = np.zeros_like(self.called[0, bid])
-            for reply in self._ends(bid, last):
+    def _ending(self, bid: int, left: int) -> Row:
+        if (key := (bid, left > 1)) not in self.endings:
+            total = self.endings[key] = np.zeros_like(self.called[0, bid])
+            for reply in self._ends(bid, left):
                 total += self.policy[bid, reply, :, None] * self._pay(bid, reply)
-        return self.endings[bid, last]
+        return self.endings[key]

@@ -11,10 +11,10 @@ from liarsolve.game.bids import Bid
 from liarsolve.lanes import Row
 from liarsolve.solutions.spot import Profile
 
-STEPS = 80
+STEPS = 90
 RATE = 0.25
-FREE = 0.1  # the share of the steps before the first cell is rounded to whole slots
-DROP = 0.005  # a move this rare is given up, which keeps the search small
+FREE = 0.25  # the share of the steps before the first cell is rounded to whole slots
+DROP = 0.003  # a move this rare is given up, which keeps the search small
 RAISES = 7  # every cell may try this many of the lowest
 
 
@@ -61,7 +61,7 @@ def tuned(profile: Profile, cells: Sequence[Cell]) -> list[list[int]]:
     rounded = np.zeros(len(cells), bool)
     drift, scale = np.zeros_like(mixes), np.zeros((len(cells), 1))
     for step in range(1, STEPS + 1):
-        slope = judge(mixes, thorough=False)[1]
+        slope = judge(mixes, thorough=step == 1)[1]
         slope = (slope - (slope * mixes).sum(axis=1, keepdims=True)) * (mixes > 0)
         drift += 0.3 * (slope - drift)
         scale += ((slope**2 * mixes).sum(axis=1, keepdims=True) - scale) / min(step, 20)

@@ -22,6 +22,7 @@ from matplotlib.transforms import Affine2D
 
 from liarsolve.game import Rules
 from liarsolve.game.bids import ENS, Action, Bid
+from liarsolve.game.ladder import is_sum_round
 from liarsolve.reports.charts.dice import BODY, FONT, outline
 from liarsolve.reports.charts.marks import mark
 from liarsolve.reports.charts.palette import FAINT, INK, MUTED, WHITE, ink_on
@@ -72,7 +73,7 @@ def spoken_history(history: Iterable[Bid]) -> Phrase:
 
 @lru_cache(maxsize=4096)
 def _text_width(text: str, bold: bool) -> float:
-    font = FontProperties(FONT, size=100, weight="bold" if bold else "normal")
+    font = FontProperties(family=FONT, size=100, weight="bold" if bold else "normal")
     with_bars, bars = (
         text_to_path.get_text_width_height_descent(f"|{inner}|", font, ismath=False)[0]
         for inner in (text, "")  # the bars make spaces at the ends count
@@ -87,8 +88,9 @@ def width_of(phrase: Phrase, size: float, bold: bool = False) -> float:
 class Canvas:
     """`width` lies between the margins. `y` is where the next thing goes."""
 
-    def __init__(self, rules: Rules, width: float) -> None:
+    def __init__(self, rules: Rules, width: float, dice: tuple[int, ...] = ()) -> None:
         self.rules, self.width, self.y = rules, width, 0.0
+        self.wild = None if is_sum_round(rules, dice) else rules.wild
         self._boxes: list[tuple[list[tuple[float, float]], str, str]] = []
         self._bodies: dict[tuple[str, str], list[Path]] = defaultdict(list)
         self._marks: dict[tuple[str, str], list[Path]] = defaultdict(list)
@@ -103,7 +105,7 @@ class Canvas:
     def die(self, x: float, y: float, size: float, face: int, *, faint: bool = False) -> None:
         """A die with its top left corner here. The wild face is dark."""
         ink = FAINT if faint else INK
-        body, pips = (ink, WHITE) if face == self.rules.wild else (WHITE, ink)
+        body, pips = (ink, WHITE) if face == self.wild else (WHITE, ink)
         place = Affine2D().scale(size).translate(x, y)
         self._bodies[body, ink].append(BODY.transformed(place))
         self._marks[pips, "none"].append(outline(mark(self.rules, face)).transformed(place))
@@ -136,7 +138,7 @@ class Canvas:
             x += width_of([part], size, bold)
 
     def heading(self, title: Phrase, *lines: str) -> None:
-        size = min(15, self.width / width_of(title, 1, bold=True))
+        size = min(15, 0.96 * self.width / width_of(title, 1, bold=True))
         self.write(0, self.y + 8, title, size, bold=True)
         self.y += 22
         self.paragraphs(lines, 9)

@@ -1,15 +1,21 @@
 """Words that several charts and the explorer share."""
 
 from fractions import Fraction
+from typing import TYPE_CHECKING
 
 from liarsolve import __version__
 from liarsolve.game import Rules
+from liarsolve.game.ladder import is_sum_round
 from liarsolve.game.notation import face_in_words, show_dice
-from liarsolve.solutions.solution import Solution
 from liarsolve.solutions.wording import show_bounds, show_error
 
+if TYPE_CHECKING:
+    from liarsolve.solutions.solution import Solution
 
-def rules_note(rules: Rules) -> str:
+
+def rules_note(rules: Rules, dice: tuple[int, ...] = ()) -> str:
+    if is_sum_round(rules, dice):
+        return f"Rules: {rules.title}, bids on the sum."
     wild = "nothing wild" if rules.wild is None else f"{face_in_words(rules, rules.wild)} wild"
     return f"Rules: {rules.title}, {wild}."
 
@@ -18,12 +24,12 @@ def version_note(version: str = __version__) -> str:
     return f"liarsolve {version}."
 
 
-def solution_note(solution: Solution) -> str:
+def solution_note(solution: "Solution") -> str:
     """The rules and the error, in one line."""
     s = solution
     bounds = f"; the opener's value is {show_bounds(s.bounds, 4)}" if s.bounds else ""
     return (
-        f"{rules_note(s.rules)} Dice: {show_dice(s.dice)}, played for the {s.goal}"
+        f"{rules_note(s.rules, s.dice)} Dice: {show_dice(s.dice)}, played for the {s.goal}"
         f"{' with some play locked' * s.locked}. Exploitability {show_error(s.exploitability)}"
         f"{bounds} (a loss is -1). {version_note(s.version)}"
     )
@@ -34,7 +40,7 @@ def game_name(rules: Rules) -> str:
     return spelt.get(rules.name, rules.name.capitalize())
 
 
-def round_name(solution: Solution) -> str:
+def round_name(solution: "Solution") -> str:
     return f"{game_name(solution.rules)} {show_dice(solution.dice)}"
 
 

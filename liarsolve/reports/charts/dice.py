@@ -20,7 +20,7 @@ def outline(mark: Mark) -> Path:
     if isinstance(mark, int):
         pips = (Path.circle(place, 0.15 if mark == 1 else 0.1) for place in PIPS[mark])
         return Path.make_compound_path(*pips)
-    letters = TextPath((0, 0), mark, size=1, prop=FontProperties(FONT, weight="bold"))
+    letters = TextPath((0, 0), mark, size=1, prop=FontProperties(family=FONT, weight="bold"))
     box = letters.get_extents()
     scale = min(0.8 / box.width, 0.62 / box.height)
     centred = Affine2D().translate(*-box.get_points().mean(axis=0))

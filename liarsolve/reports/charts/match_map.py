@@ -15,7 +15,7 @@ from liarsolve.matches.match import Match
 from liarsolve.matches.positions import Position
 from liarsolve.reports.charts.canvas import Canvas, Segment
 from liarsolve.reports.charts.captions import game_name, percent, rules_note, version_note
-from liarsolve.reports.charts.palette import MUTED
+from liarsolve.reports.charts.palette import MUTED, PALE
 from liarsolve.reports.match_table import match_table
 from liarsolve.reports.table import Table
 from liarsolve.solutions.wording import show_error
@@ -54,6 +54,7 @@ def draw(match: Match, ax: Axes | None) -> Figure:
             page.write(
                 left + LABELS - 10, top + 18 + (place + 0.5) * ROW, str(cup), 9, align="right"
             )
+        page.box(left + LABELS, top + 18, cell * len(seconds), ROW * len(openers), PALE)
         for at in panel:
             chances = match.chances(at)
             x, y = (

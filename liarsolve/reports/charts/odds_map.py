@@ -32,8 +32,9 @@ def draw(odds: OddsTable, ax: Axes | None) -> Figure:
     table = [(row.bid, row.chance) for row in rows(odds)]
     claims = sorted({(bid.zhai, bid.face) for bid, _ in table})
     counts = sorted({bid.count for bid, _ in table})
+    cups = (len(odds.hand), *odds.others) if odds.hand else odds.others
     cell = max(50, 380 / len(claims))
-    page = Canvas(odds.rules, LABELS + cell * len(claims))
+    page = Canvas(odds.rules, LABELS + cell * len(claims), cups)
     unseen = ", ".join(map(str, odds.others)) or "none"
     title = "The chance that a bid is " + ("exactly right" if odds.exactly else "true")
     page.heading([title], f"Unseen dice: {unseen}. What the bids reveal is not counted.")
@@ -60,5 +61,5 @@ def draw(odds: OddsTable, ax: Axes | None) -> Figure:
     notes = ["The odds are exact, and rounded here.", *["A blank is not a legal bid."] * gaps]
     if len(table) < len(odds):
         notes.append("At the counts left out, every chance is within 0.1% of 0 or 100%.")
-    page.footer([" ".join(notes), f"{rules_note(odds.rules)} {version_note()}"])
+    page.footer([" ".join(notes), f"{rules_note(odds.rules, cups)} {version_note()}"])
     return page.finish(ax)

@@ -36,7 +36,7 @@ def draw(solution: Solution, ax: Axes | None, history: HistoryLike = ()) -> Figu
     cell = max(52, (DIE + 1) * (cup if cup <= MOST_DICE else 3 * rules.sides) + 4)
     cell = max(cell, 380 / len(faces) / abreast)
     block = abreast * cell + GAP
-    page = Canvas(rules, LABELS + len(faces) * block - GAP)
+    page = Canvas(rules, LABELS + len(faces) * block - GAP, solution.dice)
 
     after = [" after ", *spoken_history(spot.history)] if spot.history else []
     page.heading([f"{round_name(solution)}: {seat_name(spot.seat)}", *after], standing(spot))
@@ -51,7 +51,7 @@ def draw(solution: Solution, ax: Axes | None, history: HistoryLike = ()) -> Figu
 
     index, pitch = {hand: i for i, hand in enumerate(spot.hands)}, DIE + BAR + 7
     for band in groups:
-        page.box(0, page.y, page.width, 0.5, FAINT)
+        page.box(0, page.y, page.width, 0, FAINT, FAINT)
         page.write(0, page.y + 16, band.label, 9, bold=True)
         for face, hands in band.blocks.items():
             # A trappe has no best face, so it stands next to its label.
@@ -67,7 +67,7 @@ def draw(solution: Solution, ax: Axes | None, history: HistoryLike = ()) -> Figu
     key = ["Each bar splits a hand's play by action."]
     if cup > 1:
         key.append("Hands are grouped by the face that they hold most, and how many that counts.")
-    if rules.wild and not spot.profile.ladder.sum_round:
+    if page.wild:
         key.append("Dark dice are wild.")
     if any(is_staircase(rules, hand) for hand in spot.hands):
         key.append("The framed hand is a trappe.")
@@ -103,6 +103,11 @@ def _cell(
         word = "rarely" if weight else "never"
         page.write(x + width / 2, top + BAR / 2, word, 6.5, align="centre", colour=MUTED)
         return
-    parts = [Segment(p, colours.get(a, FAINT), [[str(a)]]) for a, p in play.items() if p]
+    pips = page.rules.labels == "pips"  # at this size, a numeral reads better than pips
+    parts = [
+        Segment(share, colours.get(action, FAINT), [[str(action)] if pips else spoken(action)])
+        for action, share in play.items()
+        if share
+    ]
     height = BAR * (0.3 + 0.7 * weight)
     page.bar(x, top + BAR - height, width, height, parts, 6)

@@ -23,6 +23,7 @@ from liarsolve.solutions.solution import Solution
 from liarsolve.solutions.spot import Spot
 
 MIN_REACH, MOST_BIDS, MOST_SPOTS = 1e-3, 48, 5000
+RARE = 1e-5  # a cell with less reach is not drawn, as its play is mostly noise
 LABELS, CELL, ROW = 96.0, 126.0, 19.0
 
 
@@ -73,7 +74,7 @@ def draw(
     on_sum = start.profile.ladder.sum_round
     columns = sorted({row.matching for row in table})
     cell_width = max(CELL, 420 / max(len(columns), 1))
-    page = Canvas(rules, LABELS + max(cell_width * len(columns), 420))
+    page = Canvas(rules, LABELS + max(cell_width * len(columns), 420), solution.dice)
     page.heading(
         [table.title, *([" after ", *spoken_history(start.history)] if start.history else [])],
         "Each bar splits the replies by frequency. A raise has the colour of its face."
@@ -90,7 +91,7 @@ def draw(
         middle = LABELS + (place + 0.5) * cell_width
         page.write(middle, page.y + 8, label, 9, align="centre", bold=True)
     page.y += 18
-    page.box(0, page.y - 2, page.width, 0.5, FAINT)
+    page.box(0, page.y - 2, page.width, 0, FAINT, FAINT)
 
     for bid, group in groupby(table, attrgetter("bid")):
         cells = {held: list(cell) for held, cell in groupby(group, attrgetter("matching"))}
@@ -99,18 +100,19 @@ def draw(
         page.write(LABELS - 6, middle, percent(reach, 1), 7.5, align="right", colour=MUTED)
         for place, held in enumerate(columns):
             area = LABELS + place * cell_width + 2, page.y + 2, cell_width - 4, ROW - 4
-            if held in cells:
+            if held in cells and cells[held][0].reach >= RARE:
                 page.bar(*area, map(_segment, _call_first(cells[held])), 7.5)
             else:
                 page.box(*area, PALE)
                 centre = area[0] + area[2] / 2
-                page.write(centre, middle, "never", 7, align="centre", colour=MUTED)
+                word = "rarely" if held in cells else "never"
+                page.write(centre, middle, word, 7, align="centre", colour=MUTED)
         page.y += ROW
     key = "Matching dice are what your cup adds to the bid, wilds included. " * (not on_sum)
     key += "For ens, that is your best face. " * rules.faceless
     page.footer(
         [
-            f"{key}A bare number is a raise's count. Never: no such hand faces that bid.",
+            f"{key}A bare number is a raise's count.",
             *table.notes,
         ]
     )

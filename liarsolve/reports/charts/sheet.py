@@ -8,9 +8,10 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
 from liarsolve.analysis.cheat_sheet import cheat_sheet
-from liarsolve.analysis.sheet_rules import COLUMNS, SLOTS, Move, Strips, Switch, claim
+from liarsolve.analysis.sheet_rules import COLUMNS, SLOTS, Move, Strips, Switch, claim, row_for
 from liarsolve.game import Rules
 from liarsolve.game.bids import CALL, EXACT, SUM, Bid
+from liarsolve.game.ladder import ladder
 from liarsolve.reports.charts.canvas import Canvas, Phrase, spoken, width_of
 from liarsolve.reports.charts.captions import dice_count, round_name, solution_note
 from liarsolve.reports.charts.palette import INK, MUTED, WHITE, face_colour, tint
@@ -49,7 +50,7 @@ def rows(solution: Solution, seat: int | None = None) -> Table[SheetRow]:
 
 def draw(solution: Solution, ax: Axes | None, seat: int | None = None) -> Figure:
     openings, replies = _page(solution, seat or 0)
-    page = Canvas(solution.rules, WIDTH)
+    page = Canvas(solution.rules, WIDTH, solution.dice)
     page.heading([_title(solution, seat or 0)])
     page.y -= 6
     page.paragraphs(_instructions(solution.rules, replies), 7.5, INK)
@@ -63,9 +64,10 @@ def draw(solution: Solution, ax: Axes | None, seat: int | None = None) -> Figure
     for face, strips in openings.items():
         _row(page, [""] if on_sum else ["most ", face], strips, columns, pitch)
     _header(page, "Facing", "matching", columns, on_sum)
+    bids = ladder(solution.rules, solution.dice).bids
     for _, run in groupby(replies, claim):
-        for place, bid in enumerate(run):
-            lower = not place and bid.count > solution.rules.min_count
+        for bid in run:
+            lower = any(other != bid and row_for(replies, other) == bid for other in bids)
             _row(page, [*["≤ "] * lower, *spoken(bid)], replies[bid], columns, pitch)
         page.y += 3
     page.footer([_caveat(solution)])
@@ -94,7 +96,8 @@ def _instructions(rules: Rules, replies: Mapping[Bid, Strips]) -> Iterator[str]:
         counting = f" ({'; '.join(extras)})" if extras else ""
         yield (
             f"1. Find the row of the last bid, and the column for how many of it you hold{counting}"
-            ". No row: call. To open, take the face that you hold most, and the highest of equals."
+            ". No row: call. To open, take the row of the face that you hold most: the highest "
+            f"of equals{', but never the wild face' * (rules.wild is not None)}."
         )
     yield (
         f"2. Roll a spare die in secret. Each bar has {SLOTS} slots, for a roll of 1 to {SLOTS} "
@@ -148,7 +151,7 @@ def _row(page: Canvas, name: Phrase, strips: Strips, columns: list[int], pitch: 
             page.write(x + span / 2, page.y + pitch / 2, label, fitted, align="centre")
             x += span
         for notch in range(1, SLOTS):
-            page.box(left + notch * slot - 0.3, page.y + pitch - 2.6, 0.6, 1.6, MUTED)
+            page.box(left + notch * slot, page.y + pitch - 2.8, 0, 1.8, MUTED, MUTED)
     page.y += pitch
 
 

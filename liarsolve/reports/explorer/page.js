@@ -117,7 +117,7 @@ function handButton({ spot, cup }, place) {
     const size = `flex: ${action.play[place]} 0 0; height: ${30 + 70 * weight}%`;
     const fits = weight > 0.6 && action.play[place] / data.parts > 0.11 * action.name.length;
     const style = `${size}; ${colourOf(action)}; color: ${action.ink ?? "var(--ink)"}`;
-    return make("span", { style }, fits ? action.name : "");
+    return make("span", { style }, fits ? (data.faces.at(-1).pips ? action.name : spoken(action.name)) : "");
   });
   const kind = `hand${weight < data.rare ? " never" : ""}${place === cup.trappe ? " trappe" : ""}`;
   const name = written(cup.hands[place]);
