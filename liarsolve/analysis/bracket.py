@@ -21,8 +21,9 @@ from liarsolve.solver.snapshot import History
 from liarsolve.solver.tree import NONE
 
 EXACT = 1e-12  # bounds this close differ only by rounding
+FULL_EFFORT = 1e16  # one that leaves no such gap
 _TIE = 1e-14
-_GROWTH = 8
+_GROWTH = 6
 _PATIENCE = 10  # a slow policy gets a first bound before ceilings ask it about everything
 _LOSS = -1.0
 
@@ -56,7 +57,7 @@ class _Branches(NamedTuple):
 
 
 class Bracket:
-    """Bounds on the `free` seat's best response, by hand; with no free seat, on each seat's value."""
+    """Bounds on the `free` seat's best response, by hand; with none, on each seat's value."""
 
     def __init__(
         self, game: Game, players: Sequence[Player], free: int | None, budget: Budget
@@ -95,6 +96,9 @@ class Bracket:
                 opponent = self.players[self.free - 1]
                 if ceilings_apply(self.game, opponent):
                     self._ceilings = find_ceilings(self.game, opponent, self.free, self._budget)
+            if self._effort > _PATIENCE**3 and self._ceilings and self._ceilings.pure:
+                # Its beliefs are few, and passes would only go over them again and again.
+                self._effort = max(self._effort, FULL_EFFORT)
             self.refine(self.root, self._effort * self._weights)
             self._effort *= _GROWTH
 
@@ -185,8 +189,11 @@ class Bracket:
                 child = untried[bid] = child or self.after(node, bid)
                 # The best line so far gets the most effort, and then the lowest raises.
                 share = np.where(node.choice == bid, 1, 2 / (4 + rank))
+                # Only the part of its gap that stands above the best so far matters.
+                hope = np.maximum(child.high - node.low - _TIE, 0)
+                share *= hope / np.maximum(hope, child.high - child.low + _TIE)
                 try:
-                    self.refine(child, effort * share * (child.high > node.low + _TIE))
+                    self.refine(child, effort * share)
                 finally:
                     self._offer(node, bid, child.low)
         finally:

@@ -10,12 +10,14 @@ class Exhausted(Exception):
 
 
 class Budget:
+    now = staticmethod(time.monotonic)
+
     def __init__(self, seconds: float, memory: float) -> None:
-        self._deadline, self._ceiling, self.used = time.monotonic() + seconds, memory, 0
+        self._deadline, self._ceiling, self.used = self.now() + seconds, memory, 0
 
     @property
     def spent(self) -> bool:
-        return time.monotonic() >= self._deadline or self.used >= self._ceiling
+        return self.now() >= self._deadline or self.used >= self._ceiling
 
     def check(self) -> None:
         if self.spent:
@@ -24,7 +26,7 @@ class Budget:
     @contextmanager
     def share(self, part: float) -> Iterator[None]:
         """Run a block on this part of what is left, and leave it quietly when that is spent."""
-        whole, now = (self._deadline, self._ceiling), time.monotonic()
+        whole, now = (self._deadline, self._ceiling), self.now()
         self._deadline = now + part * (self._deadline - now)
         self._ceiling = self.used + part * (self._ceiling - self.used)
         try:

@@ -22,6 +22,7 @@ MAX_BYTES = 3 * 10**8
 class Ceilings(NamedTuple):
     values: Row  # [seat in turn, last bid, the opponent's hand, the free seat's hand]
     called: Row  # [bid]: whether the opponent answers it with a plain call, whatever their hand
+    pure: bool  # whether the opponent never mixes
 
 
 def ceilings_apply(game: Game, opponent: Player) -> bool:
@@ -35,6 +36,7 @@ def find_ceilings(game: Game, opponent: Player, free: int, budget: Budget) -> Ce
     own, theirs = np.count_nonzero(game.priors[[free, other]], axis=1)
     certain = np.repeat(np.eye(theirs, game.priors.shape[1])[:, None], 2, axis=1)
     values, called = np.ones((2, bids, theirs, own)), np.zeros(bids, bool)
+    pure = True
 
     def worth(seat: int, last: int, action: int) -> Row:
         if action < bids:
@@ -44,13 +46,14 @@ def find_ceilings(game: Game, opponent: Player, free: int, budget: Budget) -> Ce
     for (last, seat), history in sorted(_turns(game).items(), reverse=True):
         budget.check()
         if seat == free:
-            legal = np.flatnonzero(game.legal[seat, last])
+            legal = np.flatnonzero(game.legal[seat, last]).tolist()
             values[seat, last] = np.max([worth(seat, last, action) for action in legal], axis=0)
         else:
             mix = opponent.mix(None, history, np.ones(theirs, bool))
             values[seat, last] = sum(row[:, None] * worth(seat, last, a) for a, row in mix.items())
             called[last] = list(mix) == [bids]
-    return Ceilings(values, called)
+            pure &= all(np.isin(row, (0, 1)).all() for row in mix.values())
+    return Ceilings(values, called, pure)
 
 
 def _turns(game: Game) -> dict[tuple[int, int], History]:

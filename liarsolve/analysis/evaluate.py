@@ -62,7 +62,7 @@ def evaluate(
     `against`, or else solved here. A `batched` function gets all hands in one call, and
     `last_bid_only` promises that it ignores earlier bids, which makes the search far shorter. Where
     a table is silent it follows `default`: "call", "solution" or a baseline. If time or memory runs
-    out, the result says that it is a lower bound; `seed` deals the rounds that then estimate `versus`.
+    out, the result says that it is a lower bound; `seed` deals any rounds that estimate `versus`.
     """
     began, rules, cups = time.monotonic(), as_rules(rules), read_dice(dice)
     limits = read_limits(DEFAULT_TARGET, max_seconds, None, max_memory)
@@ -173,7 +173,7 @@ def _default(steps: Ladder, name: str, budget: Budget) -> Player:
 def _read_source(steps: Ladder, policy: Policy | Source) -> Policy | Solution | Table:
     if getattr(policy, "__func__", None) is Solution.strategy:
         policy = policy.__self__  # type: ignore[union-attr]
-    if isinstance(policy, str) and policy.strip().lower() in BASELINES:
+    if isinstance(policy, str) and policy.strip().isalpha() and not os.path.exists(policy):
         return baseline(policy, steps.rules, steps.dice)
     if isinstance(policy, str | os.PathLike) and Path(policy).suffix.lower() != ".liar":
         return read_table(policy, steps)

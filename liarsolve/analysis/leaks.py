@@ -11,7 +11,7 @@ from typing import Any
 
 import numpy as np
 
-from liarsolve.analysis.bracket import EXACT, Bracket, Node
+from liarsolve.analysis.bracket import EXACT, FULL_EFFORT, Bracket, Node
 from liarsolve.analysis.budget import Budget
 from liarsolve.analysis.players import Mix
 from liarsolve.game.bids import Action, Bid
@@ -88,7 +88,7 @@ def _leak(turn: Turn, search: Bracket, node: Node, mix: Mix, reach: Row, budget:
     def settled(node: Node, reach: Row) -> Node:
         # A best response needs no exact value for what it would not do, so some are still open.
         with budget.share(0.5 * search.exact):
-            search.refine(node, reach / EXACT * 1000)
+            search.refine(node, reach * FULL_EFFORT)
         return node
 
     loss = reach * settled(node, reach).low

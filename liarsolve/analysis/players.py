@@ -5,7 +5,7 @@ player in the same state are searched only once, which is what makes simple poli
 """
 
 from collections import defaultdict
-from collections.abc import Hashable, Iterable, Mapping, Sized
+from collections.abc import Hashable, Iterable, Mapping
 from dataclasses import dataclass, field
 from itertools import islice
 from typing import Any, Protocol, TypeAlias
@@ -17,7 +17,7 @@ from liarsolve.errors import InputError, quote
 from liarsolve.game.hands import Hand
 from liarsolve.game.ladder import Ladder
 from liarsolve.lanes import Row
-from liarsolve.solutions.policies import Policy, Turn
+from liarsolve.solutions.policies import SLACK, Policy, Turn
 from liarsolve.solutions.table_file import Table
 from liarsolve.solver.desk import CERTAIN
 from liarsolve.solver.plan import Plan
@@ -95,8 +95,8 @@ class FunctionPlayer:
         again = _Answers(history, np.zeros(len(needed), bool))
         self._ask(again, history, needed)
         for action in again.mix.keys() | answers.mix.keys():
-            differs = needed & (abs(again.mix.get(action, 0) - answers.mix.get(action, 0)) > 1e-6)
-            if np.any(differs):
+            change = np.subtract(again.mix.get(action, 0), answers.mix.get(action, 0))
+            if (differs := needed & (np.abs(change) > SLACK)).any():
                 turn, first = Turn(self._ladder, history), Turn(self._ladder, answers.history)
                 raise InputError(
                     f"The policy plays {turn.where(turn.hands[differs.argmax()])} otherwise than "
@@ -109,10 +109,9 @@ def _by_hand(turn: Turn, batch: Any) -> list[object]:
     """A batch, whether it came as an answer for each hand or as {action: probability by hand}."""
     hands = len(turn.hands)
     if isinstance(batch, Mapping):
-        if all(isinstance(row, Sized) and np.shape(row) == (hands,) for row in batch.values()):
-            rows = [np.asarray(row).tolist() for row in batch.values()]
-            if rows:
-                return [dict(zip(batch, column, strict=True)) for column in zip(*rows, strict=True)]
+        rows = [np.asarray(row, object) for row in batch.values()]
+        if rows and all(row.shape == (hands,) for row in rows):
+            return [dict(zip(batch, column, strict=True)) for column in zip(*rows, strict=True)]
     elif isinstance(batch, Iterable) and not isinstance(batch, str):
         answers = list(islice(batch, hands + 1))
         if len(answers) == hands:

@@ -1,4 +1,4 @@
-"""What a seat earns when given players meet: worked out if time allows, or else by dealing rounds."""
+"""What a seat earns when given players meet: worked out if time allows, or else by dealing."""
 
 import math
 from collections.abc import Sequence

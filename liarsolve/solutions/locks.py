@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Iterator, Mapping, Sequence
+from difflib import get_close_matches
 from numbers import Real
 from typing import Any, TypeAlias
 
@@ -18,7 +19,8 @@ from liarsolve.solutions.inspection import locked_play
 from liarsolve.solutions.policies import Turn
 from liarsolve.solutions.solution import Solution
 from liarsolve.solutions.table_file import read_table
-from liarsolve.solver.game import check_size, compile_game
+from liarsolve.solver.game import check_size
+from liarsolve.solver.plan import Plan
 from liarsolve.solver.snapshot import History, Policies, planted
 
 Lock: TypeAlias = Mapping[Any, Any] | str | os.PathLike[str]
@@ -30,7 +32,7 @@ OPENING, OTHERS = "opening", "others"
 def read_locks(
     rules: Rules, dice: tuple[int, ...], lock: LockLike, earlier: Solution | None = None
 ) -> Policies:
-    """The probabilities at each locked history. A solve that resumes `earlier` must have its locks."""
+    """The probabilities at each locked history. To resume `earlier`, they must be its own."""
     check_size(rules, dice)
     steps, locks = ladder(rules, dice), dict[History, Row]()
     parts = lock if isinstance(lock, list | tuple) else [lock]
@@ -40,10 +42,20 @@ def read_locks(
             raise InputError(f"The play {turn.where()} is locked twice. Keep one of the locks.")
         locks[turn.history] = _probabilities(turn, play, _arrivals(turn, locks))
     if earlier is not None and (earlier.rules, earlier.dice) == (rules, dice):
-        wanted = locks and locked_play(planted(compile_game(rules, dice), locks, locked=True).plan)
-        if (wanted or frozenset()) != locked_play(earlier._snapshots[0].plan):
-            raise InputError("Cannot resume a solve with other locks than it had. Start afresh.")
+        _check_resume(earlier, locks)
     return locks
+
+
+def _check_resume(earlier: Solution, locks: Policies) -> None:
+    game = earlier._profile.game
+    sizes = 2 * np.count_nonzero(game.priors, axis=1)  # past these bytes, a row is padding
+
+    def fixed(plan: Plan) -> set[tuple[History, bytes]]:
+        return {(h, row[: sizes[(len(h) - 1) % len(sizes)]]) for h, row in locked_play(plan)}
+
+    wanted = fixed(planted(game, locks, locked=True).plan) if locks else set()
+    if wanted != fixed(earlier._profile.plans[0]):
+        raise InputError("Cannot resume a solve with other locks than it had. Start afresh.")
 
 
 def _plays(steps: Ladder, lock: object) -> Iterator[tuple[Turn, Any]]:
@@ -74,7 +86,7 @@ def _arrivals(turn: Turn, locks: Policies) -> Row:
 def _probabilities(turn: Turn, play: Any, comes: Row) -> Row:
     steps = turn.ladder
     by_hand = isinstance(play, Mapping) and not any(isinstance(p, Real) for p in play.values())
-    plays = _by_hand(turn, play) if by_hand else {OTHERS: play}
+    plays: dict[Hand | str, Any] = _by_hand(turn, play) if by_hand else {OTHERS: play}
     policy = np.zeros((len(steps.actions), len(turn.hands)))
     for index, hand in enumerate(turn.hands):
         answer = plays.get(hand, plays.get(OTHERS, ... if comes[index] else "call"))
@@ -83,7 +95,7 @@ def _probabilities(turn: Turn, play: Any, comes: Row) -> Row:
                 f"The lock leaves out {turn.where(hand)}. A lock fixes every hand: add this one "
                 f"or, in Python, a play for {OTHERS!r}."
             )
-        if _word(answer) in BASELINES:
+        if get_close_matches(_word(answer) or "", BASELINES, cutoff=0.8):  # or a slip for one
             answer = baseline(answer, steps.rules, steps.dice)
         mix = turn.read(hand, answer(hand, turn.bids) if callable(answer) else answer)
         policy[list(mix), index] = list(mix.values())

@@ -1,0 +1,55 @@
+import pytest
+
+import liarsolve as ls
+
+pyspiel = pytest.importorskip("pyspiel")
+from open_spiel.python import policy as policies  # noqa: E402
+from open_spiel.python.algorithms import exploitability  # noqa: E402
+
+
+@pytest.mark.parametrize("order", ["count", "face"])
+@pytest.mark.parametrize(("sides", "dice"), [(3, "1v1"), (2, "2v2")])
+def test_openspiel_finds_our_exploitability_and_the_policy_comes_back_whole(sides, dice, order):
+    rules = ls.Rules.preset("openspiel", sides=sides, order=order)
+    solution = ls.solve(rules, dice, max_iterations=1, target=1e-9)
+    policy = ls.to_openspiel(solution)
+    theirs = exploitability.nash_conv(policy.game, policy, return_only_nash_conv=False)
+    assert list(theirs.player_improvements) == pytest.approx(solution.gains, abs=1e-12)
+    assert solution.exploitability > 0
+    back = ls.from_openspiel(policy.game, policy)
+    assert back.rules == rules
+    assert back.values + back.gains == pytest.approx(solution.values + solution.gains, abs=1e-12)
+
+
+@pytest.mark.parametrize("bidding", ["reset-face", "reset-quantity"])
+def test_we_find_openspiels_exploitability_of_its_own_policies(bidding):
+    game = pyspiel.load_game("liars_dice", {"dice_sides": 3, "bidding_rule": bidding})
+    solver = pyspiel.CFRSolver(game)
+    for _ in range(5):
+        solver.evaluate_and_update_policy()
+    for policy in solver.average_policy(), policies.UniformRandomPolicy(game):
+        theirs = exploitability.exploitability(game, policy)
+        solution = ls.from_openspiel(game, policy)
+        found = ls.evaluate(solution.rules, solution.dice, ls.openspiel_policy(game, policy))
+        assert found.exploitability == pytest.approx(theirs, abs=1e-12)
+        assert solution.exploitability == pytest.approx(theirs, abs=1e-4)
+
+
+@pytest.mark.parametrize(
+    ("rules", "dice", "cause"),
+    [("perudo", "1v1", "has no perudo"), ("openspiel", "2v1", "two equal cups")],
+)
+def test_games_that_openspiel_lacks(rules, dice, cause):
+    with pytest.raises(ls.InputError, match=cause):
+        ls.to_openspiel(ls.solve(rules, dice, max_iterations=1))
+
+
+def test_what_cannot_come_back(monkeypatch):
+    game = pyspiel.load_game("liars_dice")
+    with pytest.raises(ls.InputError, match="not OpenSpiel's liars_dice"):
+        ls.from_openspiel(pyspiel.load_game("kuhn_poker"), None)
+    with pytest.raises(ls.InputError, match="not an OpenSpiel policy"):
+        ls.from_openspiel(game, {})
+    monkeypatch.setattr("liarsolve.analysis.openspiel.MAX_DECISIONS", 100)
+    with pytest.raises(ls.LimitError, match="openspiel_policy"):
+        ls.from_openspiel(game, policies.UniformRandomPolicy(game))
