@@ -15,6 +15,9 @@ def cite(
     file: Annotated[
         Path | None, typer.Argument(metavar="FILE", help="A solution whose method to state.")
     ] = None,
+    check: Annotated[
+        bool, typer.Option("--check", help="Solve it again, to see that the command reproduces it.")
+    ] = False,
     as_json: JsonOption = False,
 ) -> None:
     """Print BibTeX for liarsolve, and a sentence of method for a solution."""
@@ -24,15 +27,16 @@ def cite(
 
         solution = load(file)
         solution.verify()
-        text = solution.cite()
+        reason = citation.obstacle(solution, check)
         result = {
             "bibtex": citation.bibtex(solution.version),
-            "method": citation.method(solution),
-            "command": citation.command(solution),
-            "reproducible": citation.obstacle(solution) is None,
+            "method": citation.method(solution, reason),
+            "command": citation.command(solution, same=reason is None),
+            "reproducible": reason is None,
             "checksum": solution.checksum,
             **solution.to_dict(),
         }
+        text = f"{result['bibtex']}\n\n{result['method']}"
     if as_json:
         say_json(result)
     else:

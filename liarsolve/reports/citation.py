@@ -35,13 +35,13 @@ def bibtex(version: str = __version__) -> str:
     return f"@misc{{liarsolve,\n{lines}}}"
 
 
-def cite(solution: "Solution") -> str:
+def cite(solution: "Solution", check: bool = False) -> str:
     """The BibTeX entry, and the sentence of method."""
-    return f"{bibtex(solution.version)}\n\n{method(solution)}"
+    return f"{bibtex(solution.version)}\n\n{method(solution, obstacle(solution, check))}"
 
 
-def method(solution: "Solution") -> str:
-    """One sentence: what was solved, how well, and how to get it again."""
+def method(solution: "Solution", reason: str | None) -> str:
+    """One sentence: what was solved, how well, and how to get it again, or the reason not."""
     s = solution
     if s.bounds:
         found = f"the opener's value lies in {show_bounds(s.bounds)}"
@@ -50,13 +50,14 @@ def method(solution: "Solution") -> str:
         found = f"the seats earn {values} (another equilibrium may differ)"
     terms = " (played for the match)" * (s.goal == "match") + " (with some play locked)" * s.locked
     solved = "found by counterfactual regret minimisation and " * bool(s.iterations)
-    if reason := obstacle(s):
+    if reason:
         again = f"no command gives these very strategies again, because {reason}, but "
         again += "`liarsolve verify` checks the figures from the solution's file"
-        if nearly := command(s):
+        if nearly := command(s, same=False):
             again += f", and `{nearly}` solves the round as closely"
     else:
-        again = f"`{command(s)}` reproduces it with that version on the same kind of processor"
+        again = f"`{command(s, same=True)}` reproduces it"
+        again += " with that version on the same kind of processor"
     return (
         f"Strategies for {s.rules.title} {show_dice(s.dice)}{terms} were {solved}certified by "
         f"best responses over the whole game, using liarsolve {s.version}: "
@@ -65,8 +66,8 @@ def method(solution: "Solution") -> str:
     )
 
 
-def obstacle(solution: "Solution") -> str | None:
-    """Why no command would give this very solution again, or None if one does."""
+def obstacle(solution: "Solution", check: bool = False) -> str | None:
+    """Why no command would give this very solution again, or None. With `check`, try it."""
     if solution.locked:
         return "the locks are not options of a command"
     if solution.goal == "match":
@@ -79,17 +80,29 @@ def obstacle(solution: "Solution") -> str | None:
     errors = [point.exploitability for point in solution.trace[:-1]]
     if any(later >= 0.95 * earlier for earlier, later in pairwise(errors)):
         return "it was resumed from an earlier solution"
+    last = solution.iterations
+    if any(p.exploitability <= solution.target and p.iterations < last for p in solution.trace):
+        return "it was solved to a tighter target than it records"
+    if check and _again(solution).checksum != solution.checksum:
+        return "a fresh run found others"
     return None
 
 
-def command(solution: "Solution") -> str | None:
-    """The command that gives the solution again or, given an `obstacle`, one as accurate."""
+def _again(s: "Solution") -> "Solution":
+    from liarsolve.solutions.solve import solve
+
+    most = s.iterations if s.stop_reason == "iterations" else None
+    return solve(s.rules, s.dice, target=s.target, max_iterations=most)
+
+
+def command(solution: "Solution", same: bool) -> str | None:
+    """The command that gives the same solution again, or else one as accurate."""
     s = solution
     if s.locked or s.goal == "match":
         return None
     words = [f"liarsolve solve {s.rules.name} {show_dice(s.dice)}"]
     words += [f"--rule {key}={spell(value)}" for key, value in s.rules.house.items()]
-    if obstacle(s):
+    if not same:
         words.append(f"--target {show_error(s.exploitability or s.target)}")
     else:
         words.append(f"--target {s.target!r}")

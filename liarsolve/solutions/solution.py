@@ -161,11 +161,14 @@ class Solution:
         """`table`, which takes the options, as a DataFrame."""
         return self.table(**options).to_pandas()
 
-    def cite(self) -> str:
-        """BibTeX, and a sentence of method with the command that reproduces this solution."""
+    def cite(self, *, check: bool = False) -> str:
+        """BibTeX, and a sentence of method with the command that reproduces this solution.
+
+        `check` first solves the round again, to see that the command does.
+        """
         from liarsolve.reports.citation import cite
 
-        return cite(self)
+        return cite(self, check)
 
     def to_dict(self) -> dict[str, Any]:
         """Everything but the strategies, ready for JSON."""

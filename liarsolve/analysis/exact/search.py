@@ -57,7 +57,7 @@ def _seeded(
     """The best use of the moves that the solver makes. Its answers keep these programs small."""
     from liarsolve.solutions.solve import solve
 
-    solution = None
+    solution, sure = None, [-1.0, -1.0]
     for target, iterations, rarest in _SEEDS:
         if (seconds := min(seconds_left(), 1e9)) <= 0:
             return
@@ -69,10 +69,12 @@ def _seeded(
             max_seconds=seconds,
             resume=solution,
         )
-        for seat in 0, 1:
+        # The seat that lags comes first, since the other may be right already.
+        for seat in np.argsort(np.subtract(sure, solution.values)).tolist():
             program = Program(duel, seat, *_moves_of(solution, seat, rarest))
-            if program.solve(seconds_left()):
-                yield Candidate(seat, program.value / duel.rolls, program)
+            if program.solve(seconds_left() / 3):
+                sure[seat] = program.value / duel.rolls
+                yield Candidate(seat, sure[seat], program)
 
 
 def _moves_of(
