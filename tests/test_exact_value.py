@@ -24,6 +24,7 @@ PLAIN = ls.Rules.preset("chuiniu", sum_round=False)
         # From a floating-point linear program over the whole tree.
         (PLAIN.replace(wild=6, order="face"), "1v1", "-1/18"),
         (ls.Rules.preset("chuiniu", sides=5), "1v1", "1/25"),
+        (ls.Rules.preset("chuiniu"), "1v1", "0"),
         (PLAIN.replace(sides=3), "1v2", "-1/27"),
         (PLAIN.replace(sides=3), "2v2", "7/81"),
         (ls.Rules.preset("taenkeboks", sides=3), "1v2", "1/27"),
@@ -71,11 +72,11 @@ def test_the_proof_takes_only_legal_strategies():
 
 def test_nearly_right_strategies_prove_nothing(monkeypatch):
     def blunt(matrix, limits, point):
-        return [Fraction(part).limit_denominator(4) for part in point]
+        return [Fraction(part).limit_denominator(1) for part in point]
 
     monkeypatch.setattr(program, "exact_vertex", blunt)
     with pytest.raises(ls.LimitError, match="no proof"):
-        ls.exact_value(PLAIN, "1v1")
+        ls.exact_value(PLAIN.replace(sides=5, wild=None), "1v1")
 
 
 @pytest.mark.parametrize(

@@ -39,6 +39,7 @@ class Program:
             self._row(None, [(column, 1)])
         tops = [self._wait((), start, hands)] if seat else self._act((), start, hands).values()
 
+        self.size = len(self._own)
         rows, columns, factors = zip(*self._terms, strict=True)
         self._matrix: Any = csr_array(
             (factors, (rows, columns)), (len(self._other), len(self._own))

@@ -14,7 +14,7 @@ if TYPE_CHECKING:
     from liarsolve.solutions.solution import Solution
     from liarsolve.solutions.spot import Spot
 
-_FEW_DEALS = 36
+_QUICK = 2500  # variables in a program that is solved in a blink
 # Each is a solve's target and iterations, and the rarest play to keep from it.
 _SEEDS = (1e-3, 1000, 1e-2), (1e-4, 3000, 1e-3), (1e-5, 10_000, 1e-4)
 
@@ -29,9 +29,13 @@ def candidates(
     rules: Rules, dice: tuple[int, ...], duel: Duel, seconds_left: Callable[[], float]
 ) -> Iterator[Candidate]:
     """Strategies for both seats that come to an equilibrium, given time."""
-    if duel.hands[0] * duel.hands[1] > _FEW_DEALS:
-        yield from _seeded(rules, dice, duel, seconds_left)
-    yield from _grown(duel, seconds_left)
+    grown = _grown(duel, seconds_left)
+    for candidate in grown:
+        yield candidate
+        if candidate.program.size > _QUICK:
+            break
+    yield from _seeded(rules, dice, duel, seconds_left)
+    yield from grown
 
 
 def _grown(duel: Duel, seconds_left: Callable[[], float]) -> Iterator[Candidate]:
