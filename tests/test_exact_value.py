@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 
 import liarsolve as ls
-from liarsolve.analysis.exact import program
+from liarsolve.analysis.exact import program, search
 from liarsolve.analysis.exact.duel import Duel, Strategy, proved_guarantee
 
 PLAIN = ls.Rules.preset("chuiniu", sum_round=False)
@@ -75,8 +75,9 @@ def test_nearly_right_strategies_prove_nothing(monkeypatch):
         return [Fraction(part).limit_denominator(1) for part in point]
 
     monkeypatch.setattr(program, "exact_vertex", blunt)
+    monkeypatch.setattr(search, "_SEEDS", ())
     with pytest.raises(ls.LimitError, match="no proof"):
-        ls.exact_value(PLAIN.replace(sides=5, wild=None), "1v1")
+        ls.exact_value(PLAIN, "1v1")  # at -7/327, no pure strategy will do
 
 
 @pytest.mark.parametrize(
