@@ -9,7 +9,6 @@ import typer
 from liarsolve.cli.options import DiceArgument, HouseOption, JsonOption, RulesArgument, read_rules
 from liarsolve.cli.output import note, say, say_json, say_table
 from liarsolve.cli.solve import CacheOption
-from liarsolve.files import check_target
 from liarsolve.solutions.wording import show_bounds, show_error
 
 if TYPE_CHECKING:
@@ -55,7 +54,9 @@ def match(
     """Each seat's chance to win a whole match, from every position."""
     chosen = read_rules(rules, house)
     if out:
-        check_target(out)
+        from liarsolve.reports.export import TABLE_WRITERS, _writer
+
+        _writer(TABLE_WRITERS, out)  # refuse it now, and not after the work
     from liarsolve.matches.cluster import dask_executor
     from liarsolve.matches.solve import solve_match
 

@@ -48,7 +48,7 @@ class Memory:
         return self._solutions.get(checksum)
 
     def keep(self, solution: Solution) -> None:
-        self._solutions[solution.checksum] = solution
+        self._solutions.setdefault(solution.checksum, solution)
         self._users[solution.checksum] += 1
 
     def record(self, job: Job) -> Record | None:

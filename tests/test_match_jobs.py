@@ -1,0 +1,205 @@
+"""Long jobs: executors, the match directory, and going on after a failure."""
+
+import errno
+import json
+import multiprocessing
+import os
+import signal
+import subprocess
+import sys
+from concurrent.futures import ProcessPoolExecutor, ThreadPoolExecutor
+from functools import cache
+from pathlib import Path
+
+import pytest
+
+import liarsolve as ls
+from liarsolve.matches import shipped
+
+PLAIN = ls.Rules.preset("chuiniu", sides=2), (2, 2, 2)
+CYCLIC = ls.Rules.preset("perudo", sides=2, start_dice=2, exact="regain"), (2, 2)
+BOTH = pytest.mark.parametrize("game", [PLAIN, CYCLIC], ids=["plain", "cyclic"])
+TARGET = 0.02
+
+
+def solve(game, **options):
+    return ls.solve_match(*game, **{"target": TARGET} | options)
+
+
+def result(match):
+    """Everything but the times."""
+    return [row | {"seconds": 0} for row in match.to_dict()["positions"]]
+
+
+@cache
+def expected(game):
+    return result(solve(game, threads=1))
+
+
+class Counting(ThreadPoolExecutor):
+    jobs = 0
+
+    def submit(self, *args):
+        self.jobs += 1
+        return super().submit(*args)
+
+
+def jobs_to_finish(game, directory, **options):
+    with Counting(3) as executor:
+        match = solve(game, directory=directory, executor=executor, **options)
+    assert result(match) == expected(game)
+    return executor.jobs
+
+
+@BOTH
+def test_results_depend_on_neither_threads_nor_directory(game, tmp_path):
+    assert result(solve(game, threads=4)) == expected(game)
+    assert jobs_to_finish(game, tmp_path) >= len(expected(game))
+    assert jobs_to_finish(game, tmp_path) == 0
+
+
+def test_a_finished_directory_gives_its_strategies_and_its_time(tmp_path):
+    first, second = (solve(PLAIN, directory=tmp_path) for _ in range(2))
+    assert first.seconds == second.seconds > 0
+    assert second.round().checksum == first.figures().checksum
+    second.round().verify()
+
+
+def test_nothing_is_written_unless_asked(tmp_path, cache_folder, monkeypatch, capsys):
+    monkeypatch.chdir(tmp_path)
+    solve(PLAIN).round()
+    assert not [*tmp_path.iterdir(), *cache_folder.iterdir(), *"".join(capsys.readouterr())]
+
+
+def test_progress_counts_positions():
+    seen = []
+    total = len(solve(PLAIN, progress=seen.append).positions)
+    assert [now.done for now in seen] == sorted(now.done for now in seen)
+    assert (seen[0].done, seen[0].solving) == (0, ("1v1",))
+    assert str(seen[-1]) == f"{total} of {total} positions"
+
+
+def test_a_killed_run_goes_on_where_it_stopped(tmp_path):
+    code = f"""
+import os, liarsolve as ls
+from liarsolve import Rules
+die = lambda now: now.done >= 5 and os._exit(9)
+ls.solve_match(*{PLAIN!r}, target={TARGET}, directory={str(tmp_path)!r}, progress=die)
+"""
+    assert subprocess.run([sys.executable, "-c", code]).returncode == 9
+    kept = len(list(tmp_path.glob("*.json")))
+    assert kept >= 5 and 0 < jobs_to_finish(PLAIN, tmp_path) <= len(expected(PLAIN)) - kept
+
+
+@BOTH
+def test_a_full_disk_loses_no_finished_round(game, tmp_path, monkeypatch):
+    room = iter(range(9))
+
+    def fsync(_):
+        if next(room, None) is None:
+            raise OSError(errno.ENOSPC, "No space left on device")
+
+    with monkeypatch.context() as patch, pytest.raises(ls.FileError, match="No space"):
+        patch.setattr(os, "fsync", fsync)
+        solve(game, directory=tmp_path / "full")
+    kept = len(list(tmp_path.glob("full/*.json")))
+    assert kept >= 4 and not list(tmp_path.glob("full/.*"))
+    assert jobs_to_finish(game, tmp_path / "full") <= jobs_to_finish(game, tmp_path / "new") - kept
+
+
+@pytest.mark.parametrize(
+    ("suffix", "damage"),
+    [
+        ("liar", lambda data: data[:-40]),
+        ("json", lambda data: data[:-40]),
+        ("json", lambda data: data.replace(b'"began": 1', b'"began": 2')),
+        ("json", lambda _: b"[]"),
+        ("json", lambda _: b"[" * 100_000),
+    ],
+)
+def test_a_damaged_file_is_made_again(tmp_path, suffix, damage):
+    solve(PLAIN, directory=tmp_path)
+    (path,) = tmp_path.glob(f"2v1-*.{suffix}")
+    path.write_bytes(damage(path.read_bytes()))
+    assert jobs_to_finish(PLAIN, tmp_path) == 1
+    assert jobs_to_finish(PLAIN, tmp_path) == 0
+
+
+def test_runs_that_share_a_directory_do_not_harm_each_other(tmp_path):
+    runs = [(PLAIN, TARGET), (PLAIN, TARGET), (PLAIN, 0.002), (CYCLIC, TARGET)]
+    with ThreadPoolExecutor(4) as pool:
+        matches = list(pool.map(lambda run: solve(run[0], target=run[1], directory=tmp_path), runs))
+    assert result(matches[0]) == result(matches[1]) == expected(PLAIN) != result(matches[2])
+    for match in matches:
+        assert all(match.round(p).checksum == match.figures(p).checksum for p in match.positions)
+    assert jobs_to_finish(PLAIN, tmp_path) == jobs_to_finish(CYCLIC, tmp_path) == 0
+
+
+def test_rounds_that_were_cut_short_are_solved_again_with_more_time(tmp_path):
+    rushed = solve(PLAIN, directory=tmp_path, max_round_seconds=1e-9)
+    assert not rushed.converged and max(rushed.gains) > TARGET
+    assert jobs_to_finish(PLAIN, tmp_path) > 0
+
+
+def test_a_lost_worker_is_an_error_that_loses_nothing(tmp_path):
+    class Losing(ProcessPoolExecutor):
+        jobs = 0
+
+        def submit(self, *args):
+            self.jobs += 1
+            return super().submit(*args if self.jobs != 4 else (os._exit, 1))
+
+    pool = Losing(1, multiprocessing.get_context("spawn"))
+    with pool, pytest.raises(ls.WorkerError, match="run it again"):
+        solve(PLAIN, directory=tmp_path, executor=pool)
+    assert jobs_to_finish(PLAIN, tmp_path) <= len(expected(PLAIN)) - 3
+
+
+def test_a_dask_cluster_finishes_although_a_worker_is_killed(tmp_path, cli):
+    distributed = pytest.importorskip("distributed")
+    marker = tmp_path / "killed"
+
+    def fatal(work, *args):
+        if not marker.exists():
+            marker.touch()
+            os.kill(os.getpid(), signal.SIGTERM if os.name == "nt" else signal.SIGKILL)
+        return work(*args)
+
+    def strike(now):
+        if now.jobs >= 3:
+            executor.submit = lambda *args: submit(fatal, *args)
+
+    local = {"host": "127.0.0.1", "dashboard_address": None, "worker_dashboard_address": None}
+    local["scheduler_kwargs"] = {"dashboard_address": "127.0.0.1:0", "dashboard": False}
+    with (
+        distributed.LocalCluster(n_workers=2, threads_per_worker=1, **local) as cluster,
+        distributed.Client(cluster) as client,
+    ):
+        executor = client.get_executor(pure=False)
+        submit = executor.submit
+        assert result(solve(CYCLIC, executor=executor, progress=strike)) == expected(CYCLIC)
+        assert marker.exists()
+
+        before = cluster.scheduler.n_tasks
+        game = "chuiniu", "2v2v2", "--rule", "sides=2", "--target", TARGET
+        rows = cli("match", *game, "--scheduler", cluster.scheduler_address, "--json").json
+        assert [row | {"seconds": 0} for row in rows["positions"]] == expected(PLAIN)
+        assert cluster.scheduler.n_tasks - before == len(expected(PLAIN))
+
+
+def test_a_scheduler_without_dask_says_what_to_install(cli, monkeypatch):
+    monkeypatch.setitem(sys.modules, "distributed", None)
+    outcome = cli("match", "dudo", "1v1", "--scheduler", "127.0.0.1:1")
+    assert outcome.status == 2 and "liarsolve[dask]" in outcome.err
+
+
+def test_the_shipping_script_replaces_one_table_at_a_time(tmp_path):
+    out = tmp_path / "shipped.json"
+    out.write_bytes(shipped.PATH.read_bytes())
+    script = Path(__file__).parent.parent / "scripts" / "ship_matches.py"
+    options = "--target", "0.03", "--directory", tmp_path, "--out", out
+    subprocess.run([sys.executable, script, "chuiniu:2v1", *options], check=True)
+    new, *rest = json.loads(out.read_text())
+    assert rest == json.loads(shipped.PATH.read_text())[1:]
+    assert (new["target"], new["version"]) == (0.03, ls.__version__)
+    assert len(list(tmp_path.glob("chuiniu-2v1/*.json"))) == len(new["positions"]) == 3
