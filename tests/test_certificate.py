@@ -118,6 +118,17 @@ def test_presets_are_certified(game, dice, iterations):
     assert_certified(ls.solve(game, dice, target=1e-4, max_iterations=iterations))
 
 
+@pytest.mark.parametrize("dice", [(2, 2), (2, 1, 1)])
+@pytest.mark.parametrize("reward", [-2, -1, 0])
+def test_no_higher_count_is_skipped_where_overbidding_pays(dice, reward):
+    seats, margins = np.arange(len(dice)), np.arange(-2, 3)
+    payoffs = np.zeros((1, len(dice), len(dice), len(margins)))
+    payoffs[0, seats, seats] = margins == reward
+    payoffs[0, seats, seats - 1] -= margins == reward
+    table = Table(rules("chuiniu", sides=3), dice, payoffs)
+    assert_certified(solve(table, 1), table)
+
+
 def random_plan(table, rng):
     """The columns of a plan that no solver would make: any tree, any policies, any answers."""
     rungs = ladder(table.rules, table.dice)
