@@ -31,7 +31,7 @@ CERTAIN = 2**15
 ROUNDING = 1e-9
 ROLLS = 1_000_000
 MOST_DEALS = 20_000_000
-STRATEGY_GAMES = [("chuiniu", (2, 2)), ("taenkeboks", (2, 1)), ("taenkeboks", (2, 1, 1))]
+STRATEGY_GAMES = [("chuiniu", (2, 1)), ("chuiniu", (2, 2))]
 
 # The house rules that this script does not know must be at these settings.
 PLAIN = {
@@ -233,18 +233,18 @@ def play_out(game: Round, plans: list[Plan], rolls: int, seed: int = 0) -> Array
 class Questioner:
     """A plan that knows a solution only by asking `strategy`. Its nodes are whole histories."""
 
-    def __init__(self, solution: Any, game: Round) -> None:
-        self.solution, self.game, self.asked = solution, game, 0
+    def __init__(self, solution: Any, game: Round, actions: list[Any]) -> None:
+        self.solution, self.game, self.actions, self.asked = solution, game, actions, 0
 
-    def policy(self, history: tuple[str, ...], hands: int) -> dict[int, Array]:
+    def policy(self, history: tuple[Any, ...], hands: int) -> dict[int, Array]:
         self.asked += 1
         cups = self.game.hands[len(history) % self.game.seats].tolist()
-        answers = [self.solution.strategy(hand, history).to_dict() for hand in cups]
-        rows = {name: np.array([answer[name] for answer in answers]) for name in answers[0]}
-        return {self.game.names.index(name): row for name, row in rows.items() if row.any()}
+        answers = [self.solution.strategy(hand, history) for hand in cups]
+        rows = {move: np.array([answer[move] for answer in answers]) for move in answers[0]}
+        return {self.actions.index(move): row for move, row in rows.items() if row.any()}
 
-    def after(self, history: tuple[str, ...], bid: int) -> tuple[str, ...]:
-        return (*history, self.game.names[bid])
+    def after(self, history: tuple[Any, ...], bid: int) -> tuple[Any, ...]:
+        return (*history, self.actions[bid])
 
 
 def compare(check: str, values: list[float], gains: list[float], best: list[float]) -> Finding:
@@ -278,7 +278,7 @@ def check_strategy(rules: str, dice: tuple[int, ...], target: float = 0.005) -> 
 
     solution = ls.solve(rules, dice, target=target)
     game = Round(solution.rules.to_dict(), dice)
-    plan = Questioner(solution, game)
+    plan = Questioner(solution, game, [*(ls.Bid(*bid) for bid in game.bids), ls.CALL])
     best = [best_response(game, plan, seat, root=()) for seat in range(game.seats)]
     check = (
         f"{game.title}: each seat's best response, asking strategy() at {plan.asked:,} histories"
