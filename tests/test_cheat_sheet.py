@@ -123,6 +123,7 @@ def test_tuning_closes_leaks(monkeypatch):
 @pytest.mark.parametrize("seat", [0, 1])
 def test_the_critic_against_a_walk_of_every_deal(seat, monkeypatch):
     monkeypatch.setattr(sheet_critic, "NEGLIGIBLE", 0)
+    monkeypatch.setattr(sheet_critic, "JUMP", 100)
     rules, dice = ls.Rules.preset("taenkeboks", sides=3, min_count=3), (2, 1)
     steps, rng = ladder(rules, dice), np.random.default_rng(0)
     theirs, own = (all_hands(3, dice[s]) for s in (seat, 1 - seat))

@@ -94,17 +94,23 @@ def _rows(steps: Ladder, seat: int, faced: Mapping[Bid, Row]) -> Iterator[tuple[
         total = faced[bid].sum()
         return float(faced[bid][:, steps.index[CALL]].sum() / total) if total else 1.0
 
+    def spare(bid: Bid) -> bool:
+        """Whether the bid can do without a row: not if the hand might prove it true."""
+        proved = bid.count <= top_share(steps.rules, steps.dice[seat])
+        return not proved or steps.legal(seat, bid)[0] is CALL
+
     runs = defaultdict(list)
     for bid in sorted(steps.bids, key=lambda bid: (claim(bid), bid.count)):
         runs[claim(bid)].append(bid)
     lowest = {run[0] for run in runs.values()}
     for run in runs.values():
-        while run and calling(run[-1]) > 0.99:
+        while run and spare(run[-1]) and calling(run[-1]) > 0.99:
             run.pop()
         while len(run) > 1 and calling(run[1]) < 0.02:
             run.pop(0)
     while sum(map(len, runs.values())) > ROWS:
         ends = [(run, end) for run in runs.values() if len(run) > 1 for end in (0, -1)]
+        ends = [(run, end) for run, end in ends if end == 0 or spare(run[end])]
         if not ends:
             break
         run, end = min(ends, key=lambda place: faced[place[0][place[1]]].sum())

@@ -18,8 +18,8 @@ from liarsolve.solutions.spot import Profile
 BIDS = 3
 CURIOSITY = 0.1  # the share of the raises that it tries at random
 HABIT = 1e-3  # a raise made this often of late is always tried
-JUMP = 12  # how many legal raises the critic looks at, lowest first
-NEGLIGIBLE = 1e-3  # in a rarer line it only calls
+JUMP = 3  # it looks at the lowest raises: one for each face, and this many more
+NEGLIGIBLE = 2e-3  # in a rarer line it only calls
 OPENING = -1
 
 
@@ -53,7 +53,7 @@ class Critic:
             game.pay[:, bidder, own].astype(np.float32)[:, margins] for bidder in (seat, own)
         )
         raises = game.legal[own, :, : self.bids]
-        self.raises = raises & (raises.cumsum(axis=1) <= JUMP)
+        self.raises = raises & (raises.cumsum(axis=1) <= max(len(totals), rules.sides) + JUMP)
         self.raises[OPENING] = raises[OPENING]
         self.habits = np.zeros((BIDS + 1, *raises.shape))
         self.rng = np.random.default_rng(seat)

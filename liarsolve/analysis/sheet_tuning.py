@@ -11,7 +11,7 @@ from liarsolve.game.bids import Bid
 from liarsolve.lanes import Row
 from liarsolve.solutions.spot import Profile
 
-STEPS = 90
+STEPS = 64
 RATE = 0.25
 FREE = 0.25  # the share of the steps before the first cell is rounded to whole slots
 DROP = 0.003  # a move this rare is given up, which keeps the search small
@@ -70,7 +70,7 @@ def tuned(profile: Profile, cells: Sequence[Cell]) -> list[list[int]]:
         mixes[mixes < DROP] = 0
         mixes /= mixes.sum(axis=1, keepdims=True)
         due = max(step / STEPS - FREE, 0) / (1 - FREE)
-        rounded[order[: round(due**2 * len(cells))]] = True
+        rounded[order[: round(due**1.5 * len(cells))]] = True
         mixes[rounded] = _whole_slots(mixes[rounded]) / SLOTS
     best = min(mixes, plain, key=lambda mix: judge(mix, thorough=True)[0])
     return [np.repeat(np.arange(judge.most), slots).tolist() for slots in _whole_slots(best)]

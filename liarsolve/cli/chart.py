@@ -9,6 +9,7 @@ from liarsolve.cli.options import HistoryOption, HouseOption, JsonOption, read_r
 from liarsolve.cli.output import note, say_json
 from liarsolve.errors import InputError
 from liarsolve.game.presets import ALIASES, PRESETS
+from liarsolve.probability.exact import odds_table
 
 
 def chart(
@@ -42,11 +43,10 @@ def chart(
     as_json: JsonOption = False,
 ) -> None:
     """Draw a strategy, a cheat sheet, the odds or a match. --json prints the plotted rows."""
-    import liarsolve as ls
-    from liarsolve.reports.charts.kinds import Source, check_picture, save_chart
+    from liarsolve.reports.charts import kinds
 
     if out:
-        check_picture(out)
+        kinds.check_picture(out)
     elif not as_json:
         raise InputError("Name the picture to write, as in --out chart.png, or add --json.")
     if others is None and (hand is not None or exactly):
@@ -54,23 +54,27 @@ def chart(
     if others is not None and dice is not None:
         raise InputError("Give DICE to chart a match, or --others to chart the odds, not both.")
 
-    subject: Source
+    subject: kinds.Source
     if others is not None:
-        subject = ls.odds_table(read_rules(source, house), hand, others=others, exactly=exactly)
+        subject = odds_table(read_rules(source, house), hand, others=others, exactly=exactly)
     elif dice is not None:
         if kind not in (None, "match") or history or seat is not None:
             raise InputError(
                 "Rules and DICE chart a match. For a round, run liarsolve solve with --out "
                 "round.liar, and chart that file."
             )
-        subject = ls.solve_match(read_rules(source, house), dice, progress=True, cache=True)
+        from liarsolve.matches.solve import solve_match
+
+        subject = solve_match(read_rules(source, house), dice, progress=True, cache=True)
     elif house or source.casefold() in {*PRESETS, *ALIASES} or source.lower().endswith(".toml"):
         raise InputError("With rules, add DICE such as 5v5 for a match, or --others 4,4 for odds.")
     else:
-        subject = ls.load(source)
+        from liarsolve.solutions.file import load
+
+        subject = load(source)
 
     if out:
-        save_chart(ls.chart(subject, kind, history=history, seat=seat), out)
+        kinds.save_chart(kinds.chart(subject, kind, history=history, seat=seat), out)
         note(f"Saved {out}.")
     if as_json:
-        say_json(ls.chart_data(subject, kind, history=history, seat=seat).to_dict())
+        say_json(kinds.chart_data(subject, kind, history=history, seat=seat).to_dict())

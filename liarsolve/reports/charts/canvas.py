@@ -185,7 +185,8 @@ class Canvas:
             across, down = paper or (width, height)
             # A raster image has a largest size.
             dpi = min(DPI, 72 * 16_000 / max(across, down))
-            figure = Chart((across / 72, down / 72), dpi, facecolor=WHITE, layout="none")
+            figure = Chart((across / 72, down / 72), dpi, facecolor=WHITE)
+            figure.set_layout_engine("none")
             ax = figure.add_axes((0, 0, 1, 1))
         ax.set(xlim=(-MARGIN, width - MARGIN), ylim=(height - MARGIN, -MARGIN))
         ax.set_aspect("equal", anchor="N")

@@ -9,7 +9,7 @@ from matplotlib.figure import Figure
 from liarsolve.game.bids import Action
 from liarsolve.game.hands import Hand, is_staircase
 from liarsolve.game.notation import HistoryLike, face_in_words
-from liarsolve.reports.charts.canvas import Canvas, Segment, spoken, spoken_history
+from liarsolve.reports.charts.canvas import Canvas, Phrase, Segment, spoken, spoken_history
 from liarsolve.reports.charts.captions import percent, round_name, seat_name, solution_note
 from liarsolve.reports.charts.hand_groups import bands
 from liarsolve.reports.charts.palette import FAINT, INK, MUTED, PALE, WHITE, distinct_colours
@@ -45,7 +45,10 @@ def draw(solution: Solution, ax: Axes | None, history: HistoryLike = ()) -> Figu
         legend.append((FAINT, [f"other bids  {percent(rest)}"]))
     page.legend(legend)
     for column, face in enumerate(faces if cup > 1 else ()):
-        label = ["Mostly ", f"{face_in_words(rules, face)} ", face][abreast == 1 :]
+        label: Phrase = [
+            f"Mostly {face_in_words(rules, face)} " if abreast > 1 else "Mostly ",
+            face,
+        ]
         page.write(LABELS + column * block, page.y + 8, label, 9, bold=True)
     page.y += 18 if cup > 1 else 0
 

@@ -87,7 +87,8 @@ def draw(
     cups = {dice for i, dice in enumerate(solution.dice) if table.facts["seat"] in (None, i)}
     for place, held in enumerate(columns):
         trappe = any(held == cup + 1 and is_staircase(rules, (*range(1, held),)) for cup in cups)
-        label = ["holding ", held] if on_sum else ["trappe" if trappe else f"{held} matching"]
+        name = "trappe" if trappe else f"{held} matching"
+        label: Phrase = ["holding ", held] if on_sum else [name]
         middle = LABELS + (place + 0.5) * cell_width
         page.write(middle, page.y + 8, label, 9, align="centre", bold=True)
     page.y += 18
@@ -127,7 +128,7 @@ def _whose(solution: Solution, seat: int | None) -> int | None:
 def _pooled(start: Spot, seat: int | None) -> dict[Bid, Row]:
     """By bid faced: how often each [matching dice, action] comes up, given the start."""
     steps, priors = start.profile.ladder, start.profile.game.priors
-    strayed = ~start.reach.any(axis=1)
+    strayed = start.reach.sum(axis=1) == 0
     reach = np.where(strayed[:, None], priors, start.reach)
     start = replace(start, reach=reach / reach.sum(axis=1, keepdims=True))
     play: dict[Bid, Row] = defaultdict(lambda: np.zeros((steps.top + 1, len(steps.actions))))
