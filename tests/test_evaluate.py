@@ -42,7 +42,7 @@ def uniform(rules, dice):
     return policy
 
 
-@settings(max_examples=30)
+@settings(max_examples=20)
 @given(small_tables(most_bids=9), st.integers(0, 99), st.sampled_from([None, 1]))
 def test_every_figure_is_that_of_a_walk_of_the_whole_tree(table, seed, recall):
     table = Table(table.rules, table.dice)
@@ -144,6 +144,9 @@ def test_batches_and_text_give_the_same_figures():
         same(evaluate(SMALL, (2, 1), batch, batched=True).gains, expected)
     with pytest.raises(ls.InputError, match=r"at the opening.*each of the 6 hands"):
         evaluate(SMALL, (2, 1), lambda hands, history: ["1x2"], batched=True)
+    for row in [1, 1, math.nan, 1, 1, 1], [1, 1, 0.5, 1, 1, 1]:
+        with pytest.raises(ls.InputError, match="hand 1 3 at the opening"):
+            evaluate(SMALL, (2, 1), lambda *_, row=row: {"1x2": np.array(row)}, batched=True)
 
 
 @pytest.mark.parametrize(

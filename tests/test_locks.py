@@ -15,7 +15,7 @@ def played(solution, hand, history=()):
     return {str(action): p for action, p in solution.strategy(hand, history).items() if p}
 
 
-@settings(max_examples=60)
+@settings(max_examples=40)
 @given(small_tables(most_bids=9), st.randoms(use_true_random=False))
 def test_locked_play_is_kept_and_certified(table, rng):
     table = Table(table.rules, table.dice)

@@ -15,7 +15,7 @@ from liarsolve.analysis.counter import counter_policies
 from liarsolve.analysis.evaluation import Bounds, Evaluation
 from liarsolve.analysis.leaks import find_leaks
 from liarsolve.analysis.players import FunctionPlayer, PlanPlayer, Player, TablePlayer
-from liarsolve.analysis.result import find_result
+from liarsolve.analysis.result import Result, find_result
 from liarsolve.errors import InputError, quote, suggest
 from liarsolve.game import RulesLike, as_rules
 from liarsolve.game.bids import CALL
@@ -100,6 +100,9 @@ def evaluate(
     _take_turns([play, *meetings.values()], budget, 0.15)
     results, rng = {}, np.random.default_rng(seed)
     for place, meeting in meetings.items():
+        if values := _certified_values(game, meeting):
+            results[place] = Result(values[place][0], values[place])
+            continue
         with budget.share(0.1 / len(meetings)):
             results[place] = find_result(steps, meeting, place, budget, rng)
     _take_turns(searches, budget, 0.85)

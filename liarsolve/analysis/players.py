@@ -6,6 +6,7 @@ player in the same state are searched only once, which is what makes simple poli
 
 from collections import defaultdict
 from collections.abc import Hashable, Iterable, Mapping
+from contextlib import suppress
 from dataclasses import dataclass, field
 from itertools import islice
 from typing import Any, Protocol, TypeAlias
@@ -72,23 +73,18 @@ class FunctionPlayer:
         return answers.mix
 
     def _ask(self, answers: _Answers, history: History, wanted: Row) -> None:
-        turn = Turn(self._ladder, history)
-        for index, answer in self._replies(turn, wanted):
-            for action, chance in turn.read(turn.hands[index], answer).items():
-                if action not in answers.mix:
-                    answers.mix[action] = np.zeros(len(wanted))
-                    self._budget.used += 8 * len(wanted) + 200
-                answers.mix[action][index] = chance
-            answers.known[index] = True
-
-    def _replies(self, turn: Turn, wanted: Row) -> Iterable[tuple[int, object]]:
-        if self._batched:
-            self._budget.check()
-            yield from enumerate(_by_hand(turn, self._policy(turn.hands, turn.bids)))
-            return
-        for index in np.flatnonzero(wanted).tolist():
-            self._budget.check()
-            yield index, self._policy(turn.hands[index], turn.bids)
+        turn, before = Turn(self._ladder, history), len(answers.mix)
+        try:
+            if self._batched:
+                self._budget.check()
+                answers.mix = _read_batch(turn, self._policy(turn.hands, turn.bids))
+                answers.known[:] = True
+            for index in np.flatnonzero(wanted > answers.known).tolist():
+                self._budget.check()
+                _enter(answers.mix, turn, index, self._policy(turn.hands[index], turn.bids))
+                answers.known[index] = True
+        finally:
+            self._budget.used += (len(answers.mix) - before) * (8 * len(wanted) + 200)
 
     def _confirm(self, answers: _Answers, history: History, needed: Row) -> None:
         """Test the promise that only the last bid matters, on a second way of getting to it."""
@@ -103,6 +99,29 @@ class FunctionPlayer:
                     f"{first.where()}, so more than the last bid matters. Drop last_bid_only."
                 )
         answers.confirmed = True
+
+
+def _enter(mix: dict[int, Row], turn: Turn, index: int, answer: object) -> None:
+    for action, chance in turn.read(turn.hands[index], answer).items():
+        if action not in mix:
+            mix[action] = np.zeros(len(turn.hands))
+        mix[action][index] = chance
+
+
+def _read_batch(turn: Turn, batch: Any) -> dict[int, Row]:
+    """Check sound arrays all at once. Anything else goes hand by hand, which names any fault."""
+    with suppress(ValueError, TypeError, AttributeError):
+        rows = np.array(list(batch.values()))
+        if rows.dtype.kind in "fiub" and rows.shape[1:] == (len(turn.hands),):
+            totals = rows.sum(axis=0, dtype=float)
+            if rows.min() >= 0 and (abs(totals - 1) <= SLACK).all():
+                taken = [(a, row) for a, row in zip(batch, rows / totals, strict=True) if row.any()]
+                if len(mix := {turn.number(action): row for action, row in taken}) == len(taken):
+                    return mix
+    mix = {}
+    for index, answer in enumerate(_by_hand(turn, batch)):
+        _enter(mix, turn, index, answer)
+    return mix
 
 
 def _by_hand(turn: Turn, batch: Any) -> list[object]:
