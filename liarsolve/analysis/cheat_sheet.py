@@ -130,8 +130,11 @@ def _cells(steps: Ladder, play: Mapping[tuple[int, Bid | None], Row]) -> Iterato
     rules, dice = steps.rules, steps.dice
     hands = all_hands(rules.sides, dice[0])
     faces = np.array([opening_row(steps, hand) for hand in hands])
+    # Only the solution's openings: a lower one would just use up the critic's bids.
+    opened = play[dice[0], None].sum(axis=0)
+    moves = [bid for bid in steps.legal(0, None) if opened[steps.index[bid]] > 1e-3]
     for face in sorted(set(faces.tolist())):
-        moves, chosen = steps.legal(0, None), np.flatnonzero(faces == face)
+        chosen = np.flatnonzero(faces == face)
         yield from _row_cells(steps, 0, face, [OPENING], moves, chosen, play[dice[0], None])
     for cup in dict.fromkeys(dice):
         seat, faced = dice.index(cup), {bid: play[cup, bid] for bid in steps.bids}

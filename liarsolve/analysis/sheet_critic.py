@@ -55,6 +55,9 @@ class Critic:
         raises = game.legal[own, :, : self.bids]
         self.raises = raises & (raises.cumsum(axis=1) <= max(len(totals), rules.sides) + JUMP)
         self.raises[OPENING] = raises[OPENING]
+        for bid, chances in profile.start().policy.items():  # it may also jump to a usual opening
+            if chances.mean() > 0.01:
+                self.raises[:, steps.index[bid]] = raises[:, steps.index[bid]]
         self.habits = np.zeros((BIDS + 1, *raises.shape))
         self.rng = np.random.default_rng(seat)
 
