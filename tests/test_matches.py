@@ -25,7 +25,7 @@ DUELS = [
     (preset("bluff", sides=3), (1, 2)),
     (preset("perudo", sides=2, exact="bidder"), (2, 1)),
 ]
-CYCLES = [(CALZA, (1, 2)), (CALZA, (1, 1, 1))]
+CYCLES = [(CALZA, (1, 2)), (CALZA.replace(start_dice=1), (1, 1, 1))]
 CROWDS = [
     (preset("chuiniu", sides=2), (2, 1, 1)),
     (preset("taenkeboks", sides=2), (2, 1, 2, 1)),
