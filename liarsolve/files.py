@@ -20,7 +20,7 @@ def check_target(path: str | os.PathLike[str]) -> Path:
             raise FileError(f"Cannot write {path}: there is no folder {target.parent}. Create it.")
     except FileError:
         raise
-    except (OSError, ValueError) as error:
+    except (OSError, TypeError, ValueError) as error:
         raise _failure(path, error) from error
     if not os.access(target.parent, os.W_OK):
         raise FileError(f"Cannot write {path}: its folder is read-only. Choose another.")

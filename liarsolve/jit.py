@@ -33,7 +33,7 @@ def kernel(function: F) -> F:
 def step(function: F) -> F:
     """Mark a function that only kernels call. It can return no array."""
     register: Any = register_jitable
-    return cast(F, register(**_OPTIONS)(function))
+    return cast(F, register(forceinline=True, **_OPTIONS)(function))
 
 
 @contextlib.contextmanager

@@ -23,7 +23,10 @@ T = TypeVar("T")
 
 
 def by_reference(record: T) -> T:
-    """The same named tuple. Compiled, it is a pointer that lasts until the kernel returns."""
+    """The same named tuple. Compiled, it is a pointer that lasts until the kernel returns.
+
+    It holds no reference to the arrays, so it is safe only in kernels, which count none.
+    """
     return record
 
 

@@ -1,5 +1,7 @@
 """`sweep` and `publish` against textbook CFR with clipped, discounted regrets, on whole trees."""
 
+from types import SimpleNamespace
+
 import numpy as np
 import pytest
 from naive_solver import Table
@@ -10,7 +12,8 @@ from liarsolve.lanes import aligned
 from liarsolve.solver.cfr import Ledger, publish, sweep
 from liarsolve.solver.desk import CERTAIN, new_desk
 from liarsolve.solver.game import compile_game
-from liarsolve.solver.tree import linked
+from liarsolve.solver.narrow import NarrowSweeper
+from liarsolve.solver.tree import linked, outline
 
 rules = ls.Rules.preset
 GAMES = [
@@ -19,10 +22,15 @@ GAMES = [
 ]
 
 
+def awake(passes):
+    return np.array([(*one, True) for one in passes])
+
+
 class Textbook:
     """Random regrets and averages by history, over the hands of the seat that acted last."""
 
-    def __init__(self, table):
+    def __init__(self, table, optimistic=False):
+        self.optimistic = optimistic
         self.table, self.children, self.regret, self.average = table, {}, {}, {}
         rng, self.histories = np.random.default_rng(0), [()]
         for history in self.histories:  # which grows as we go
@@ -34,6 +42,7 @@ class Textbook:
             self.histories += self.children[history]
             for child in self.children[history]:
                 self.regret[child], self.average[child] = rng.random((2, len(table.hands[seat])))
+        self.leaning = dict(self.regret)
 
     def policy(self, history, sums):
         rows = np.array([sums[child] for child in self.children[history]])
@@ -44,7 +53,7 @@ class Textbook:
         if history not in self.children:
             pay = table.pay(seat, history[-2], (actor - 1) % table.seats, history[-1])
             return table.by_hand(seat, pay, reach)
-        children, policy, values = self.children[history], self.policy(history, self.regret), []
+        children, policy, values = self.children[history], self.policy(history, self.leaning), []
         for child, row in zip(children, policy, strict=True):
             after = {**reach, actor: reach[actor] * row}
             if not after[actor].any() and actor != seat:
@@ -57,6 +66,7 @@ class Textbook:
         value = (policy * values).sum(axis=0)
         for child, worth in zip(children, values, strict=True):
             self.regret[child] = (self.regret[child] + worth - value).clip(0) * decay
+            self.leaning[child] = (self.regret[child] + self.optimistic * (worth - value)).clip(0)
         return value
 
     def as_arrays(self, game):
@@ -69,7 +79,15 @@ class Textbook:
             for node, history in enumerate(self.histories[1:], 1):
                 array[node, : len(sums[history])] = sums[history]
         work = np.zeros((self.table.seats, 1), np.int64)
-        return tree, Ledger(rows[0], rows[1], np.full(len(parents), -1), rows[2], work)
+        leaning = rows[0].copy() if self.optimistic else rows[0]
+        dormant, fees = (
+            np.zeros(len(parents), np.bool_),
+            np.zeros_like(game.legal[:, 0], np.float32),
+        )
+        branch = np.full(len(parents), -1)
+        return tree, Ledger(
+            rows[0], leaning, self.optimistic, rows[1], dormant, fees, branch, rows[2], work
+        )
 
     def assert_equals(self, array, sums, tolerance):
         for node, history in enumerate(self.histories[1:], 1):
@@ -78,11 +96,25 @@ class Textbook:
 
 
 @pytest.mark.parametrize(("game", "dice"), GAMES, ids=repr)
-def test_a_sweep_for_each_seat(game, dice):
-    book, game = Textbook(Table(game, dice)), compile_game(game, dice).single()
+@pytest.mark.parametrize("optimistic", [False, True])
+def test_a_sweep_for_each_seat(game, dice, optimistic):
+    book, game = Textbook(Table(game, dice), optimistic), compile_game(game, dice).single()
     tree, ledger = book.as_arrays(game)
     passes = [(seat, 0.9, 0.7) for seat in range(len(dice))]
-    sweep(game, tree, ledger, new_desk(game), np.array([0]), False, np.array(passes))
+    sweep(game, tree, ledger, new_desk(game), np.array([0]), False, awake(passes))
+    for one in passes:
+        book.sweep(*one, (), dict(enumerate(book.table.priors)))
+    book.assert_equals(ledger.regret, book.regret, 1e-5)
+    book.assert_equals(ledger.leaning, book.leaning, 1e-5)
+    book.assert_equals(ledger.average, book.average, 1e-5)
+
+
+def test_the_narrow_sweep_does_the_same_sums():
+    book, game = Textbook(Table(*GAMES[0])), compile_game(*GAMES[0]).single()
+    tree, ledger = book.as_arrays(game)
+    store = SimpleNamespace(tree=tree, ledger=ledger, used=len(tree.parent), outline=outline(tree))
+    passes = [(0, 0.9, 0.7), (1, 0.8, 0.6)]
+    NarrowSweeper(game, store).run(awake(passes))
     for one in passes:
         book.sweep(*one, (), dict(enumerate(book.table.priors)))
     book.assert_equals(ledger.regret, book.regret, 1e-5)

@@ -50,8 +50,8 @@ def test_nor_is_one_that_was_cut_short(reason):
 
 
 def test_nor_is_one_that_the_cache_had_solved_further():
-    tight = ls.solve(RULES, "2v2", target=0.005)
-    assert "tighter target" in dataclasses.replace(tight, target=0.1).cite()
+    tight = ls.solve(RULES, "2v2", target=0.005, cache=True)
+    assert "reused" in ls.solve(tight.rules, tight.dice, target=0.1, cache=True).cite()
 
 
 def test_a_check_finds_what_the_file_does_not_record(cli, tmp_path):

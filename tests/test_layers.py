@@ -18,7 +18,7 @@ MODULES = [
 
 
 def height(name):
-    return LAYERS.index(name) if (PACKAGE / name).is_dir() else -1
+    return LAYERS.index(name) if name and (PACKAGE / name).is_dir() else -1
 
 
 def imports(node, deferred=False):

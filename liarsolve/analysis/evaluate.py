@@ -122,7 +122,7 @@ def evaluate(
         best_bounds=tuple(best),
         results=results,
         leaks=tuple(found),
-        best_response=adopt(rules, cups, policies, "iterations" if whole else "memory"),
+        best_response=adopt(rules, cups, policies, "given" if whole else "memory"),
         solution=solution,
     )
 

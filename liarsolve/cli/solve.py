@@ -30,6 +30,7 @@ _STOPPED = {
     "memory": "the tree filled its memory",
     "stalled": "the error stopped falling",
     "interrupted": "it was interrupted",
+    "given": "its strategies were given, not solved for",
 }
 
 

@@ -3,8 +3,6 @@
 import dataclasses
 from dataclasses import dataclass
 
-import numpy as np
-
 from liarsolve.game import Rules
 from liarsolve.lanes import Row
 from liarsolve.matches.figures import Figures
@@ -16,7 +14,6 @@ from liarsolve.solutions.solution import Solution
 from liarsolve.solutions.solve import solve_round
 from liarsolve.solver.certificate import best_response, certify
 from liarsolve.solver.game import compile_game
-from liarsolve.solver.tree import outline
 
 # A round that is solved again aims lower, so that the next small change of payoffs leaves it be.
 _ROOM = 0.7
@@ -51,9 +48,8 @@ def work(
         if job.frozen or certificate.exploitability <= bearable:
             solution = earlier
     if solution is None:
-        start = earlier and _as_saved(earlier)
         solution = solve_round(
-            rules, dice, limits, payoffs=stakes.payoffs, earlier=start, progress=watch
+            rules, dice, limits, payoffs=stakes.payoffs, earlier=earlier, progress=watch
         )
         certificate = solution._certificate
 
@@ -74,13 +70,3 @@ def work(
         checksum=solution.checksum,
     )
     return figures, None if solution is earlier else solution
-
-
-def _as_saved(solution: Solution) -> Solution:
-    """With nothing in the lanes past each seat's hands, so it resumes as its file would."""
-    held, snapshots = solution._profile.game.priors > 0, []
-    for snapshot in solution._snapshots:
-        plan, depth = snapshot.plan, outline(snapshot.plan.tree).depth
-        weights = np.where(held[(depth - 1) % len(held)], plan.weights, np.uint16(0))
-        snapshots.append(dataclasses.replace(snapshot, plan=plan._replace(weights=weights)))
-    return dataclasses.replace(solution, _snapshots=tuple(snapshots))

@@ -1,6 +1,5 @@
 """How to cite liarsolve, and a result from it."""
 
-from itertools import pairwise
 from typing import TYPE_CHECKING
 
 from liarsolve import __version__
@@ -17,6 +16,7 @@ AUTHOR = "The liarsolve contributors"
 YEAR = 2026
 
 _CUT_SHORT = {
+    "given": "its strategies were given, not solved for",
     "time": "it was stopped by a time limit",
     "memory": "it was stopped by a memory limit",
     "interrupted": "it was interrupted",
@@ -74,15 +74,8 @@ def obstacle(solution: "Solution", check: bool = False) -> str | None:
         return "its stakes came from the later rounds of a match"
     if solution.stop_reason in _CUT_SHORT:
         return _CUT_SHORT[solution.stop_reason]
-    if not solution.trace:
-        return "its file does not say how it was run"
-    # Only the point that ends a run is recorded without a gain of 5%.
-    errors = [point.exploitability for point in solution.trace[:-1]]
-    if any(later >= 0.95 * earlier for earlier, later in pairwise(errors)):
-        return "it was resumed from an earlier solution"
-    last = solution.iterations
-    if any(p.exploitability <= solution.target and p.iterations < last for p in solution.trace):
-        return "it was solved to a tighter target than it records"
+    if not solution._repeatable:
+        return "it was resumed, reused from the cache or held back by a limit on memory"
     if check and _again(solution).checksum != solution.checksum:
         return "a fresh run found others"
     return None

@@ -60,9 +60,11 @@ def cached_round(
         if best is None or solved.exploitability <= best.exploitability:
             store(solved)
             return solved
-        best = dataclasses.replace(best, target=limits.target, stop_reason=solved.stop_reason)
+        best = dataclasses.replace(best, stop_reason=solved.stop_reason, _repeatable=False)
     else:
-        best = dataclasses.replace(best, target=limits.target, stop_reason="target")
+        same_run = best._repeatable and (best.target, best.stop_reason) == (limits.target, "target")
+        best = dataclasses.replace(best, stop_reason="target", _repeatable=same_run)
+    best = dataclasses.replace(best, target=limits.target)
     if checkpoint:
         best.save(checkpoint)
     return best

@@ -63,6 +63,7 @@ def save(solution: Solution, path: str | os.PathLike[str]) -> None:
         "format_version": VERSION,
         **solution.to_dict(),
         "actions": [str(action) for action in ladder(solution.rules, solution.dice).actions],
+        "repeatable": solution._repeatable,
         "trace": [dataclasses.astuple(point) for point in solution.trace],
         "plans": [
             {
@@ -190,6 +191,7 @@ def _read(archive: zipfile.ZipFile, path: object) -> Solution:
         seconds=_number(header["seconds"], float),
         trace=tuple(_progress(*point) for point in header.get("trace", ())),
         version=header["version"],
+        _repeatable=header.get("repeatable") is True,
         _certificate=Certificate(values, gains),
         _snapshots=tuple(snapshots),
         _payoffs=checked_payoffs(arrays["payoffs"]) if header["goal"] == "match" else None,

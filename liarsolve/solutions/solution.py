@@ -45,6 +45,8 @@ class Solution:
     """How the error fell, oldest first."""
     version: str = __version__
     """The liarsolve that made it."""
+    _repeatable: bool = False
+    """Whether it came from one run, with this target and all the memory that it wanted."""
     _certificate: Certificate
     _snapshots: tuple[Snapshot, ...]
     _payoffs: Row | None = field(default=None)

@@ -110,6 +110,7 @@ def solve_round(
             iterations=outcome.iterations,
             seconds=seconds,
             trace=(*trace[-MAX_TRACE + 1 :], last),
+            _repeatable=earlier is None and not outcome.cramped,
             _certificate=proof,
             _snapshots=outcome.snapshots,
             _payoffs=payoffs,

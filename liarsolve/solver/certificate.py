@@ -48,6 +48,8 @@ def certify(game: Game, plans: Sequence[Plan], crew: Crew | None = None) -> Cert
     jobs: list[Callable[[], Any]] = [partial(Oracle(game).values, plans)]
     jobs += [partial(best_response, game, plans[seat - 1], seat) for seat in seats]
     values, *best = (crew or Crew(1)).run(jobs)
+    if any(best[seat] < values[seat] - 1e-9 for seat in seats):
+        raise AssertionError("A best response earns less than the strategy itself.")
     return Certificate(values, tuple(max(best[seat] - values[seat], 0.0) for seat in seats))
 
 
@@ -116,6 +118,8 @@ def _choose(at: _Response, node: int, depth: int, best: Row) -> None:
         child = (
             next_node(plan, node, action) if action < bids else child_for(plan.tree, node, action)
         )
+        if child != NONE and plan.tree.action[child] != action and plan.tree.first[child] == NONE:
+            child = NONE  # answered as a bid that is always called
         clear(value, width)
         if child != NONE:
             like = plan.tree.action[child]

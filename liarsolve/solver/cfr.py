@@ -9,7 +9,7 @@ from typing import NamedTuple
 from liarsolve.jit import kernel, step
 from liarsolve.lanes import LANES, Row, blocks, larger, total, where, zero_like
 from liarsolve.reference import by_reference
-from liarsolve.solver.desk import CERTAIN, WORK, Desk, clear, forget
+from liarsolve.solver.desk import CERTAIN, WORK, Desk, clear, forget, others_mass
 from liarsolve.solver.game import Game
 from liarsolve.solver.showdown import settle
 from liarsolve.solver.tree import LOCKED, NONE, ROOT, Tree, walk
@@ -20,7 +20,11 @@ NEGLIGIBLE = 1e-10  # reach below this is dropped before it can become a slow de
 
 class Ledger(NamedTuple):
     regret: Row  # [node, hand]; under a locked node, the policy itself
+    leaning: Row  # [node, hand]: what the policy is in proportion to
+    optimistic: bool  # if so, that is the regret with its last change repeated; else the same array
     average: Row  # [node, hand]
+    dormant: Row  # [node]: whether no hand takes the action
+    fees: Row  # [seat, action]: a handicap in training
     branch: Row  # [node]: its number if the subtree can be swept apart, or NONE
     branch_values: Row  # [branch, hand]
     branch_work: Row  # [seat, branch]
@@ -35,6 +39,7 @@ class _Sweep(NamedTuple):
     top: int
     apart: bool
     decay: float
+    waking: bool
     weight: float
 
 
@@ -50,7 +55,9 @@ def sweep(
     for i in range(len(passes)):
         seat, decay, weight = int(passes[i, 0]), passes[i, 1], passes[i, 2]
         for top in tops:
-            at = by_reference(_Sweep(game, tree, ledger, desk, seat, top, apart, decay, weight))
+            at = by_reference(
+                _Sweep(game, tree, ledger, desk, seat, top, apart, decay, passes[i, 3] > 0, weight)
+            )
             work, depth, branch = desk.meter[WORK], _arrive(at, top), ledger.branch[top]
             if depth != NONE:
                 walk(at.tree, top, depth, _enter, _leave, at)
@@ -72,20 +79,16 @@ def _arrive(at: _Sweep, top: int) -> int:
         above, node, depth = node, top, depth + 1
         while at.tree.parent[node] != above:
             node = at.tree.parent[node]
-        if not _follow(at, node, depth):
+        if not _follow(at, node, depth, 0.0):
             return NONE
 
 
 @step
 def _enter(at: _Sweep, node: int, depth: int) -> bool:
-    if not _follow(at, node, depth):
+    if not at.waking and at.ledger.dormant[node] and at.game.turns[depth - 1] == at.seat:
         return False
-    actor = at.game.turns[depth - 1]
-    if actor != at.seat and at.weight > 0:
-        average, weight = at.ledger.average[node], at.weight
-        reach = at.desk.reach[depth - 1 + len(at.game.widths)]
-        for hands in blocks(at.game.widths[actor]):
-            average[hands] += weight * reach[hands]
+    if not _follow(at, node, depth, at.weight):
+        return False
     if at.apart and at.ledger.branch[node] != NONE:
         value = at.desk.worth[at.desk.into[depth]]
         for hands in blocks(at.game.widths[at.seat]):
@@ -108,8 +111,8 @@ def _leave(at: _Sweep, node: int, depth: int) -> None:
 
 
 @step
-def _follow(at: _Sweep, node: int, depth: int) -> bool:
-    """Take the action that leads to `node`. False if the others never do."""
+def _follow(at: _Sweep, node: int, depth: int, weight: float) -> bool:
+    """Take the action that leads to `node`, and count it in the average. False if the others never do."""
     desk, seats = at.desk, len(at.game.widths)
     actor = at.game.turns[depth - 1]
     width = at.game.widths[actor]
@@ -120,16 +123,19 @@ def _follow(at: _Sweep, node: int, depth: int) -> bool:
         clear(desk.worth[desk.into[depth]], at.game.widths[at.seat])
     if actor == at.seat:
         return True
-    regret, scale, lead = at.ledger.regret[node], desk.aside[depth - 1, 0], _lead(at.tree, node)
+    leaning, scale, lead = at.ledger.leaning[node], desk.aside[depth - 1, 0], _lead(at.tree, node)
     forget(desk, depth - 1 + seats)
     reach = desk.reach[depth - 1 + seats]
-    mass = zero_like(reach)
+    mass, average = zero_like(reach), at.ledger.average[node]
     for hands in blocks(width):
-        after = (regret[hands] + lead) * scale[hands]
+        after = (leaning[hands] + lead) * scale[hands]
         after = where(after > NEGLIGIBLE, after, 0)
         reach[hands] = after
         mass += after
-    return total(mass) > 0
+        if weight > 0:
+            average[hands] += weight * after
+    desk.mass[depth - 1 + seats] = total(mass)
+    return bool(desk.mass[depth - 1 + seats] > 0)
 
 
 @step
@@ -140,50 +146,61 @@ def _open(at: _Sweep, node: int, depth: int) -> None:
         return
     actor = at.game.turns[depth]
     width, scale, mixed = at.game.widths[actor], at.desk.aside[depth, 0], at.desk.aside[depth, 1]
-    for hands in blocks(width):
-        scale[hands] = TINY
+    leaning, reach = at.ledger.leaning[child], at.desk.reach[depth]
+    child, count = at.tree.sibling[child], 0
+    # Each child's row is a trip to memory. Reading them side by side overlaps the waits.
     while child != NONE:
-        regret = at.ledger.regret[child]
-        for hands in blocks(width):
-            scale[hands] += regret[hands]
-        child = at.tree.sibling[child]
-    if actor == at.seat:
-        for hands in blocks(width):
-            scale[hands] = 1 / scale[hands]
-            mixed[hands] = 0
-    else:
-        reach = at.desk.reach[depth]
-        for hands in blocks(width):
-            scale[hands] = reach[hands] / scale[hands]
+        at.desk.children[count], child, count = child, at.tree.sibling[child], count + 1
+    for hands in blocks(width):
+        leanings = leaning[hands] + TINY
+        for i in range(count):
+            leanings += at.ledger.leaning[at.desk.children[i]][hands]
+        if actor == at.seat:
+            scale[hands], mixed[hands] = 1 / leanings, 0
+        else:
+            scale[hands] = reach[hands] / leanings
 
 
 @step
 def _credit(at: _Sweep, node: int, depth: int) -> None:
-    """Pass a node's value up. If the action was the seat's own, it goes to its regret too."""
-    value, regret = at.desk.worth[at.desk.into[depth]], at.ledger.regret[node]
+    """Pass a node's value up. If the action was the seat's own, keep it for `_update` too."""
+    ledger, desk, width = at.ledger, at.desk, at.game.widths[at.seat]
+    value = desk.worth[desk.into[depth]]
     if at.game.turns[depth - 1] != at.seat:
-        if at.ledger.branch[node] != NONE:
-            for hands in blocks(at.game.widths[at.seat]):
-                at.desk.worth[at.desk.into[depth - 1]][hands] += value[hands]
+        for hands in blocks(0 if ledger.branch[node] == NONE else width):
+            desk.worth[desk.into[depth - 1]][hands] += value[hands]
         return
-    scale, mixed = at.desk.aside[depth - 1, 0], at.desk.aside[depth - 1, 1]
-    lead, learns = _lead(at.tree, node), at.tree.lock[at.tree.parent[node]] != LOCKED
-    for hands in blocks(at.game.widths[at.seat]):
-        mixed[hands] += (regret[hands] + lead) * scale[hands] * value[hands]
+    scale, mixed, leaning = desk.aside[depth - 1, 0], desk.aside[depth - 1, 1], ledger.leaning[node]
+    fee = ledger.fees[at.seat, at.tree.action[node]]
+    fee *= others_mass(desk, depth - 1, len(at.game.widths))
+    lead, optimistic = _lead(at.tree, node), ledger.optimistic
+    learns = at.tree.lock[at.tree.parent[node]] != LOCKED
+    for hands in blocks(width):
+        net = value[hands] - fee
+        mixed[hands] += (leaning[hands] + lead) * scale[hands] * net
         if learns:
-            regret[hands] += value[hands]
+            leaning[hands] = net if optimistic else leaning[hands] + net
 
 
 @step
 def _update(at: _Sweep, node: int, depth: int, value: Row) -> None:
-    """Take the node's own value off each child's regret, and pass it up."""
+    """Turn each child's value into regret, and pass the node's own value up."""
+    ledger, decay, optimistic = at.ledger, at.decay, at.ledger.optimistic
     width, mixed = at.game.widths[at.seat], at.desk.aside[depth, 1]
-    decay = at.decay
     child = NONE if at.tree.lock[node] == LOCKED else at.tree.first[node]
     while child != NONE:
-        regret = at.ledger.regret[child]
-        for hands in blocks(width):
-            regret[hands] = larger(regret[hands] - mixed[hands], 0) * decay
+        if at.waking or not ledger.dormant[child]:
+            regret, leaning = ledger.regret[child], ledger.leaning[child]
+            mass = zero_like(regret)
+            for hands in blocks(width):
+                gain = leaning[hands] - mixed[hands]
+                if optimistic:
+                    after = larger(regret[hands] + gain, 0) * decay
+                    regret[hands], leaning[hands] = after, larger(after + gain, 0)
+                else:
+                    after = leaning[hands] = larger(gain, 0) * decay
+                mass += after
+            ledger.dormant[child] = total(mass) == 0 and child != at.tree.first[node]
         child = at.tree.sibling[child]
     for hands in blocks(width):
         value[hands] += mixed[hands]

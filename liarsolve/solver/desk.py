@@ -22,6 +22,7 @@ class Desk(NamedTuple):
     """One thread's scratch space."""
 
     reach: Row  # [row, hand]
+    mass: Row  # [row]: its sum
     tallies: Row  # [row, claim, share]: the reach that adds this share to the claim
     tallied: Row  # [row]: a bit for each claim whose tally is up to date
     spread: Row  # [count]
@@ -30,6 +31,10 @@ class Desk(NamedTuple):
     worth: Row  # [row, hand]: values on their way up
     aside: Row  # [depth, 2, hand]
     into: Row  # [depth]: the row of `worth` that a node adds its value to
+    rows: Row  # [4, hand]
+    leaks: Row  # [action]
+    tries: Row  # [action]
+    children: Row
     meter: Row
 
 
@@ -41,7 +46,8 @@ def new_desk(game: Game) -> Desk:
     states = int(game.ens.sizes.max())
     desk = Desk(
         reach=aligned((depths, width), dtype),
-        tallies=np.zeros((depths, claims, game.spans.max()), dtype),
+        mass=np.ones(depths, dtype),
+        tallies=np.zeros((depths, claims, game.spans.max() + 2), dtype),
         tallied=np.zeros(depths, np.int64),
         spread=np.zeros(seats * game.spans.max(), dtype),
         joint=np.zeros((2, states), dtype),
@@ -49,6 +55,10 @@ def new_desk(game: Game) -> Desk:
         worth=aligned(((depths // seats + 3) * actions, width), dtype),
         aside=aligned((depths, 2, width), dtype),
         into=np.zeros(depths, np.int64),
+        rows=aligned((4, width), dtype),
+        leaks=np.zeros(actions, dtype),
+        tries=np.zeros(actions, np.int64),
+        children=np.zeros(actions, np.uint64),
         meter=np.array([0, -1, -1, 0]),
     )
     desk.reach[:seats] = game.priors
@@ -72,7 +82,17 @@ def narrow(desk: Desk, source: int, row: int, weights: Row, width: int) -> float
     for hands in blocks(width):
         after[hands] = before[hands] * weights[hands] * (1 / CERTAIN)
         mass += after[hands]
-    return total(mass)
+    desk.mass[row] = total(mass)
+    return float(desk.mass[row])
+
+
+@step
+def others_mass(desk: Desk, depth: int, seats: int) -> float:
+    """How often the other seats play to a node, whose own seat is to act at this depth."""
+    mass = 1.0
+    for row in range(depth + 1, depth + seats):
+        mass *= desk.mass[row]
+    return mass
 
 
 @step

@@ -68,10 +68,12 @@ def compile_game(
 ) -> Game:
     """The round with these cups, or the rest of one from a `standing` bid and `beliefs` by seat.
 
-    `payoffs` has the shape of `round_payoffs`, and must sum to zero over the seats.
+    `payoffs` has the shape of `round_payoffs`, and to be solved for must sum to zero over the seats.
     """
     game = _compile(rules, dice)
     if payoffs is not None:
+        if payoffs.shape != (*game.pay.shape[:-1], 2 * max(dice) + 1):
+            raise ValueError("The payoffs are for another round.")
         game = game._replace(**_stakes(payoffs, int(game.counts.max())))
     if beliefs is not None:
         priors = np.zeros_like(game.priors)

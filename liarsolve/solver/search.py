@@ -12,19 +12,22 @@ from dataclasses import dataclass
 from functools import partial
 from typing import Literal, TypeAlias
 
-import numpy as np
-
+from liarsolve.jit import on_compiling
 from liarsolve.solver.certificate import Certificate, certify
 from liarsolve.solver.crew import Crew
-from liarsolve.solver.floors import steps_down
+from liarsolve.solver.floors import Floors
 from liarsolve.solver.game import Game
+from liarsolve.solver.narrow import is_narrow
 from liarsolve.solver.plan import Plan
-from liarsolve.solver.snapshot import Policies, Snapshot, planted
+from liarsolve.solver.snapshot import Policies, Snapshot, planted, whole_tree
+from liarsolve.solver.steward import Steward
 from liarsolve.solver.store import bytes_per_node
 from liarsolve.solver.trainer import BRIEF, Trainer
 from liarsolve.solver.tree import NONE
 
-StopReason: TypeAlias = Literal["target", "time", "iterations", "memory", "stalled", "interrupted"]
+StopReason: TypeAlias = Literal[
+    "target", "time", "iterations", "memory", "stalled", "interrupted", "given"
+]
 
 
 @dataclass(frozen=True)
@@ -53,6 +56,7 @@ class Outcome:
     certificate: Certificate
     stop_reason: StopReason
     iterations: int
+    cramped: bool = False  # whether the limit on memory ever held a tree back
 
 
 def seat_plans(snapshots: Sequence[Snapshot], seats: int) -> tuple[Plan, ...]:
@@ -73,18 +77,17 @@ class Search:
     ) -> None:
         self._game, self._limits, self._began = game, limits, time.monotonic()
         self._stopping = False
-        self._steps_down = steps_down(game)
-        heroes = [0, 1] if len(game.widths) == 2 else [None]
-        start = start or [self._seed(locks)] * len(heroes)
+        floors, heroes = Floors(game), _heroes(game, start, locks)
+        start = start[: len(heroes)] or [_seed(game, floors, hero, locks) for hero in heroes]
         most = int(min(limits.memory / bytes_per_node(game) / len(heroes), 2**31))
         self._crews = [Crew(limits.threads), *(Crew(limits.threads // len(heroes)) for _ in heroes)]
         self._trainers = [
-            Trainer(game, hero, self._steps_down, snapshot, most, crew)
+            Trainer(game, hero, floors, snapshot, most, crew)
             for hero, snapshot, crew in zip(heroes, start, self._crews[1:], strict=True)
         ]
         last = max(snapshot.iterations for snapshot in start) + limits.iterations
-        self._steps = [trainer.steps(last) for trainer in self._trainers]
-        self._lowered = 0
+        self._steps = [trainer.steps(last, limits.target) for trainer in self._trainers]
+        self._steward = Steward(floors, self._trainers, limits.target)
 
     def run(self, watch: Callable[[Progress], None] = lambda _: None) -> Outcome:
         """Train until a limit is met or Ctrl-C is pressed, and certify the best strategies seen."""
@@ -92,8 +95,7 @@ class Search:
             for crew in reversed(self._crews):
                 stack.callback(crew.dismiss)
             try:
-                for steps in self._steps:
-                    next(steps)
+                self._warm_up()
                 for reason in self._train(watch):
                     outcome = self.outcome(reason)
                     if (
@@ -113,32 +115,51 @@ class Search:
     def outcome(self, reason: StopReason) -> Outcome:
         """The best strategies so far, certified."""
         snapshots = tuple(trainer.best for trainer in self._trainers)
+        if len(self._game.widths) == 2:
+            snapshots = snapshots[0], snapshots[-1]
         plans = seat_plans(snapshots, len(self._game.widths))
-        large = self._trainers[0].pace > BRIEF // 4
+        large = any(trainer.large for trainer in self._trainers)
         certificate = certify(self._game, plans, self._crews[0] if large else None)
-        return Outcome(snapshots, certificate, reason, self._progress().iterations)
+        cramped = any(trainer.full for trainer in self._trainers)
+        return Outcome(snapshots, certificate, reason, self._progress().iterations, cramped)
+
+    def _warm_up(self) -> None:
+        """Take the first steps. Time spent compiling them does not count against the limit."""
+        compiled: list[bool] = []
+        with on_compiling(partial(compiled.append, True)):
+            for steps in self._steps * 2:
+                next(steps, None)
+        if compiled:
+            self._began = time.monotonic()
 
     def _train(self, watch: Callable[[Progress], None]) -> Iterator[StopReason]:
         """Yield whenever there is a reason to stop."""
         limits, trainers = self._limits, self._trainers
-        mark, record, record_mark = 0, math.inf, 0
+        mark, record, stall = 0, math.inf, (0, 0)
         going = [True]
         while True:
             now = self._progress()
             watch(now)
             if now.exploitability < 0.95 * record:
-                record, record_mark = now.exploitability, mark
+                record, stall = (
+                    now.exploitability,
+                    (3 * mark + 300 * BRIEF, trainers[0].rounds + 60),
+                )
             if now.exploitability <= limits.target:
                 yield "target"
-            if not any(going):
+            if not all(going):
                 yield "iterations"
             if now.seconds >= limits.seconds:
                 yield "time"
-            if mark > 4 * record_mark + 1000 * BRIEF:
+            if mark > stall[0] and trainers[0].rounds > stall[1]:
                 yield "memory" if any(trainer.full for trainer in trainers) else "stalled"
-            self._steer(now.exploitability)
+            if self._steward.steer(now.exploitability):
+                record = math.inf
             pace = max(trainer.pace for trainer in trainers)
-            mark += min(max(13 * pace, mark // 50), max(100 * BRIEF, pace))
+            if len(trainers) == 1:
+                mark = trainers[0].work + 1
+            else:  # each meeting leaves one core waiting a little
+                mark += min(max(13 * pace, mark // 50), max(100 * BRIEF, pace))
             jobs = [partial(self._advance, side, mark) for side in range(len(trainers))]
             going = self._crews[0].run(jobs, together=pace > BRIEF // 30)
 
@@ -150,40 +171,32 @@ class Search:
                 return False
         return True
 
-    def _steer(self, error: float) -> None:
-        trainers = self._trainers
-        rounds = min(trainer.rounds for trainer in trainers)
-        if rounds < self._lowered + 10 or trainers[0].floor >= self._steps_down.max():
-            return
-        if len(trainers) == 2:
-            middles = [(t.within[0] - t.within[1]) / 2 for t in trainers]
-            lower = (
-                middles[1] - middles[0] > max(error, 1.2 * self._limits.target)
-                and max(t.gap for t in trainers) < 0.5 * error
-            )
-        else:
-            lower = trainers[0].gap < 0.5 * error
-        if lower:
-            self._lowered = rounds
-            for trainer in trainers:
-                trainer.lower_floor()
-
     def _progress(self) -> Progress:
         trainers = self._trainers
         bounds = [trainer.bound for trainer in trainers]
+        low, high = -float(trainers[0].responses[1]), float(trainers[-1].responses[0])
         return Progress(
             seconds=time.monotonic() - self._began,
             iterations=max(trainer.iterations for trainer in trainers),
             nodes=sum(len(trainer.store.nodes) for trainer in trainers),
             exploitability=max(sum(bounds) / len(bounds), 0.0),
-            bounds=(-bounds[0], bounds[1]) if len(bounds) == 2 else None,
+            bounds=(low, high) if len(self._game.widths) == 2 else None,
         )
 
-    def _seed(self, locks: Policies | None) -> Snapshot:
-        game = self._game
-        if locks or game.standing != NONE:
-            return planted(game, locks or {}, locked=bool(locks))
-        openings = np.flatnonzero(game.legal[0, NONE])
-        policy = np.zeros((game.legal.shape[2], game.priors.shape[1]))
-        policy[openings[self._steps_down[openings].argmin()]] = 1
-        return planted(game, {(): policy}, locked=False)
+
+def _heroes(game: Game, start: Sequence[Snapshot], locks: Policies | None) -> list[int | None]:
+    """Whose strategy each tree trains. None stands for every seat's."""
+    if len(game.widths) > 2:
+        return [None]
+    if not is_narrow(game) or locks:
+        return [0, 1]
+    # The narrow sweep cannot grow a tree, so it resumes only a whole one.
+    trees = (snapshot.plan.tree for snapshot in start)
+    whole = all(len(t.parent) == len(whole_tree(game).inertia) and not t.lock.any() for t in trees)
+    return [None] if whole else [0, 1]
+
+
+def _seed(game: Game, floors: Floors, hero: int | None, locks: Policies | None) -> Snapshot:
+    if locks or game.standing != NONE:
+        return planted(game, locks or {}, locked=bool(locks))
+    return whole_tree(game) if hero is None and is_narrow(game) else floors.seed(hero)

@@ -86,12 +86,20 @@ def _tally(game: Game, desk: Desk, row: int, seat: int, claim: int) -> None:
     tally = desk.tallies[row, claim]
     if not desk.tallied[row] >> claim & 1:
         desk.tallied[row] |= 1 << claim
-        reach, shares = desk.reach[row], game.shares[seat, claim]
-        for share in range(game.spans[seat, claim]):
-            mass = zero_like(reach)
-            for hands in blocks(game.widths[seat]):
-                mass += where(shares[hands] == share, reach[hands], 0)
-            tally[share] = total(mass)
+        reach, shares, width = desk.reach[row], game.shares[seat, claim], game.widths[seat]
+        # Three sums at a time, so that none waits for its own last addition.
+        for share in range(0, game.spans[seat, claim], 3):
+            first = second = third = zero_like(reach)
+            for hands in blocks(width):
+                held, mass = shares[hands], reach[hands]
+                first = where(held == share, first + mass, first)
+                second = where(held == share + 1, second + mass, second)
+                third = where(held == share + 2, third + mass, third)
+            tally[share], tally[share + 1], tally[share + 2] = (
+                total(first),
+                total(second),
+                total(third),
+            )
         desk.meter[WORK] += 3 * game.widths[seat] // LANES
 
 

@@ -10,7 +10,7 @@ from liarsolve.lanes import Row
 from liarsolve.solver.desk import CERTAIN
 from liarsolve.solver.game import Game
 from liarsolve.solver.plan import Plan
-from liarsolve.solver.tree import FREE, LOCKED, NONE, PINNED, linked
+from liarsolve.solver.tree import FREE, LOCKED, NONE, PINNED, linked, outline, packed
 
 History: TypeAlias = tuple[int, ...]
 Policies: TypeAlias = Mapping[History, Row]
@@ -58,3 +58,21 @@ def planted(game: Game, policies: Policies, *, locked: bool) -> Snapshot:
     weights = np.array(list(nodes.values()), np.uint16)
     plan = Plan(tree, weights, np.full((len(nodes), call), NONE, np.int16))
     return Snapshot(plan, np.zeros(len(nodes), np.float32))
+
+
+def whole_tree(game: Game) -> Snapshot:
+    """Every history of a small round, untrained."""
+    call, parents, actions = len(game.counts), [np.array([NONE])], [np.array([game.standing])]
+    order, above = np.array([call, *range(call), *range(call + 1, game.legal.shape[2])]), 0
+    for seat in game.turns:
+        legal = game.legal[seat, np.minimum(actions[-1], call)][:, order]
+        legal[(actions[-1] >= call) | ((above > 0) & ~legal[:, 1:].any(axis=1))] = False
+        parent, column = np.nonzero(legal)
+        parents.append(above + parent)
+        actions.append(order[column])
+        above += len(legal)
+    tree = linked(np.concatenate(parents), np.concatenate(actions), np.full(above, FREE))
+    tree = packed(tree, outline(tree).nodes)
+    weights = np.zeros((above, game.priors.shape[1]), np.uint16)
+    plan = Plan(tree, weights, np.full((above, call), NONE, np.int16))
+    return Snapshot(plan, np.zeros(above, np.float32))

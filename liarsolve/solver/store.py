@@ -17,28 +17,33 @@ BRANCHES = 128  # the most subtrees that are swept apart
 def bytes_per_node(game: Game) -> int:
     """What a node may cost at the worst moment: while packing, and with two snapshots alive."""
     width, bids = game.priors.shape[1], len(game.counts)
-    return 2 * (12 * width + 4 * bids + 250) + 2 * (2 * width + 2 * bids + 40)
+    return 2 * ((12 if len(game.widths) == 2 else 16) * width + 4 * bids + 250) + 2 * (
+        2 * width + 2 * bids + 40
+    )
 
 
 class Store:
     """A tree with its rows. Nodes from `used` on are blank."""
 
-    def __init__(self, game: Game, start: Snapshot, averaged: float) -> None:
+    def __init__(self, game: Game, start: Snapshot, averaged: float, optimistic: bool) -> None:
         """Play as in `start`, whose average counts for a total weight of `averaged`."""
-        self._game = game
+        self._game, self._optimistic = game, optimistic
         self._allocate(start.plan.tree)
         tree, seats = start.plan.tree, len(game.widths)
         inertia = np.where(tree.lock == LOCKED, np.float32(1), start.inertia) / CERTAIN
-        self.ledger.regret[1 : self.used] = start.plan.weights[1:] * inertia[tree.parent[1:], None]
         depths = self.outline.depth[: self.used]
-        for depth in range(1, depths.max() + 1):
+        # A file keeps nothing in the lanes past a seat's hands, and must resume the same.
+        weights = start.plan.weights * (game.priors > 0)[(depths - 1) % seats]
+        self.ledger.regret[1 : self.used] = weights[1:] * inertia[tree.parent[1:], None]
+        self.ledger.leaning[: self.used] = self.ledger.regret[: self.used]
+        for depth in range(1, depths.max() + 1 if averaged else 0):
             nodes = earlier = np.flatnonzero(depths == depth)
             reach = averaged * game.priors[(depth - 1) % seats]
             if depth > seats:
                 for _ in range(seats):
                     earlier = tree.parent[earlier]
                 reach = self.ledger.average[earlier]
-            self.ledger.average[nodes] = reach * (start.plan.weights[nodes] / np.float32(CERTAIN))
+            self.ledger.average[nodes] = reach * (weights[nodes] / np.float32(CERTAIN))
 
     @property
     def nodes(self) -> Row:
@@ -60,7 +65,10 @@ class Store:
                 np.take(kept.pop(0), nodes, axis=0, out=new[: len(nodes)], mode="clip")
 
     def _kept(self) -> list[Row]:
-        return [self.ledger.regret, self.ledger.average, self.notes.pick, self.notes.idle]
+        ledger, notes = self.ledger, self.notes
+        return [ledger.regret, ledger.average, notes.pick, notes.idle] + [
+            ledger.leaning
+        ] * self._optimistic
 
     def _allocate(self, tree: Tree) -> None:
         (seats, width), bids = self._game.priors.shape, len(self._game.counts)
@@ -71,9 +79,14 @@ class Store:
             new[: self.used] = old
         self.outline = outline(self.tree)
         self.inertia = np.zeros(room, np.float32)
+        regret = aligned((room, width), np.float32)
         self.ledger = Ledger(
-            regret=aligned((room, width), np.float32),
+            regret=regret,
+            leaning=aligned((room, width), np.float32) if self._optimistic else regret,
+            optimistic=self._optimistic,
             average=aligned((room, width), np.float32),
+            dormant=np.zeros(room, np.bool_),
+            fees=np.zeros((seats, self._game.legal.shape[2]), np.float32),
             branch=np.full(room, NONE),
             branch_values=aligned((BRANCHES, width), np.float32),
             branch_work=np.zeros((seats, BRANCHES), np.int64),

@@ -18,6 +18,8 @@ from liarsolve.solver.tree import FREE, LOCKED, NONE, ROOT, Tree, walk
 
 WISHES = 2  # the most bids that one node may ask for at a time
 NEAR = 3  # how many siblings a missing bid tries, besides those of its own face
+WANTED = 1e-3  # the reach from which a best response counts as using an action
+PATIENCE = 5  # the idle surveys after which an action may be dropped
 BYSTANDER = 1e-3  # the weight of a hand that nothing brings to the node
 
 
@@ -38,8 +40,6 @@ class Brief(NamedTuple):
     menu: Row  # [last bid, action]: the missing actions that it may try
     steers: bool  # False for one that only answers bids and measures
     used: float  # the own reach below which an action counts as unused
-    wanted: float  # the same for the best response's reach
-    patience: int  # the idle surveys after which an action may be dropped
 
 
 class _Survey(NamedTuple):
@@ -48,24 +48,12 @@ class _Survey(NamedTuple):
     notes: Notes
     desk: Desk
     brief: Brief
-    rows: Row  # [4, hand]
-    leaks: Row  # [action]
-    tries: Row  # [action]
 
 
 @kernel
-def survey(
-    game: Game,
-    tree: Tree,
-    notes: Notes,
-    desk: Desk,
-    brief: Brief,
-    rows: Row,
-    leaks: Row,
-    tries: Row,
-) -> float:
+def survey(game: Game, tree: Tree, notes: Notes, desk: Desk, brief: Brief) -> float:
     """The seat's best value against the published strategy, with the actions on the menu."""
-    at = by_reference(_Survey(game, tree, notes, desk, brief, rows, leaks, tries))
+    at = by_reference(_Survey(game, tree, notes, desk, brief))
     value, prior = desk.worth[0], desk.reach[brief.seat]
     for hands in blocks(game.widths[brief.seat]):
         value[hands] = 0
@@ -97,7 +85,7 @@ def _enter(at: _Survey, node: int, depth: int) -> bool:
         after[hands] = where(pick[hands] == action, before[hands], 0)
         wanted += after[hands]
         value[hands] = 0
-    if at.brief.steers and (mass > at.brief.used or total(wanted) > at.brief.wanted):
+    if at.brief.steers and (mass > at.brief.used or total(wanted) > WANTED):
         at.notes.idle[node] = 0
     return True
 
@@ -120,14 +108,19 @@ def _leave(at: _Survey, node: int, depth: int) -> None:
             _try_siblings(at, node, depth)
         _take_notes(at, node, depth)
     for hands in blocks(width):
-        value[hands] += at.rows[0][hands]
+        value[hands] += at.desk.rows[0][hands]
 
 
 @step
 def _best_in_tree(at: _Survey, node: int, depth: int) -> None:
     """Fill rows 0 to 2: each hand's best value, the action that has it, and the hand's weight."""
     desk, seat = at.desk, at.brief.seat
-    known, pick, weight, width = at.rows[0], at.rows[1], at.rows[2], at.game.widths[seat]
+    known, pick, weight, width = (
+        at.desk.rows[0],
+        at.desk.rows[1],
+        at.desk.rows[2],
+        at.game.widths[seat],
+    )
     child = at.tree.first[node]
     action = len(at.game.counts) if child == NONE else at.tree.action[child]
     own, wanted, prior = desk.reach[depth], desk.aside[depth, 0], desk.reach[seat]
@@ -152,21 +145,21 @@ def _try_calls(at: _Survey, node: int, depth: int) -> bool:
     """Value each missing or idle action as if it ended the round. True if any of them leaks."""
     game, tree, seat = at.game, at.tree, at.brief.seat
     bids, last, width = len(game.counts), tree.action[node], game.widths[seat]
-    leaks, menu = at.leaks, at.brief.menu[last]
+    leaks, menu = at.desk.leaks, at.brief.menu[last]
     for action in range(len(leaks)):
-        at.tries[action], leaks[action] = NEAR if menu[action] else NONE, 0
+        at.desk.tries[action], leaks[action] = NEAR if menu[action] else NONE, 0
     child = tree.first[node]
     if child == NONE:
-        at.tries[bids] = NONE
+        at.desk.tries[bids] = NONE
     while child != NONE:
         action = tree.action[child]
         on_trial = at.brief.steers and action < bids and _idle(at, child)
-        at.tries[action] = NEAR if on_trial else NONE
+        at.desk.tries[action] = NEAR if on_trial else NONE
         child = tree.sibling[child]
     hopeless, leaky = 0, False  # a bit for each claim whose higher counts can be no better
     for action in range(last + 1, len(leaks)):
         claim = 1 << (game.claims[action] + 1) if action < bids else 0
-        if at.tries[action] != NONE and not hopeless & claim:
+        if at.desk.tries[action] != NONE and not hopeless & claim:
             value = at.desk.worth[_row(at, depth + len(game.widths), action)]
             clear(value, width)
             bid, bidder, call = action, seat, 0
@@ -184,19 +177,19 @@ def _try_calls(at: _Survey, node: int, depth: int) -> bool:
 def _try_siblings(at: _Survey, node: int, depth: int) -> None:
     """Answer each leaking bid as a sibling, wherever that leaks less."""
     game, tree, width = at.game, at.tree, at.game.widths[at.brief.seat]
-    rest, trial = at.rows[3], at.desk.aside[depth, 1]
+    rest, trial = at.desk.rows[3], at.desk.aside[depth, 1]
     sibling = tree.first[node]
     while sibling != NONE:
         like, prepared = tree.action[sibling], False
         usable = tree.first[sibling] != NONE and tree.lock[sibling] == FREE
         for bid in range(tree.action[node] + 1, len(game.counts) if usable else 0):
-            if at.leaks[bid] == 0 or bid == like:
+            if at.desk.leaks[bid] == 0 or bid == like:
                 continue
-            if at.tries[bid] <= 0 and game.claims[bid] != game.claims[like]:
+            if at.desk.tries[bid] <= 0 and game.claims[bid] != game.claims[like]:
                 continue
             if not can_answer_as(game, tree, sibling, bid, game.turns[depth + 1]):
                 continue
-            at.tries[bid] -= 1
+            at.desk.tries[bid] -= 1
             # Only the showdowns differ: take out the sibling's, then put in the bid's.
             for side in range(1 if prepared else 0, 2):
                 clear(trial, width)
@@ -219,8 +212,8 @@ def _try_siblings(at: _Survey, node: int, depth: int) -> None:
             for hands in blocks(width):
                 trial[hands] += rest[hands]
             leak = _leak(at, trial)
-            if leak < at.leaks[bid]:
-                at.leaks[bid], at.notes.answers[node, bid] = leak, like
+            if leak < at.desk.leaks[bid]:
+                at.desk.leaks[bid], at.notes.answers[node, bid] = leak, like
                 value = at.desk.worth[_row(at, depth + len(game.widths), bid)]
                 for hands in blocks(width):
                     value[hands] = trial[hands]
@@ -230,8 +223,8 @@ def _try_siblings(at: _Survey, node: int, depth: int) -> None:
 @step
 def _take_notes(at: _Survey, node: int, depth: int) -> None:
     """Let the leaks raise the best value, and record what to add and what may go."""
-    tree, notes, leaks, steers = at.tree, at.notes, at.leaks, at.brief.steers
-    known, pick, width = at.rows[0], at.rows[1], at.game.widths[at.brief.seat]
+    tree, notes, leaks, steers = at.tree, at.notes, at.desk.leaks, at.brief.steers
+    known, pick, width = at.desk.rows[0], at.desk.rows[1], at.game.widths[at.brief.seat]
     bids = len(at.game.counts)
     child = tree.first[node]
     while child != NONE:
@@ -261,18 +254,18 @@ def _wish(wishes: Row, gains: Row, action: int, gain: float) -> None:
 
 @step
 def _idle(at: _Survey, node: int) -> bool:
-    return bool(at.notes.idle[node] >= at.brief.patience)
+    return bool(at.notes.idle[node] >= PATIENCE)
 
 
 @step
 def _row(at: _Survey, depth: int, action: int) -> int:
     """The row of `worth` for an action that the seat takes at this depth."""
-    return int(1 + depth // len(at.game.widths) * len(at.leaks) + action)
+    return int(1 + depth // len(at.game.widths) * len(at.desk.leaks) + action)
 
 
 @step
 def _leak(at: _Survey, value: Row) -> float:
-    known, weight, width = at.rows[0], at.rows[2], at.game.widths[at.brief.seat]
+    known, weight, width = at.desk.rows[0], at.desk.rows[2], at.game.widths[at.brief.seat]
     leak = zero_like(value)
     for hands in blocks(width):
         leak += weight[hands] * larger(value[hands] - known[hands], 0)

@@ -5,123 +5,152 @@ from functools import partial
 
 import numpy as np
 
-from liarsolve.lanes import Row, aligned
-from liarsolve.solver import gardening
+from liarsolve.lanes import Row
+from liarsolve.solver import schedule
+from liarsolve.solver.certificate import best_response
 from liarsolve.solver.cfr import publish
 from liarsolve.solver.crew import Crew
 from liarsolve.solver.desk import WORK, new_desk
+from liarsolve.solver.floors import Floors
 from liarsolve.solver.game import Game
+from liarsolve.solver.gardener import tend
+from liarsolve.solver.narrow import NarrowSweeper
+from liarsolve.solver.plan import Plan
+from liarsolve.solver.playout import Oracle
 from liarsolve.solver.snapshot import Snapshot
 from liarsolve.solver.store import Store
-from liarsolve.solver.survey import WISHES, Brief, survey
+from liarsolve.solver.survey import Brief, survey
 from liarsolve.solver.sweeper import Sweeper
-from liarsolve.solver.tree import NONE
+from liarsolve.solver.tree import NONE, ROOT, child_for
 
-EVERY = 10
-GAMMA = 6.0
-ALPHA = 1.5
-HINT = 1e-7
-BAR = 3e-4
-JOINT_BAR = 1e-3
-HERO_BAR = 5.0
-RATE = 0.1
-MIN = 20
-TRUST = 0.1
-PATIENCE = 5
-USED = 3e-3
-WANTED = 1e-3
-DROP = 0.3
-EASE = 0.7
-BRIEF = 10**6  # work that takes a few milliseconds
+BRIEF = 10**6  # units of work that take a few milliseconds
+HINT = 1e-7  # the current strategy's weight in the average
 
 
 class Trainer:
     """Trains the strategy of one seat, the hero, against an exploiter; or of all seats at once."""
 
     def __init__(
-        self, game: Game, hero: int | None, steps_down: Row, start: Snapshot, most: int, crew: Crew
+        self, game: Game, hero: int | None, floors: Floors, start: Snapshot, most: int, crew: Crew
     ) -> None:
         self.game, self.hero, self.seats = game.single(), hero, len(game.widths)
-        self.iterations, self.floor, self.bar = start.iterations, start.floor, start.bar
-        self._steps_down, self._most, self._crew = steps_down, most, crew
-        self._unit = max(self.iterations, 100)  # the iteration whose weight is 1
-        averaged = self._weight(self.iterations) * self.iterations * (self.seats - 1) / (GAMMA + 1)
-        self.store = Store(game, start, averaged)
-        self._sweeper = Sweeper(self.game, self.store, crew)
-        width, actions = game.priors.shape[1], game.legal.shape[2]
-        self._desks = [new_desk(self.game) for _ in range(self.seats)]
-        self._scratch = [
-            (
-                aligned((4, width), np.float32),
-                np.zeros(actions, np.float32),
-                np.zeros(actions, np.int64),
-            )
-            for _ in range(self.seats)
-        ]
-        self._menus = self._lay_menus()
-        self.work = self.pace = self.rounds = 0
+        self.iterations, self.floor, self._easing = start.iterations, start.floor, start.bar
+        self.work = self.rounds = 0
+        self.pace = 1
+        """The work of one iteration."""
+        self.gap = self._earlier_gap = 1.0
+        """The exploitability within the floor."""
+        self.error = 1.0
+        """That of the whole solve, as last told."""
+        self.readings = [0.0]
+        """By round: the opener's value in a hero's tree, or else the gains below the floor."""
         self.full = False
-        self.best, self.bound = start, np.inf
-        self.gap = self._before = 1.0
-        self.within = np.zeros(self.seats)
+        self.best, self.responses = start, np.full(self.seats, np.inf)
+        """The best strategy so far, and what each seat's best response gets against it."""
+        self._exploiters = [seat for seat in range(self.seats) if seat != hero]
+        for seat in self._exploiters if start.iterations else ():
+            self.responses[seat] = best_response(game, start.plan, seat)
 
-    def lower_floor(self) -> None:
-        self.floor += 1
-        self._menus = self._lay_menus()
+        self._fixed = hero is None and self.seats == 2
+        duel = schedule.NARROW if self._fixed else schedule.DUEL
+        self._schedule = duel if self.seats == 2 else schedule.COMPANY
+        self._floors, self._most, self._crew = floors, most, crew
+        self._menus = floors.menus(self.floor, hero)
+        self._unit = max(self.iterations, 16)  # the iteration whose weight is 1
+        sweeps = self.iterations * (self.seats - 1) / (self._schedule.recency + 1)
+        self.store = Store(game, start, self._weight() * sweeps, self._schedule.optimistic)
+        self._sweeper = Sweeper(self.game, self.store, crew)
+        self._sweep = (NarrowSweeper(self.game, self.store) if self._fixed else self._sweeper).run
+        self._oracle = Oracle(game)
+        self._desks = [new_desk(self.game) for _ in range(self.seats)]
 
-    def steps(self, last: float) -> Iterator[None]:
-        """Train up to the iteration `last`, pausing after each short step."""
+    @property
+    def bound(self) -> float:
+        """What the exploiters of the best strategy get, on average."""
+        return float(self.responses[self._exploiters].mean())
+
+    @property
+    def large(self) -> bool:
+        """Whether a walk of the tree is long enough to share among threads."""
+        return self.pace > BRIEF // 4
+
+    def lower_floor(self, floor: int) -> None:
+        self.floor, self._menus = floor, self._floors.menus(floor, self.hero)
+
+    def steps(self, last: float, target: float) -> Iterator[None]:
+        """Train up to the iteration `last`, pausing after each short step.
+
+        Nothing depends on `last`, so a longer run sees every strategy that a shorter one does.
+        """
         while True:
-            self._publish()
-            if self.hero is None and (self.rounds % 5 == 0 or self.iterations >= last):
-                self._keep_if_best(self._survey(self.game.legal, steers=False).mean())
-            self.within = self._survey(self._menus, steers=True)
-            self.gap = max(float(self.within.mean()), 1e-9)
-            if self.hero is not None:
-                self._keep_if_best(self.within[1 - self.hero])
+            self._measure(target)
             yield
-            if self.iterations >= last:
-                return
-            self._garden()
+            if not self._fixed:
+                self._garden()
             self.rounds += 1
-            end = min(self.iterations + EVERY, last)
-            while self.iterations < end:
-                self._iterate(int(min(BRIEF // self.pace + 1, end - self.iterations)))
+            stretched = min(int(self._schedule.stretch * self.iterations), 200)
+            due = self.iterations + max(self._schedule.every, stretched)
+            while self.iterations < due:
+                if self.iterations >= last:
+                    return
+                self._iterate(int(min(BRIEF // self.pace + 1, min(due, last) - self.iterations)))
                 yield
 
-    def _weight(self, iteration):
-        return (iteration / self._unit) ** GAMMA
+    @property
+    def _scale(self) -> float:
+        """The error that fees and bars are relative to."""
+        return max(min(self.gap, self.error), 1e-8)
+
+    def _weight(self) -> float:
+        return float((max(self.iterations, 1) / self._unit) ** self._schedule.recency)
 
     def _iterate(self, count: int) -> None:
-        passes = np.empty((count, self.seats, 3))
+        plan, seats = self._schedule, np.arange(self.seats)
         numbers = np.arange(self.iterations + 1.0, self.iterations + count + 1)[:, None]
-        passes[..., 0] = range(self.seats)
-        passes[..., 1] = 1 / (1 + numbers**-ALPHA)
-        passes[..., 2] = self._weight(numbers)
-        self._sweeper.run(passes.reshape(-1, 3))
+        kept = (seats == self.hero) | (self.hero is None)
+        passes = np.empty((count, self.seats, 4))
+        passes[..., 0] = seats
+        passes[..., 1] = 1 / (1 + numbers ** -np.where(kept, plan.memory, plan.exploiter_memory))
+        passes[..., 2] = (numbers / self._unit) ** plan.recency
+        passes[..., 3] = numbers % plan.wake == 0
+        self._sweep(passes.reshape(-1, 4))
         self.iterations += count
         self.work += count * self.pace
 
-    def _lay_menus(self) -> Row:
-        menus, allowed = self.game.legal.copy(), self._steps_down <= self.floor
-        for seat in range(self.seats) if self.hero is None else [self.hero]:
-            menus[seat, :, : len(allowed)] &= allowed
-        if self.hero is None:
-            menus[0, NONE] = self.game.legal[0, NONE]
-        return menus
+    def _measure(self, target: float) -> None:
+        """Publish the average strategy, survey it, and keep it if it is the best so far."""
+        self._publish()
+        store, floored = self.store, self.floor < self._floors.lowest
+        # A floor that binds every seat hides some gains, so now and then look below it.
+        whole = None
+        if self.hero is None and floored and (self.rounds % 3 == 0 or self.gap < 1.2 * target):
+            whole = self._survey(self.game.legal, steers=False)
+            self._keep_if_best(whole)
+        within = self._survey(self._menus, steers=True)
+        self.gap = float(within.mean())
+        if self.hero is not None or not floored:
+            self._keep_if_best(within)
+        if whole is not None:
+            self.readings.append(float(whole.mean()) - self.gap)
+        elif self.hero is not None:
+            plan = Plan(store.tree, store.notes.weights, store.notes.answers)
+            self.readings.append(self._oracle.values([plan, plan])[0])
 
     def _publish(self) -> None:
         store = self.store
+        if self.iterations > 8 * self._unit:  # before the weights outgrow float32
+            average = store.ledger.average[: store.used]
+            average[average < 1e-15] = 0
+            average *= 8**-self._schedule.recency
+            self._unit *= 8
         inner = store.nodes[store.tree.first[store.nodes] != NONE]
         widths = self.game.widths[self.game.turns[store.outline.depth[inner]]]
-        hint = HINT * self._weight(max(self.iterations, 1))
-        sums = self._scratch[0][0]
-        publish(
-            store.tree, store.ledger, inner, widths, hint, store.notes.weights, store.inertia, sums
-        )
+        weights, hint, sums = store.notes.weights, HINT * self._weight(), self._desks[0].rows
+        publish(store.tree, store.ledger, inner, widths, hint, weights, store.inertia, sums)
 
     def _survey(self, menus: Row, *, steers: bool) -> Row:
         notes, used = self.store.notes, self.store.used
+        steers = steers and not self._fixed
         notes.answers[:used] = NONE
         if steers:
             notes.gains[:used], notes.deters[:used] = 0, np.inf
@@ -129,59 +158,30 @@ class Trainer:
         jobs = []
         for seat, desk in enumerate(self._desks):
             desk.meter[WORK] = 0
-            brief = Brief(seat, menus[seat], steers, USED * self.gap, WANTED, int(PATIENCE))
-            jobs.append(
-                partial(
-                    survey, self.game, self.store.tree, notes, desk, brief, *self._scratch[seat]
-                )
-            )
-        best = self._crew.run(jobs, together=self.pace > BRIEF // 4)
+            idle = self._schedule.hero_used if seat == self.hero else self._schedule.used
+            brief = Brief(seat, menus[seat], steers, idle * self._scale)
+            jobs.append(partial(survey, self.game, self.store.tree, notes, desk, brief))
+        responses = self._crew.run(jobs, together=self.large)
         work = sum(int(desk.meter[WORK]) for desk in self._desks)
-        self.work += work
-        if steers:
-            self.pace = work // 3 + 1
-        return np.array(best)
+        self.work, self.pace = self.work + work + BRIEF // 10, work // 5 + 1
+        return np.array(responses)
 
-    def _keep_if_best(self, bound: float) -> None:
-        if bound < self.bound:
-            store = self.store
-            inertia = store.inertia[store.nodes]
-            self.best = Snapshot(store.plan(), inertia, self.iterations, self.floor, self.bar)
-            self.bound = float(bound)
+    def _keep_if_best(self, responses: Row) -> None:
+        if responses[self._exploiters].mean() < self.bound:
+            plan, inertia = self.store.plan(), self.store.inertia[self.store.nodes]
+            best = Snapshot(plan, inertia, self.iterations, self.floor, self._easing)
+            self.best, self.responses = best, responses
 
     def _garden(self) -> None:
-        store, notes, nodes = self.store, self.store.notes, self.store.nodes
+        store, plan = self.store, self._schedule
         if self.rounds % 10 == 0:
-            if self.rounds > 30 and self.gap > 0.9 * self._before:
-                self.bar *= EASE
-            self._before = self.gap
-        bars = np.full(self.seats, self.bar * self.gap * (JOINT_BAR if self.hero is None else BAR))
-        if self.hero is not None:
-            bars[self.hero] *= HERO_BAR
-        actors = self.game.turns[store.outline.depth[nodes]]
-        merit = (notes.gains[nodes] / bars[actors, None]).ravel()
-        worthy = np.flatnonzero(merit > 1)
-        worthy = worthy[np.argsort(-merit[worthy], kind="stable")]
-        wishers = nodes[worthy // WISHES]
-        repliers = self.game.turns[store.outline.depth[wishers] + 1]
-        wishes = np.stack([wishers, notes.wishes[wishers, worthy % WISHES], repliers], axis=1)
-        room = int(len(nodes) * RATE + MIN)
-        if len(nodes) + room > self._most:
-            room, self.full = self._most - len(nodes), True
-        used = np.array([store.used])
-        copies = np.zeros(len(self.game.turns), np.int64)
-        gardening.grow(
-            self.game,
-            store.tree,
-            store.ledger,
-            notes,
-            wishes,
-            used,
-            store.used + room,
-            TRUST,
-            copies,
-        )
-        spare = nodes[notes.deters[nodes] <= DROP * bars[actors - 1]]
-        gardening.prune(store.tree, spare, len(self.game.counts))
-        store.tidy(int(used[0]))
-        self._sweeper.split(worthwhile=self.pace > BRIEF // 4)
+            if self.rounds > 30 and self.gap > 0.9 * self._earlier_gap:
+                self._easing *= 0.7  # the error has stopped falling, so widen the tree
+            self._easing, self._earlier_gap = max(self._easing, 0.01), self.gap
+        heroic = np.arange(self.seats) == self.hero
+        bars = plan.bar * self._easing * self._scale * np.where(heroic, plan.hero_bar, 1)
+        passing = child_for(store.tree, ROOT, self._floors.passing_bid(self.floor, self.hero))
+        self.full |= tend(self.game, store, bars, plan.rate, self._most, keep=passing)
+        self._sweeper.split(worthwhile=self.large)
+        fees = plan.fee * min(self._scale, 0.03) * self._floors.room
+        store.ledger.fees[heroic, : len(fees)] = fees

@@ -11,6 +11,8 @@ from liarsolve.solver.plan import can_answer_as
 from liarsolve.solver.survey import Notes
 from liarsolve.solver.tree import FREE, LOCKED, NONE, ROOT, Tree, child_for, walk
 
+TRUST = 0.3  # the share of its regrets that a copy starts with, so that it can find its own way
+
 
 class _Graft(NamedTuple):
     tree: Tree
@@ -18,7 +20,6 @@ class _Graft(NamedTuple):
     notes: Notes
     copies: Row  # [depth]: the copy of the node being read
     used: Row  # [1]: the first free node
-    trust: float
 
 
 @kernel
@@ -30,16 +31,15 @@ def grow(
     wishes: Row,
     used: Row,
     budget: int,
-    trust: float,
     copies: Row,
 ) -> None:
     """Grant each (node, action, replying seat) in turn until `budget` nodes are used. Unused nodes are blank.
 
     A bid that was answered as a sibling starts with a copy of that sibling's subtree, so that
-    adding it changes nobody's play. `trust` scales the copied regrets.
+    adding it changes nobody's play.
     """
     at, call = (
-        by_reference(_Graft(tree, ledger, notes, copies, used, trust)),
+        by_reference(_Graft(tree, ledger, notes, copies, used)),
         notes.answers.shape[1],
     )
     for i in range(len(wishes)):
@@ -84,7 +84,8 @@ def _copy(at: _Graft, node: int, depth: int) -> bool:
     copy = _attach(at, at.copies[depth - 1], at.tree.action[node])
     at.copies[depth] = copy
     for hands in blocks(at.ledger.regret.shape[1]):
-        at.ledger.regret[copy][hands] = at.trust * at.ledger.regret[node][hands]
+        at.ledger.regret[copy][hands] = TRUST * at.ledger.regret[node][hands]
+        at.ledger.leaning[copy][hands] = at.ledger.regret[copy][hands]
         at.ledger.average[copy][hands] = at.ledger.average[node][hands]
     return True
 
