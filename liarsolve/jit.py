@@ -30,8 +30,13 @@ def kernel(function: F) -> F:
     return cast(F, compiled)
 
 
+def routine(function: F) -> F:
+    """Compile a large function that only kernels call. It can return no array."""
+    return cast(F, numba.njit(no_cpython_wrapper=True, **_OPTIONS)(function))
+
+
 def step(function: F) -> F:
-    """Mark a function that only kernels call. It can return no array."""
+    """Mark a function that kernels inline. It can return no array, and still runs in Python."""
     register: Any = register_jitable
     return cast(F, register(forceinline=True, **_OPTIONS)(function))
 
@@ -58,6 +63,6 @@ def _source_digest() -> str:
     digest = hashlib.sha256(os.environ.get("NUMBA_BOUNDSCHECK", "").encode())
     for path in sorted(Path(__file__).parent.rglob("*.py")):
         source = path.read_bytes()
-        if re.search(rb"^(@kernel|@step|from numba)", source, re.MULTILINE):
+        if re.search(rb"^(@kernel|@routine|@step|from numba)", source, re.MULTILINE):
             digest.update(source)
     return digest.hexdigest()

@@ -19,7 +19,7 @@ from liarsolve.solver.desk import CERTAIN, Desk, clear, dot, narrow, new_desk
 from liarsolve.solver.game import Game
 from liarsolve.solver.plan import Plan, can_answer_as, next_node
 from liarsolve.solver.playout import Oracle
-from liarsolve.solver.showdown import add_calls, settle, showdown
+from liarsolve.solver.showdown import PLAIN, add_calls, settle, showdown
 from liarsolve.solver.tree import LOCKED, NONE, ROOT, child_for, walk
 
 
@@ -141,7 +141,7 @@ def _choose(at: _Response, node: int, depth: int, best: Row) -> None:
             if game.monotone and called & claim:
                 continue
             called |= claim
-            showdown(game, desk, seat, depth, action, seat, 0, value)
+            showdown(game, desk, seat, depth, action, seat, PLAIN, value)
         else:
             bidder = game.turns[seat - 1]
             showdown(game, desk, seat, depth, last, bidder, action - bids, value)

@@ -85,8 +85,6 @@ def _arrive(at: _Sweep, top: int) -> int:
 
 @step
 def _enter(at: _Sweep, node: int, depth: int) -> bool:
-    if not at.waking and at.ledger.dormant[node] and at.game.turns[depth - 1] == at.seat:
-        return False
     if not _follow(at, node, depth, at.weight):
         return False
     if at.apart and at.ledger.branch[node] != NONE:
@@ -115,6 +113,8 @@ def _follow(at: _Sweep, node: int, depth: int, weight: float) -> bool:
     """Take the action that leads to `node`, and count it in the average. False if the others never do."""
     desk, seats = at.desk, len(at.game.widths)
     actor = at.game.turns[depth - 1]
+    if actor == at.seat and at.ledger.dormant[node] and not at.waking:
+        return False
     width = at.game.widths[actor]
     desk.meter[WORK] += 4 * width // LANES + 8
     desk.into[depth] = desk.into[depth - 1]

@@ -11,7 +11,7 @@ from liarsolve.reference import by_reference
 from liarsolve.solver.desk import Desk, clear, narrow, new_desk
 from liarsolve.solver.game import Game
 from liarsolve.solver.plan import Plan, next_node
-from liarsolve.solver.showdown import showdown
+from liarsolve.solver.showdown import PLAIN, showdown
 from liarsolve.solver.tree import NONE, ROOT, empty_tree
 
 _UNSTARTED = -2
@@ -99,7 +99,7 @@ def _play_out(
     while depth >= top:
         actor, bid, child = depth % seats, stack[depth, 2], stack[depth, 3]
         plan, node = (own, stack[depth, 0]) if actor == seat else (theirs, stack[depth, 1])
-        call, after = 0, depth
+        call, after = PLAIN, depth
         if child == _UNSTARTED and (node == NONE or plan.tree.first[node] == NONE):
             depth -= 1
         else:

@@ -1,14 +1,18 @@
 """What a called bid is worth to each of a seat's hands, given how the other cups got there."""
 
-from liarsolve.jit import step
+import numpy as np
+
+from liarsolve.jit import routine, step
 from liarsolve.lanes import LANES, Row, blocks, look_up, total, where, zero_like
 from liarsolve.probability.counts import add_cup, expected_pay
 from liarsolve.solver.desk import JOINT_ROW, JOINT_SEAT, JOINT_SIZE, WORK, Desk, narrow
 from liarsolve.solver.game import FACELESS, Game
 from liarsolve.solver.tree import NONE, Tree
 
+PLAIN = np.int64(0)  # the plain call; a literal would have Numba compile a showdown just for it
 
-@step
+
+@routine
 def showdown(
     game: Game, desk: Desk, seat: int, depth: int, bid: int, bidder: int, call: int, out: Row
 ) -> None:
@@ -24,7 +28,7 @@ def showdown(
 @step
 def settle(game: Game, tree: Tree, desk: Desk, seat: int, node: int, depth: int, out: Row) -> None:
     """The showdown at a node with no children: a call, or a bid that is always called."""
-    bid, turn, call = tree.action[node], depth - 1, 0
+    bid, turn, call = tree.action[node], depth - 1, PLAIN
     if bid >= len(game.counts):
         bid, turn, call = tree.action[tree.parent[node]], depth - 2, bid - len(game.counts)
     showdown(game, desk, seat, depth, bid, game.turns[turn], call, out)

@@ -51,7 +51,7 @@ class Steward:
             return False
         # The replier is usually the one who needs room. The opener gains from a safer opening
         # than it had, and otherwise gets its turn when the replier's did little.
-        in_vain = toll > 0.9 * self._toll_before and opener.floor < replier.floor
+        in_vain = toll > 0.7 * self._toll_before and opener.floor < replier.floor
         if in_vain or replier.floor >= self._floors.lowest:
             opener.lower_floor(opener.floor + 1)
             self._toll_before = math.inf

@@ -13,7 +13,7 @@ from liarsolve.reference import by_reference
 from liarsolve.solver.desk import CERTAIN, WORK, Desk, clear, dot, narrow
 from liarsolve.solver.game import Game
 from liarsolve.solver.plan import can_answer_as
-from liarsolve.solver.showdown import add_calls, settle, showdown
+from liarsolve.solver.showdown import PLAIN, add_calls, settle, showdown
 from liarsolve.solver.tree import FREE, LOCKED, NONE, ROOT, Tree, walk
 
 WISHES = 2  # the most bids that one node may ask for at a time
@@ -162,7 +162,7 @@ def _try_calls(at: _Survey, node: int, depth: int) -> bool:
         if at.desk.tries[action] != NONE and not hopeless & claim:
             value = at.desk.worth[_row(at, depth + len(game.widths), action)]
             clear(value, width)
-            bid, bidder, call = action, seat, 0
+            bid, bidder, call = action, seat, PLAIN
             if action >= bids:
                 bid, bidder, call = last, game.turns[seat - 1], action - bids
             showdown(game, at.desk, seat, depth, bid, bidder, call, value)
