@@ -32,7 +32,8 @@ def kernel(function: F) -> F:
 
 def routine(function: F) -> F:
     """Compile a large function that only kernels call. It can return no array."""
-    return cast(F, numba.njit(no_cpython_wrapper=True, **_OPTIONS)(function))
+    options = {**_OPTIONS, "no_cpython_wrapper": True}
+    return cast(F, numba.njit(**options)(function))
 
 
 def step(function: F) -> F:

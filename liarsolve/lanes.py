@@ -18,6 +18,7 @@ from llvmlite import ir
 from numba import types
 from numba.core import cgutils
 from numba.core.imputils import RefType, iternext_impl
+from numba.core.types.common import SimpleIteratorType
 from numba.extending import lower_builtin, models, register_model, type_callable
 from numpy.typing import DTypeLike, NDArray
 
@@ -89,7 +90,7 @@ class _Block(types.Type):
         super().__init__("Block")
 
 
-class _Blocks(types.SimpleIteratorType):
+class _Blocks(SimpleIteratorType):
     def __init__(self) -> None:
         super().__init__("Blocks", _Block())
 

@@ -34,7 +34,7 @@ def resolve(
 def load_kernels(announce: bool = False) -> None:
     """Load or compile the solver now, so that this does not use up a short re-solve's time."""
     limits = Limits(1e-9, iterations=11)
-    solve_round(as_rules("openspiel"), (1, 1), limits, progress=announce)
+    solve_round(as_rules("chuiniu"), (2, 1), limits, progress=announce)
 
 
 def action_values(spot: Spot, hand: int) -> dict[Action, float]:

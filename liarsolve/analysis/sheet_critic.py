@@ -82,12 +82,13 @@ class Critic:
     def _options(self, lines: Lines) -> Iterator[tuple[int, Row, Row]]:
         """Each action, the lines in which it is tried, and its value by [line, critic's hand]."""
         said, reach, left = lines
-        for bid in np.unique(said[said != OPENING]):
+        for bid in np.unique(said[said != OPENING]).tolist():
             facing = np.flatnonzero(said == bid)
             for call, pay in enumerate(self.calling):
                 yield self.bids + call, facing, reach[facing] @ pay[bid]
         allowed = self.tried[left, said] & (reach.sum(axis=1) > NEGLIGIBLE)[:, None]
-        raising = {b: np.flatnonzero(allowed[:, b]) for b in np.flatnonzero(allowed.any(axis=0))}
+        bids: list[int] = np.flatnonzero(allowed.any(axis=0)).tolist()
+        raising = {bid: np.flatnonzero(allowed[:, bid]) for bid in bids}
         later = self._onward(lines, raising, self._best)
         for bid, rows in raising.items():
             worth = reach[rows] @ self._ending(bid, left)

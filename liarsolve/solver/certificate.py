@@ -15,7 +15,7 @@ from liarsolve.jit import kernel, step
 from liarsolve.lanes import Row, blocks, larger
 from liarsolve.reference import by_reference
 from liarsolve.solver.crew import Crew
-from liarsolve.solver.desk import CERTAIN, Desk, clear, dot, narrow, new_desk
+from liarsolve.solver.desk import CERTAIN, Desk, action_row, clear, dot, narrow, new_desk
 from liarsolve.solver.game import Game
 from liarsolve.solver.plan import Plan, can_answer_as, next_node
 from liarsolve.solver.playout import Oracle
@@ -79,7 +79,7 @@ def _enter(at: _Response, node: int, depth: int) -> bool:
     if not at.game.legal[actor, tree.action[tree.parent[node]], tree.action[node]]:
         raise AssertionError("The plan holds an illegal action.")
     if actor == at.seat:
-        desk.into[depth] = _row(at, depth - 1, at.plan.tree.action[node])
+        desk.into[depth] = action_row(at.game, depth - 1, at.plan.tree.action[node])
         clear(desk.worth[desk.into[depth]], at.game.widths[actor])
         return True
     desk.into[depth] = desk.into[depth - 1]
@@ -106,8 +106,8 @@ def _leave(at: _Response, node: int, depth: int) -> None:
 @step
 def _choose(at: _Response, node: int, depth: int, best: Row) -> None:
     """Each hand's best value over every legal action."""
-    game, plan, desk, seat = at.game, at.plan, at.desk, at.seat
-    bids, last, width = len(game.counts), plan.tree.action[node], game.widths[seat]
+    game, tree, desk, seat = at.game, at.plan.tree, at.desk, at.seat
+    bids, last, width = len(game.counts), tree.action[node], game.widths[seat]
     value = desk.aside[depth, 1]
     for hands in blocks(width):
         best[hands] = -np.inf
@@ -115,27 +115,10 @@ def _choose(at: _Response, node: int, depth: int, best: Row) -> None:
     for action in range(last + 1, game.legal.shape[2]):
         if not game.legal[seat, last, action]:
             continue
-        child = (
-            next_node(plan, node, action) if action < bids else child_for(plan.tree, node, action)
-        )
-        if child != NONE and plan.tree.action[child] != action and plan.tree.first[child] == NONE:
-            child = NONE  # answered as a bid that is always called
         clear(value, width)
-        if child != NONE:
-            like = plan.tree.action[child]
-            if like != action:
-                if not can_answer_as(game, plan.tree, child, action, game.turns[depth + 1]):
-                    raise AssertionError("The plan answers a bid with an illegal raise.")
-                # The play that follows is the sibling's. Only its calls meet another bid.
-                for swap in range(2):
-                    bid = action if swap else like
-                    add_calls(
-                        game, plan.tree, plan.weights, desk, child, depth, bid, not swap, value
-                    )
-                    for hands in blocks(0 if swap else width):
-                        value[hands] = 0 - value[hands]
-            for hands in blocks(width):
-                value[hands] += desk.worth[_row(at, depth, like)][hands]
+        like = next_node(at.plan, node, action) if action < bids else child_for(tree, node, action)
+        if like != NONE and (tree.action[like] == action or tree.first[like] != NONE):
+            _played_as(at, like, depth, action, value)
         elif action < bids:
             claim = 1 << (game.claims[action] + 1)
             if game.monotone and called & claim:
@@ -143,10 +126,23 @@ def _choose(at: _Response, node: int, depth: int, best: Row) -> None:
             called |= claim
             showdown(game, desk, seat, depth, action, seat, PLAIN, value)
         else:
-            bidder = game.turns[seat - 1]
-            showdown(game, desk, seat, depth, last, bidder, action - bids, value)
+            showdown(game, desk, seat, depth, last, game.turns[seat - 1], action - bids, value)
         for hands in blocks(width):
             best[hands] = larger(best[hands], value[hands])
+
+
+@step
+def _played_as(at: _Response, node: int, depth: int, action: int, value: Row) -> None:
+    """Fill the blank row `value` for an action after which play goes on from `node`."""
+    game, plan, desk, like = at.game, at.plan, at.desk, at.plan.tree.action[node]
+    if like != action:  # only the calls at `node` meet another bid, so swap their showdowns
+        if not can_answer_as(game, plan.tree, node, action, game.turns[depth + 1]):
+            raise AssertionError("The plan answers a bid with an illegal raise.")
+        add_calls(game, plan, desk, node, depth, like, False, value)
+    for hands in blocks(game.widths[at.seat]):
+        value[hands] = desk.worth[action_row(game, depth, like)][hands] - value[hands]
+    if like != action:
+        add_calls(game, plan, desk, node, depth, action, True, value)
 
 
 @step
@@ -156,12 +152,7 @@ def _obey(at: _Response, node: int, depth: int, mixed: Row) -> None:
     clear(mixed, width)
     child = tree.first[node]
     while child != NONE:
-        value = at.desk.worth[_row(at, depth, tree.action[child])]
+        value = at.desk.worth[action_row(at.game, depth, tree.action[child])]
         for hands in blocks(width):
             mixed[hands] += value[hands] * at.plan.weights[child][hands] * (1 / CERTAIN)
         child = tree.sibling[child]
-
-
-@step
-def _row(at: _Response, depth: int, action: int) -> int:
-    return int(1 + depth // len(at.game.widths) * at.game.legal.shape[2] + action)

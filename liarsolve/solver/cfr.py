@@ -47,7 +47,7 @@ class _Sweep(NamedTuple):
 def sweep(
     game: Game, tree: Tree, ledger: Ledger, desk: Desk, tops: Row, apart: bool, passes: Row
 ) -> None:
-    """Update the subtrees at `tops`, once for each (seat, decay, weight) in `passes`.
+    """Update the subtrees at `tops`, once for each (seat, decay, weight, waking) in `passes`.
 
     Threads may sweep different branches at once, and then the root with `apart` set. That gives
     the same result, to the last bit, as one sweep from the root.
@@ -110,7 +110,7 @@ def _leave(at: _Sweep, node: int, depth: int) -> None:
 
 @step
 def _follow(at: _Sweep, node: int, depth: int, weight: float) -> bool:
-    """Take the action that leads to `node`, and count it in the average. False if the others never do."""
+    """Take the action that leads to `node`, and count it in the average. False if nobody does."""
     desk, seats = at.desk, len(at.game.widths)
     actor = at.game.turns[depth - 1]
     if actor == at.seat and at.ledger.dormant[node] and not at.waking:
@@ -225,7 +225,8 @@ def publish(
     """Round the average strategy at these nodes to whole parts of CERTAIN.
 
     The current strategy is mixed in with the tiny weight `hint`, for hands that never came by.
-    `inertia` gets each node's mean regret, from which a resumed solve starts. `sums` is scratch: four rows.
+    `inertia` gets each node's mean regret, from which a resumed solve starts. `sums` is four rows
+    of scratch.
     """
     regrets, averages, running, given = sums[0], sums[1], sums[2], sums[3]
     for i in range(len(nodes)):

@@ -32,9 +32,9 @@ class Desk(NamedTuple):
     aside: Row  # [depth, 2, hand]
     into: Row  # [depth]: the row of `worth` that a node adds its value to
     rows: Row  # [4, hand]
-    leaks: Row  # [action]
-    tries: Row  # [action]
-    children: Row
+    leaks: Row  # [action]: what a survey finds that it would gain
+    tries: Row  # [action]: how many more siblings it may be answered as
+    children: Row  # those of one node, listed
     meter: Row
 
 
@@ -63,6 +63,12 @@ def new_desk(game: Game) -> Desk:
     )
     desk.reach[:seats] = game.priors
     return desk
+
+
+@step
+def action_row(game: Game, depth: int, action: int) -> int:
+    """The row of `worth` where a best response keeps the value of its action at this depth."""
+    return int(1 + depth // len(game.widths) * game.legal.shape[2] + action)
 
 
 @step

@@ -39,7 +39,7 @@ class Floors:
         return float(self._chances[self._allowed_from <= floor].max())
 
     def menus(self, floor: int, hero: int | None) -> Row:
-        """What each seat may add to the tree, like `Game.legal`. The floor binds the hero, or all."""
+        """What each seat may add to the tree, as `Game.legal`. The floor binds the hero or all."""
         menus, allowed = self._game.legal.copy(), self._allowed_from <= floor
         for seat in range(len(menus)) if hero is None else [hero]:
             menus[seat, :, : len(allowed)] &= allowed

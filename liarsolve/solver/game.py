@@ -68,11 +68,11 @@ def compile_game(
 ) -> Game:
     """The round with these cups, or the rest of one from a `standing` bid and `beliefs` by seat.
 
-    `payoffs` has the shape of `round_payoffs`, and to be solved for must sum to zero over the seats.
+    `payoffs` has the shape of `round_payoffs`, and for solving must sum to zero over the seats.
     """
     game = _compile(rules, dice)
     if payoffs is not None:
-        if payoffs.shape != (*game.pay.shape[:-1], 2 * max(dice) + 1):
+        if payoffs.shape[:-1] != game.pay.shape[:-1] or payoffs.shape[-1] % 2 == 0:
             raise ValueError("The payoffs are for another round.")
         game = game._replace(**_stakes(payoffs, int(game.counts.max())))
     if beliefs is not None:

@@ -33,7 +33,7 @@ def grow(
     budget: int,
     copies: Row,
 ) -> None:
-    """Grant each (node, action, replying seat) in turn until `budget` nodes are used. Unused nodes are blank.
+    """Grant each (node, action, replying seat) in turn until `budget` nodes are used.
 
     A bid that was answered as a sibling starts with a copy of that sibling's subtree, so that
     adding it changes nobody's play.

@@ -9,7 +9,7 @@ from liarsolve.solver.tree import NONE, Tree, child_for
 
 
 class Plan(NamedTuple):
-    """Nodes are listed parents first. At a node with no children, and outside the tree, it calls."""
+    """At a node with no children, and outside the tree, it calls."""
 
     tree: Tree
     weights: Row  # uint16 [node, hand]: the action's probability in parts of CERTAIN

@@ -91,7 +91,7 @@ class Oracle:
 def _play_out(
     game: Game, own: Plan, theirs: Plan, desk: Desk, seat: int, top: int, stack: Row
 ) -> None:
-    """`stack` holds, by depth: the node in each plan, the standing bid and the child being tried."""
+    """`stack` holds, by depth: the node in each plan, the standing bid and the child in hand."""
     game, desk = by_reference(game), by_reference(desk)
     own, theirs = by_reference(own), by_reference(theirs)
     seats, bids, width = len(game.widths), len(game.counts), game.widths[seat]

@@ -98,10 +98,8 @@ class Search:
                 self._warm_up()
                 for reason in self._train(watch):
                     outcome = self.outcome(reason)
-                    if (
-                        reason != "target"
-                        or outcome.certificate.exploitability <= self._limits.target
-                    ):
+                    met = outcome.certificate.exploitability <= self._limits.target
+                    if met or reason != "target":  # or else float32 was a shade too hopeful
                         break
             except KeyboardInterrupt:
                 self._stopping = True
@@ -141,10 +139,9 @@ class Search:
             now = self._progress()
             watch(now)
             if now.exploitability < 0.95 * record:
-                record, stall = (
-                    now.exploitability,
-                    (3 * mark + 300 * BRIEF, trainers[0].rounds + 60),
-                )
+                record = now.exploitability
+                # Give up once the work has tripled, over many rounds, without another such step.
+                stall = 3 * mark + 300 * BRIEF, trainers[0].rounds + 60
             if now.exploitability <= limits.target:
                 yield "target"
             if not all(going):

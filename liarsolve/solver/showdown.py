@@ -1,5 +1,7 @@
 """What a called bid is worth to each of a seat's hands, given how the other cups got there."""
 
+from typing import cast
+
 import numpy as np
 
 from liarsolve.jit import routine, step
@@ -7,9 +9,11 @@ from liarsolve.lanes import LANES, Row, blocks, look_up, total, where, zero_like
 from liarsolve.probability.counts import add_cup, expected_pay
 from liarsolve.solver.desk import JOINT_ROW, JOINT_SEAT, JOINT_SIZE, WORK, Desk, narrow
 from liarsolve.solver.game import FACELESS, Game
+from liarsolve.solver.plan import Plan
 from liarsolve.solver.tree import NONE, Tree
 
-PLAIN = np.int64(0)  # the plain call; a literal would have Numba compile a showdown just for it
+# The plain call. Numba would compile another showdown just for a literal 0.
+PLAIN = cast(int, np.int64(0))
 
 
 @routine
@@ -36,28 +40,20 @@ def settle(game: Game, tree: Tree, desk: Desk, seat: int, node: int, depth: int,
 
 @step
 def add_calls(
-    game: Game,
-    tree: Tree,
-    weights: Row,
-    desk: Desk,
-    node: int,
-    depth: int,
-    bid: int,
-    new: bool,
-    out: Row,
+    game: Game, plan: Plan, desk: Desk, node: int, depth: int, bid: int, again: bool, out: Row
 ) -> None:
     """Add what the seat that bids at `depth` gets from the calls at `node`, were they of `bid`.
 
-    `new` may be False if the desk's last showdown was for this same node.
+    `again` says that the desk's last showdown was for this same node.
     """
-    seats = len(game.widths)
-    seat, child = game.turns[depth], tree.first[node]
+    tree, seats, seat = plan.tree, len(game.widths), game.turns[depth]
+    child = tree.first[node]
     while child != NONE:
         call = tree.action[child] - len(game.counts)
         if call >= 0:
-            if new or len(game.pay) > 1:
-                width = game.widths[game.turns[seat + 1]]
-                narrow(desk, depth + 1, depth + 1 + seats, weights[child], width)
+            if not again or len(game.pay) > 1:
+                width = game.widths[game.turns[depth + 1]]
+                narrow(desk, depth + 1, depth + 1 + seats, plan.weights[child], width)
             showdown(game, desk, seat, depth + 2, bid, seat, call, out)
         child = tree.sibling[child]
 

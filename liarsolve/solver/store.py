@@ -16,7 +16,7 @@ BRANCHES = 128  # the most subtrees that are swept apart
 
 def bytes_per_node(game: Game) -> int:
     """What a node may cost at the worst moment: while packing, and with two snapshots alive."""
-    width, bids = game.priors.shape[1], len(game.counts)
+    width, bids = int(game.priors.shape[1]), len(game.counts)
     return 2 * ((12 if len(game.widths) == 2 else 16) * width + 4 * bids + 250) + 2 * (
         2 * width + 2 * bids + 40
     )

@@ -10,9 +10,9 @@ from typing import NamedTuple
 from liarsolve.jit import kernel, step
 from liarsolve.lanes import LANES, Row, blocks, larger, total, where, zero_like
 from liarsolve.reference import by_reference
-from liarsolve.solver.desk import CERTAIN, WORK, Desk, clear, dot, narrow
+from liarsolve.solver.desk import CERTAIN, WORK, Desk, action_row, clear, dot, narrow
 from liarsolve.solver.game import Game
-from liarsolve.solver.plan import can_answer_as
+from liarsolve.solver.plan import Plan, can_answer_as
 from liarsolve.solver.showdown import PLAIN, add_calls, settle, showdown
 from liarsolve.solver.tree import FREE, LOCKED, NONE, ROOT, Tree, walk
 
@@ -45,6 +45,7 @@ class Brief(NamedTuple):
 class _Survey(NamedTuple):
     game: Game
     tree: Tree
+    plan: Plan
     notes: Notes
     desk: Desk
     brief: Brief
@@ -53,7 +54,8 @@ class _Survey(NamedTuple):
 @kernel
 def survey(game: Game, tree: Tree, notes: Notes, desk: Desk, brief: Brief) -> float:
     """The seat's best value against the published strategy, with the actions on the menu."""
-    at = by_reference(_Survey(game, tree, notes, desk, brief))
+    plan = Plan(tree, notes.weights, notes.answers)
+    at = by_reference(_Survey(game, tree, plan, notes, desk, brief))
     value, prior = desk.worth[0], desk.reach[brief.seat]
     for hands in blocks(game.widths[brief.seat]):
         value[hands] = 0
@@ -74,7 +76,7 @@ def _enter(at: _Survey, node: int, depth: int) -> bool:
         return mass > 0
     # Follow the last best response too: only hands that come here may shape the tree.
     pick, action = at.notes.pick[at.tree.parent[node]], at.tree.action[node]
-    desk.into[depth] = _row(at, depth - 1, action)
+    desk.into[depth] = action_row(at.game, depth - 1, action)
     before, after, value = (
         desk.aside[depth - 1, 0],
         desk.aside[row, 0],
@@ -96,7 +98,7 @@ def _leave(at: _Survey, node: int, depth: int) -> None:
     value, width = desk.worth[desk.into[depth]], game.widths[seat]
     decides = game.turns[depth] == seat and tree.action[node] < len(game.counts)
     if tree.first[node] == NONE:
-        called = desk.worth[_row(at, depth, len(game.counts))] if decides else value
+        called = desk.worth[action_row(at.game, depth, len(game.counts))] if decides else value
         if decides:
             clear(called, width)
         settle(game, tree, desk, seat, node, depth, called)
@@ -115,22 +117,17 @@ def _leave(at: _Survey, node: int, depth: int) -> None:
 def _best_in_tree(at: _Survey, node: int, depth: int) -> None:
     """Fill rows 0 to 2: each hand's best value, the action that has it, and the hand's weight."""
     desk, seat = at.desk, at.brief.seat
-    known, pick, weight, width = (
-        at.desk.rows[0],
-        at.desk.rows[1],
-        at.desk.rows[2],
-        at.game.widths[seat],
-    )
+    known, pick, weight, width = desk.rows[0], desk.rows[1], desk.rows[2], at.game.widths[seat]
     child = at.tree.first[node]
     action = len(at.game.counts) if child == NONE else at.tree.action[child]
     own, wanted, prior = desk.reach[depth], desk.aside[depth, 0], desk.reach[seat]
-    value, locked = desk.worth[_row(at, depth, action)], at.tree.lock[node] == LOCKED
+    value, locked = desk.worth[action_row(at.game, depth, action)], at.tree.lock[node] == LOCKED
     for hands in blocks(width):
         known[hands], pick[hands] = value[hands] * (0 if locked else 1), action
         weight[hands] = own[hands] + wanted[hands] + BYSTANDER * prior[hands]
     while child != NONE:
         action = at.tree.action[child]
-        value = desk.worth[_row(at, depth, action)]
+        value = desk.worth[action_row(at.game, depth, action)]
         if locked:
             for hands in blocks(width):
                 known[hands] += at.notes.weights[child][hands] * (1 / CERTAIN) * value[hands]
@@ -160,7 +157,7 @@ def _try_calls(at: _Survey, node: int, depth: int) -> bool:
     for action in range(last + 1, len(leaks)):
         claim = 1 << (game.claims[action] + 1) if action < bids else 0
         if at.desk.tries[action] != NONE and not hopeless & claim:
-            value = at.desk.worth[_row(at, depth + len(game.widths), action)]
+            value = at.desk.worth[action_row(at.game, depth + len(game.widths), action)]
             clear(value, width)
             bid, bidder, call = action, seat, PLAIN
             if action >= bids:
@@ -176,48 +173,39 @@ def _try_calls(at: _Survey, node: int, depth: int) -> bool:
 @step
 def _try_siblings(at: _Survey, node: int, depth: int) -> None:
     """Answer each leaking bid as a sibling, wherever that leaks less."""
-    game, tree, width = at.game, at.tree, at.game.widths[at.brief.seat]
-    rest, trial = at.desk.rows[3], at.desk.aside[depth, 1]
-    sibling = tree.first[node]
+    sibling = at.tree.first[node]
     while sibling != NONE:
-        like, prepared = tree.action[sibling], False
-        usable = tree.first[sibling] != NONE and tree.lock[sibling] == FREE
-        for bid in range(tree.action[node] + 1, len(game.counts) if usable else 0):
-            if at.desk.leaks[bid] == 0 or bid == like:
-                continue
-            if at.desk.tries[bid] <= 0 and game.claims[bid] != game.claims[like]:
-                continue
-            if not can_answer_as(game, tree, sibling, bid, game.turns[depth + 1]):
-                continue
-            at.desk.tries[bid] -= 1
-            # Only the showdowns differ: take out the sibling's, then put in the bid's.
-            for side in range(1 if prepared else 0, 2):
-                clear(trial, width)
-                add_calls(
-                    game,
-                    tree,
-                    at.notes.weights,
-                    at.desk,
-                    sibling,
-                    depth,
-                    bid if side else like,
-                    not side,
-                    trial,
-                )
-                if not side:
-                    value = at.desk.worth[_row(at, depth, like)]
-                    for hands in blocks(width):
-                        rest[hands] = value[hands] - trial[hands]
-            prepared = True
+        if at.tree.first[sibling] != NONE and at.tree.lock[sibling] == FREE:
+            _try_sibling(at, node, depth, sibling)
+        sibling = at.tree.sibling[sibling]
+
+
+@step
+def _try_sibling(at: _Survey, node: int, depth: int, sibling: int) -> None:
+    game, plan, desk, width = at.game, at.plan, at.desk, at.game.widths[at.brief.seat]
+    like, rest, trial, prepared = at.tree.action[sibling], desk.rows[3], desk.aside[depth, 1], False
+    for bid in range(at.tree.action[node] + 1, len(game.counts)):
+        if desk.leaks[bid] == 0 or bid == like:
+            continue
+        if desk.tries[bid] <= 0 and game.claims[bid] != game.claims[like]:
+            continue
+        if not can_answer_as(game, at.tree, sibling, bid, game.turns[depth + 1]):
+            continue
+        desk.tries[bid] -= 1
+        if not prepared:  # only the showdowns differ, so take out the sibling's
+            clear(rest, width)
+            add_calls(game, plan, desk, sibling, depth, like, False, rest)
             for hands in blocks(width):
-                trial[hands] += rest[hands]
-            leak = _leak(at, trial)
-            if leak < at.desk.leaks[bid]:
-                at.desk.leaks[bid], at.notes.answers[node, bid] = leak, like
-                value = at.desk.worth[_row(at, depth + len(game.widths), bid)]
-                for hands in blocks(width):
-                    value[hands] = trial[hands]
-        sibling = tree.sibling[sibling]
+                rest[hands] = desk.worth[action_row(game, depth, like)][hands] - rest[hands]
+            prepared = True
+        for hands in blocks(width):
+            trial[hands] = rest[hands]
+        add_calls(game, plan, desk, sibling, depth, bid, True, trial)
+        if (leak := _leak(at, trial)) < desk.leaks[bid]:
+            desk.leaks[bid], plan.answers[node, bid] = leak, like
+            value = desk.worth[action_row(game, depth + len(game.widths), bid)]
+            for hands in blocks(width):
+                value[hands] = trial[hands]
 
 
 @step
@@ -236,7 +224,7 @@ def _take_notes(at: _Survey, node: int, depth: int) -> None:
     for action in range(tree.action[node] + 1, len(leaks)):
         if leaks[action] > 0:
             like = notes.answers[node, action] if action < bids else NONE
-            value = at.desk.worth[_row(at, depth + len(at.game.widths), action)]
+            value = at.desk.worth[action_row(at.game, depth + len(at.game.widths), action)]
             _offer(known, pick, value, action if like == NONE else like, width)
             if steers:
                 _wish(notes.wishes[node], notes.gains[node], action, leaks[action])
@@ -255,12 +243,6 @@ def _wish(wishes: Row, gains: Row, action: int, gain: float) -> None:
 @step
 def _idle(at: _Survey, node: int) -> bool:
     return bool(at.notes.idle[node] >= PATIENCE)
-
-
-@step
-def _row(at: _Survey, depth: int, action: int) -> int:
-    """The row of `worth` for an action that the seat takes at this depth."""
-    return int(1 + depth // len(at.game.widths) * len(at.desk.leaks) + action)
 
 
 @step

@@ -13,7 +13,7 @@ from liarsolve.solver.store import BRANCHES, Store
 from liarsolve.solver.tree import NONE, ROOT
 
 _WHOLE = np.array([ROOT])
-_SHARE = 24  # a branch is at most this fraction of the tree
+_SHARE = 24  # a branch is at most one such part of the tree
 
 
 class Sweeper:
@@ -36,7 +36,7 @@ class Sweeper:
             store.ledger.branch_work[:, : len(self._branches)] = size[self._branches] * 100
 
     def run(self, passes: Row) -> None:
-        """Sweep the tree once for each (seat, decay, weight)."""
+        """Sweep the tree once for each (seat, decay, weight, waking)."""
         sweep_with = partial(sweep, self._game, self._store.tree, self._store.ledger)
         if self._crew.size == 1 or not len(self._branches):
             sweep_with(self._desks[0], _WHOLE, False, passes)
