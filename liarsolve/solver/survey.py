@@ -201,7 +201,8 @@ def _try_sibling(at: _Survey, node: int, depth: int, sibling: int) -> None:
         for hands in blocks(width):
             trial[hands] = rest[hands]
         add_calls(game, plan, desk, sibling, depth, bid, True, trial)
-        if (leak := _leak(at, trial)) < desk.leaks[bid]:
+        leak = _leak(at, trial)
+        if leak < desk.leaks[bid]:
             desk.leaks[bid], plan.answers[node, bid] = leak, like
             value = desk.worth[action_row(game, depth + len(game.widths), bid)]
             for hands in blocks(width):
