@@ -1,7 +1,9 @@
 """The certificate against a best response that walks every history and sees only `strategy`."""
 
+import contextlib
 import dataclasses
 from fractions import Fraction
+from unittest import mock
 
 import numpy as np
 import pytest
@@ -29,6 +31,16 @@ def snyd(sides, wild):
 def solve(table, iterations, target=1e-4, **more):
     limits = read_limits(target, max_iterations=iterations, threads=1)
     return solve_round(table.rules, table.dice, limits, payoffs=table.payoffs, **more)
+
+
+@contextlib.contextmanager
+def as_if_large():
+    """Give even a tiny round floors, passes and growing trees."""
+    with (
+        mock.patch("liarsolve.solver.narrow.MOST_BIDS", 0),
+        mock.patch("liarsolve.solver.floors.MOST_BIDS", 0),
+    ):
+        yield
 
 
 # From a linear program over the whole tree, computed apart from this package.
@@ -89,9 +101,10 @@ def test_bounds_hold_the_linear_programs_value(table, iterations):
 
 
 @settings(max_examples=60)
-@given(small_tables(), st.sampled_from([25, 1, 7, 60, 150]))
-def test_any_solve_is_certified_and_survives_its_file(tmp_path_factory, table, iterations):
-    solution, path = solve(table, iterations), tmp_path_factory.getbasetemp() / "any.liar"
+@given(small_tables(), st.sampled_from([25, 1, 7, 60, 150]), st.booleans())
+def test_any_solve_is_certified_and_survives_its_file(tmp_path_factory, table, iterations, large):
+    with as_if_large() if large else contextlib.nullcontext():
+        solution, path = solve(table, iterations), tmp_path_factory.getbasetemp() / "any.liar"
     solution.save(path)
     loaded = ls.load(path)
     assert (loaded.to_dict(), loaded.checksum) == (solution.to_dict(), solution.checksum)

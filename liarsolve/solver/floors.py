@@ -16,6 +16,7 @@ from liarsolve.solver.tree import NONE
 
 SAFE = 0.5  # the prior chance from which a bid counts as safe, with two seats
 SAFE_IN_COMPANY = 0.7
+SURE = 0.85  # the prior chance from which an opening serves as a real pass
 
 
 class Floors:
@@ -43,6 +44,9 @@ class Floors:
         menus, allowed = self._game.legal.copy(), self._allowed_from <= floor
         for seat in range(len(menus)) if hero is None else [hero]:
             menus[seat, :, : len(allowed)] &= allowed
+        sure = np.flatnonzero(self._game.legal[0, NONE, : len(allowed)] & (self._chances >= SURE))
+        if hero == 0 and floor > 0:  # an opener who needs a lower floor mostly needs to pass
+            menus[0, NONE, sure[-1:]] = True
         if (opening := self.passing_bid(floor, hero)) != NONE:
             menus[0, NONE, opening] = True
             menus[1, opening, len(allowed) :] = False

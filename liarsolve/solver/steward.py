@@ -21,7 +21,9 @@ AFFORDABLE = 0.75  # the share of the target that a toll may take
 class Steward:
     def __init__(self, floors: Floors, trainers: Sequence[Trainer], target: float) -> None:
         self._floors, self._trainers, self._target = floors, trainers, target
-        self._settled, self._toll_before = SETTLE, math.inf
+        self._settled = SETTLE
+        self._before: dict[int, float] = {}  # by side: its worth when its floor was just lowered
+        self._gained: dict[int, float] = {}  # by side: what its last step brought
 
     def steer(self, error: float) -> bool:
         """Tell the trainers the exploitability so far. Returns whether a floor was lowered."""
@@ -44,20 +46,25 @@ class Steward:
         return True
 
     def _steer_two(self) -> bool:
-        opener, replier = self._trainers
-        toll = float(np.median(replier.readings[-7:]) - np.median(opener.readings[-7:])) / 2
-        gap = (opener.gap + replier.gap) / 2
+        opener, replier = trainers = self._trainers
+        # What each tree is worth to its hero. The true values would cancel.
+        worth = [float(np.median(t.readings[-7:])) * (-1 if t.hero else 1) for t in trainers]
+        toll, gap = -sum(worth) / 2, (opener.gap + replier.gap) / 2
         if toll < max((NOISE if gap < GROWN else 1.5) * gap, AFFORDABLE * self._target):
             return False
-        # The replier is usually the one who needs room. The opener gains from a safer opening
-        # than it had, and otherwise gets its turn when the replier's did little.
-        in_vain = toll > 0.7 * self._toll_before and opener.floor < replier.floor
-        if in_vain or replier.floor >= self._floors.lowest:
-            opener.lower_floor(opener.floor + 1)
-            self._toll_before = math.inf
-        else:
-            replier.lower_floor(replier.floor + 1)
-            self._toll_before = toll
-            if self._floors.safest(replier.floor) > self._floors.safest(opener.floor) + 0.01:
-                opener.lower_floor(replier.floor)
+        self._gained |= {side: worth[side] - before for side, before in self._before.items()}
+
+        # Lower the floor whose last step gained more. The replier's is usually the one that binds,
+        # and a floor that keeps being passed over gets its turn in the end.
+        promise = self._gained.get(0, 0.7 * toll), self._gained.get(1, math.inf)
+        open_sides = [side for side in (1, 0) if trainers[side].floor < self._floors.lowest]
+        side = max(open_sides, key=lambda side: promise[side])
+        if 1 - side in self._gained:
+            self._gained[1 - side] += 0.2 * toll
+        floors = {side: trainers[side].floor + 1}
+        if self._floors.safest(floors[side]) > self._floors.safest(opener.floor) + 0.01:
+            floors[0] = floors[side]  # the opener always gains from a safer opening
+        self._before = {side: worth[side] for side in floors}
+        for side, floor in floors.items():
+            trainers[side].lower_floor(floor)
         return True
