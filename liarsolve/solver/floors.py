@@ -16,7 +16,7 @@ from liarsolve.solver.tree import NONE
 
 SAFE = 0.5  # the prior chance from which a bid counts as safe, with two seats
 SAFE_IN_COMPANY = 0.7
-SURE = 0.85  # the prior chance from which an opening serves as a real pass
+SURE = 0.75  # the prior chance from which an opening serves as a real pass
 
 
 class Floors:

@@ -183,5 +183,6 @@ class Trainer:
         passing = child_for(store.tree, ROOT, self._floors.passing_bid(self.floor, self.hero))
         self.full |= tend(self.game, store, bars, plan.rate, self._most, keep=passing)
         self._sweeper.split(worthwhile=self.large)
-        fees = plan.fee * min(self._scale, 0.03) * self._floors.room
+        # Each lower floor shows that low bids are needed, and the fee would only bias the value.
+        fees = plan.fee * 0.5**self.floor * min(self._scale, 0.03) * self._floors.room
         store.ledger.fees[heroic, : len(fees)] = fees
