@@ -32,7 +32,7 @@ def test_a_round_is_reused_when_accurate_enough_and_otherwise_resumed(solves):
     rough = cached(0.2)
     again = cached(0.3)
     assert solves == [None] and again.checksum == rough.checksum and again.target == 0.3
-    fine = cached(0.005)
+    fine = cached(rough.exploitability / 2)
     assert solves[1].checksum == rough.checksum and fine.exploitability < rough.exploitability
     assert cached(0.2).checksum == fine.checksum and len(solves) == 2
 

@@ -69,7 +69,8 @@ def by_the_page(solution, now, hand):
     said = Counter()
     for move in (r.move for r in page if (r.faced, r.best_face, r.held) == (*place, column)):
         if move.startswith("switch"):
-            bids = [b for b in now.legal if isinstance(b, ls.Bid) and b.zhai == last.zhai]
+            raises = ladder(rules, solution.dice).legal(now.turn, place[0])
+            bids = [b for b in raises if isinstance(b, ls.Bid) and b.zhai == last.zhai]
             bids = [b for b in bids if b.face not in (last.face, ls.ENS)]
             most = max(held(b.face, b.zhai) for b in bids)
             lowest = next(b for b in bids if held(b.face, b.zhai) == most)

@@ -169,6 +169,7 @@ def test_a_match_has_a_row_for_each_position(match, tmp_path):
     rows, page = read_csv(tmp_path / "m.csv"), (tmp_path / "m.md").read_text()
     assert [row["position"] for row in rows] == [str(position) for position in match.positions]
     assert "Version" in rows[-1]["notes"]  # there are fewer rows than notes
+    assert len(match.to_pandas()) == len(match.positions) and "<table" in match._repr_html_()
     for row in rows:
         low, high = match.bounds(row["position"])
         assert (float(row["chance_0"]), float(row["chance_1"])) == match.chances(row["position"])

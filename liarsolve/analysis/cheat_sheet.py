@@ -41,7 +41,7 @@ _made: WeakKeyDictionary[Solution, CheatSheet] = WeakKeyDictionary()
 
 
 def cheat_sheet(solution: Solution) -> CheatSheet:
-    """The sheet for a solution. With two full cups this takes some seconds, the first time."""
+    """The sheet for a solution. With two full cups this takes up to a minute, the first time."""
     if solution not in _made:
         _made[solution] = _make(solution)
     return _made[solution]

@@ -1,6 +1,5 @@
 """`liarsolve advise`: what to say with this hand, after these bids."""
 
-from fractions import Fraction
 from typing import TYPE_CHECKING, Annotated
 
 import typer
@@ -17,6 +16,7 @@ from liarsolve.cli.options import (
 from liarsolve.cli.output import say, say_json, say_table
 from liarsolve.cli.solve import ThreadsOption
 from liarsolve.game.notation import show_dice, show_face, show_hand, show_history
+from liarsolve.solutions.wording import percent
 
 if TYPE_CHECKING:
     from liarsolve.analysis.advice import Advice
@@ -96,12 +96,6 @@ def say_beliefs(advice: "Advice", names: list[str]) -> None:
     faces = (f"{show_face(rules, face)}s" for face in range(1, rules.sides + 1))
     say("Dice to expect of each face:")
     say_table(["cup", *faces, "before bids"], lines)
-
-
-def percent(chance: float | Fraction) -> str:
-    """A whole percentage, which never rounds to certain or to impossible."""
-    text = f"{float(chance):.0%}"
-    return text if chance in (0, 1) else {"0%": "<1%", "100%": ">99%"}.get(text, text)
 
 
 def signed(value: float) -> str:

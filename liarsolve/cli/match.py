@@ -54,9 +54,9 @@ def match(
     """Each seat's chance to win a whole match, from every position."""
     chosen = read_rules(rules, house)
     if out:
-        from liarsolve.reports.export import TABLE_WRITERS, _writer
+        from liarsolve.reports.export import TABLE_WRITERS, writer_for
 
-        _writer(TABLE_WRITERS, out)  # refuse it now, and not after the work
+        writer_for(TABLE_WRITERS, out)  # refuse it now, and not after the work
     from liarsolve.matches.cluster import dask_executor
     from liarsolve.matches.solve import solve_match
 

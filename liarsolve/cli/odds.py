@@ -14,7 +14,8 @@ from liarsolve.game.bids import ENS, SUM, Bid
 from liarsolve.game.notation import in_words, read_hand, show_face, show_hand
 from liarsolve.probability import exact
 from liarsolve.probability.view import read_others
-from liarsolve.reports.odds_table import odds_rows, percent
+from liarsolve.reports.odds_table import odds_rows
+from liarsolve.solutions.wording import percent
 
 
 def odds(
@@ -89,14 +90,14 @@ def odds(
     sense = "Exactly" if exactly else "At least"
     if single:
         chance = chances[single]
-        say(f"{sense} {in_words(rules, single)} ({single}): {percent(chance)} = {chance}")
+        say(f"{sense} {in_words(rules, single)} ({single}): {percent(chance, 2)} = {chance}")
         return
     grid: dict[int, dict[str, str]] = defaultdict(dict)
     columns = {}
     for each, chance in chances.items():
         face = {ENS: "ens", SUM: "sum"}.get(each.face) or f"x{show_face(rules, each.face)}"
         columns[each.zhai, each.face] = column = face + each.flag
-        grid[each.count][column] = percent(chance)
+        grid[each.count][column] = percent(chance, 2)
     names = [columns[key] for key in sorted(columns)]
     lines = ([count, *(grid[count].get(column, "") for column in names)] for count in sorted(grid))
     say_table([sense.lower(), *names], lines, left=0)

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from liarsolve.cli.advise import GoodEnoughOption, percent, say_beliefs, say_choices
+from liarsolve.cli.advise import GoodEnoughOption, say_beliefs, say_choices
 from liarsolve.cli.options import HouseOption, JsonOption, RulesArgument, read_rules
 from liarsolve.cli.output import say, say_json, say_table
 from liarsolve.cli.solve import ThreadsOption
@@ -16,7 +16,7 @@ from liarsolve.game.bids import EXACT, SUM, Action, Bid
 from liarsolve.game.hands import is_staircase
 from liarsolve.game.notation import in_words, read_dice, show_dice, show_hand
 from liarsolve.game.round import Round
-from liarsolve.solutions.wording import show_error
+from liarsolve.solutions.wording import percent, show_error
 
 if TYPE_CHECKING:
     from liarsolve.analysis.sparring import Move, Sparring

@@ -26,6 +26,7 @@ from liarsolve.matches.shipped import best_table
 if TYPE_CHECKING:
     from liarsolve.matches.directory import Directory, Memory
     from liarsolve.matches.stakes import Stakes
+    from liarsolve.reports.table import Table
     from liarsolve.solutions.solution import Solution
 
 
@@ -95,6 +96,19 @@ class Match:
         limits = read_limits(s.target, s.seconds, None, s.memory, s.threads)
         solve = cached_round if s.cache else solve_round
         return solve(rules, at.dice, limits, payoffs=self._stakes(at).payoffs)
+
+    def table(self) -> "Table[Any]":
+        """A row for each position."""
+        from liarsolve.reports.match_table import match_table
+
+        return match_table(self)
+
+    def to_pandas(self) -> Any:
+        """`table` as a DataFrame."""
+        return self.table().to_pandas()
+
+    def _repr_html_(self) -> str:
+        return self.table()._repr_html_()
 
     def export(self, path: str | os.PathLike[str]) -> None:
         """Write the table of positions, by extension: .csv, .json, .md, .tex or .html."""

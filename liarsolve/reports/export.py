@@ -37,14 +37,14 @@ SOLUTION_WRITERS = {
 
 def export_table(table: Table[Any], path: str | os.PathLike[str]) -> None:
     """Write a table, atomically."""
-    write = _writer(TABLE_WRITERS, path)
+    write = writer_for(TABLE_WRITERS, path)
     with atomic_write(path) as file:
         write(table, file)
 
 
 def export_solution(solution: "Solution", path: str | os.PathLike[str], **options: Any) -> None:
     """See `Solution.export`. Options that are None are left to the writer."""
-    write = _writer(SOLUTION_WRITERS, path)
+    write = writer_for(SOLUTION_WRITERS, path)
     write(solution, path, **{name: value for name, value in options.items() if value is not None})
 
 
@@ -69,7 +69,7 @@ def _export_pages(solution: "Solution", path: str | os.PathLike[str], **options:
     export_table(table, path)
 
 
-def _writer(writers: Mapping[str, str], path: str | os.PathLike[str]) -> Callable[..., None]:
+def writer_for(writers: Mapping[str, str], path: str | os.PathLike[str]) -> Callable[..., None]:
     if not isinstance(path, str | os.PathLike):
         raise FileError(f"An export is named by its path, not by {type(path).__name__}.")
     if (home := writers.get(Path(path).suffix.lower())) is None:

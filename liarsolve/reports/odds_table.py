@@ -11,6 +11,7 @@ from liarsolve.game.hands import Hand
 from liarsolve.game.notation import in_words, show_hand
 from liarsolve.reports.provenance import face_notes
 from liarsolve.reports.table import Column, Table, figures
+from liarsolve.solutions.wording import percent
 
 
 class OddsRow(NamedTuple):
@@ -44,7 +45,7 @@ def odds_rows(
         (
             Column("bid"),
             Column("words"),
-            figures("chance", percent),
+            figures("chance", lambda chance: percent(chance, 2)),
             Column("fraction", bracketed=True, printed=short),
         ),
         [OddsRow(bid, in_words(rules, bid), chance, chance) for bid, chance in chances.items()],
@@ -56,11 +57,3 @@ def odds_rows(
             "version": __version__,
         },
     )
-
-
-def percent(chance: Fraction) -> str:
-    """A chance to two decimals, which never rounds to certain or to impossible."""
-    if chance in (0, 1):
-        return f"{100 * chance}%"
-    text = f"{float(chance):.2%}"
-    return {"0.00%": "<0.01%", "100.00%": ">99.99%"}.get(text, text)

@@ -1,6 +1,5 @@
 """Words that several charts and the explorer share."""
 
-from fractions import Fraction
 from typing import TYPE_CHECKING
 
 from liarsolve import __version__
@@ -51,15 +50,3 @@ def seat_name(seat: int) -> str:
 
 def dice_count(dice: int) -> str:
     return f"{dice} {'die' if dice == 1 else 'dice'}"
-
-
-def percent(chance: float | Fraction, places: int = 0) -> str:
-    """A percentage that never rounds to impossible or to certain."""
-    least = 10.0**-places
-    if chance <= 0 or chance >= 1:
-        return f"{float(chance):.0%}"
-    if chance < least / 100:
-        return f"<{least:.{places}f}%"
-    return (
-        f">{100 - least:.{places}f}%" if chance > 1 - least / 100 else f"{float(chance):.{places}%}"
-    )

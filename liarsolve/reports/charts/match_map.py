@@ -14,11 +14,11 @@ from liarsolve.game.notation import show_dice
 from liarsolve.matches.match import Match
 from liarsolve.matches.positions import Position
 from liarsolve.reports.charts.canvas import Canvas, Segment
-from liarsolve.reports.charts.captions import game_name, percent, rules_note, version_note
+from liarsolve.reports.charts.captions import game_name, rules_note, version_note
 from liarsolve.reports.charts.palette import MUTED, PALE
 from liarsolve.reports.match_table import match_table
 from liarsolve.reports.table import Table
-from liarsolve.solutions.wording import show_error
+from liarsolve.solutions.wording import percent, show_error
 
 MOST_PANELS = 36
 LABELS, ROW = 40.0, 26.0

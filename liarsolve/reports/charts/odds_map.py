@@ -10,10 +10,11 @@ from matplotlib.figure import Figure
 from liarsolve.game.bids import ENS, SUM, Bid
 from liarsolve.probability.exact import OddsTable
 from liarsolve.reports.charts.canvas import Canvas, Phrase, Segment
-from liarsolve.reports.charts.captions import percent, rules_note, version_note
+from liarsolve.reports.charts.captions import rules_note, version_note
 from liarsolve.reports.charts.palette import MUTED
 from liarsolve.reports.odds_table import OddsRow, odds_rows
 from liarsolve.reports.table import Table
+from liarsolve.solutions.wording import percent
 
 MOST_COUNTS, SETTLED = 24, Fraction(1, 1000)
 LABELS, ROW = 52.0, 20.0

@@ -10,13 +10,14 @@ from liarsolve.game.bids import Action
 from liarsolve.game.hands import Hand, is_staircase
 from liarsolve.game.notation import HistoryLike, face_in_words
 from liarsolve.reports.charts.canvas import Canvas, Phrase, Segment, spoken, spoken_history
-from liarsolve.reports.charts.captions import percent, round_name, seat_name, solution_note
+from liarsolve.reports.charts.captions import round_name, seat_name, solution_note
 from liarsolve.reports.charts.hand_groups import bands
 from liarsolve.reports.charts.palette import FAINT, INK, MUTED, PALE, WHITE, distinct_colours
 from liarsolve.reports.charts.ranges import RARE, arrivals, frequencies, standing
 from liarsolve.reports.strategy_table import StrategyRow
 from liarsolve.reports.table import Table
 from liarsolve.solutions.solution import Solution
+from liarsolve.solutions.wording import percent
 
 DIE, BAR, GAP, LABELS = 10.0, 11.0, 9.0, 50.0
 MOST_DICE = 8  # a larger hand is written as counts of its faces

@@ -4,8 +4,8 @@ import numpy as np
 
 from liarsolve.game.bids import Action
 from liarsolve.lanes import Row
-from liarsolve.reports.charts.captions import percent
 from liarsolve.solutions.spot import Spot
+from liarsolve.solutions.wording import percent
 
 RARE = 0.01  # of the likeliest hand's arrivals: below this, a hand's play is mostly noise
 

@@ -16,11 +16,12 @@ from liarsolve.game.hands import is_staircase, true_count
 from liarsolve.game.notation import HistoryLike, show_history
 from liarsolve.lanes import Row
 from liarsolve.reports.charts.canvas import Canvas, Phrase, Segment, spoken, spoken_history
-from liarsolve.reports.charts.captions import percent, round_name, seat_name, solution_note
+from liarsolve.reports.charts.captions import round_name, seat_name, solution_note
 from liarsolve.reports.charts.palette import CALLS, FAINT, MUTED, PALE, face_colour
 from liarsolve.reports.table import Column, Table, figures
 from liarsolve.solutions.solution import Solution
 from liarsolve.solutions.spot import Spot
+from liarsolve.solutions.wording import percent
 
 MIN_REACH, MOST_BIDS, MOST_SPOTS = 1e-3, 48, 5000
 RARE = 1e-5  # a cell with less reach is not drawn, as its play is mostly noise

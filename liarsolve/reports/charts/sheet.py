@@ -106,8 +106,8 @@ def _instructions(rules: Rules, replies: Mapping[Bid, Strips]) -> Iterator[str]:
     if any(isinstance(m, Switch) for row in replies.values() for s in row.values() for m in s):
         yield (
             "3. S is a switch: of the other faces, take the one you hold most, and make the "
-            "lowest legal bid on it; among equals, take the lower bid. S3 means switch if you "
-            "hold 3 or more of that face, and otherwise call."
+            "lowest bid on it that raises the row's bid; among equals, take the lower bid. S3 "
+            "means switch if you hold 3 or more of that face, and otherwise call."
             + " A switch neither enters nor leaves zhai."
             * rules.zhai
         )
