@@ -23,10 +23,13 @@ BLUFF_TARGETS = {"1v1": 5e-5, "2v1": 5e-5, "2v2": 5e-4}
 Row = tuple[str, str, str]
 
 
-def measure() -> list[Row]:
+def full_matches() -> list[Row]:
     """Rows of (figure, ours, the peer or the target)."""
-    rows = [row for match in FULL for row in full_match(*match)]
-    return rows + [bluff(*published) for published in LANCTOT]
+    return [row for match in FULL for row in full_match(*match)]
+
+
+def bluff_values() -> list[Row]:
+    return [bluff(*published) for published in LANCTOT]
 
 
 def full_match(name: str, dice: str, minutes: int) -> list[Row]:
@@ -102,5 +105,5 @@ def show(chances: tuple[float, ...]) -> str:
 
 
 if __name__ == "__main__":
-    for row in measure():
+    for row in full_matches() + bluff_values():
         print(*row, sep=" | ")

@@ -1,0 +1,82 @@
+"""OpenSpiel's default liar's dice, solved to one exploitability by us and by two peers.
+
+A peer's time leaves out its set-up and the measuring of its error. Ours includes both.
+"""
+
+import contextlib
+import io
+import os
+import statistics
+import tempfile
+import time
+import timeit
+from collections.abc import Callable, Iterator
+from unittest import mock
+
+import liarsolve as ls
+
+TARGET = 0.001
+
+
+def measure() -> Iterator[tuple[str, str, str]]:
+    import pyspiel
+
+    game = pyspiel.load_game("liars_dice")
+    runs = timeit.repeat(lambda: ls.solve("openspiel", "1v1", target=TARGET), number=1, repeat=9)
+    ours, solution = statistics.median(runs), ls.solve("openspiel", "1v1", target=TARGET)
+    judged = pyspiel.exploitability(game, as_table(solution))
+    if abs(judged - solution.exploitability) > 1e-9 or judged > TARGET:
+        raise AssertionError(f"OpenSpiel finds {judged}, and we {solution.exploitability}")
+    yield "liarsolve", f"{ours * 1000:.0f} ms", f"OpenSpiel's `exploitability` agrees: {judged:.6f}"
+    for name, peer in ("OpenSpiel, C++ CFR+", open_spiel), ("LiteEFG, DCFR", lite_efg):
+        seconds = converge(*peer(game))
+        yield name, f"{seconds:.1f} s", f"{seconds / ours:,.0f} times"
+
+
+def as_table(solution: ls.Solution) -> object:
+    from open_spiel.python.policy import python_policy_to_pyspiel_policy
+
+    return python_policy_to_pyspiel_policy(ls.to_openspiel(solution).to_tabular())
+
+
+def converge(iterate: Callable[[], object], error: Callable[[], float]) -> float:
+    """The seconds of iterating, up to the last measurement that still missed the target."""
+    seconds = 0.0
+    while True:
+        began = time.perf_counter()
+        for _ in range(10):
+            iterate()
+        took = time.perf_counter() - began
+        if error() <= TARGET:
+            return seconds
+        seconds += took
+
+
+def open_spiel(game: object) -> tuple[Callable[[], object], Callable[[], float]]:
+    import pyspiel
+
+    solver = pyspiel.CFRPlusSolver(game)
+    return solver.evaluate_and_update_policy, lambda: pyspiel.exploitability(
+        game, solver.average_policy()
+    )
+
+
+def lite_efg(game: object) -> tuple[Callable[[], object], Callable[[], float]]:
+    import LiteEFG
+    from LiteEFG.baselines import DCFR
+
+    # It writes the game under the home folder, and prints a banner.
+    with (
+        tempfile.TemporaryDirectory() as home,
+        mock.patch.dict(os.environ, HOME=home),
+        contextlib.redirect_stdout(io.StringIO()),
+    ):
+        env, graph = LiteEFG.OpenSpielEnv(game, traverse_type="Enumerate"), DCFR.graph()
+        env.set_graph(graph)
+    average = graph.current_strategy("average-iterate")
+
+    def error() -> float:
+        env.update_strategy(average)
+        return sum(env.exploitability(average, "last-iterate")) / 2
+
+    return lambda: graph.update_graph(env), error

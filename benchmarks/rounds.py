@@ -1,0 +1,133 @@
+"""How long rounds take to solve, and what they are worth."""
+
+import itertools
+import statistics
+import time
+from collections.abc import Iterable, Iterator
+from pathlib import Path
+
+from matplotlib.figure import Figure
+
+import liarsolve as ls
+from liarsolve.game.notation import show_dice
+from liarsolve.solutions.wording import show_bounds, show_error
+
+ROOT = Path(__file__).parent.parent
+SOLVED = ROOT / "build" / "rounds"
+COLUMNS = "round", "target", "time", "exploitability", "nodes"
+
+# The rules, the dice, the target, and the seconds allowed.
+TWO_PLAYERS = [
+    ("chuiniu", "5v5", 0.005, 60),
+    ("chuiniu", "5v5", 0.002, 120),
+    ("chuiniu", "5v5", 0.001, 600),
+    ("taenkeboks", "4v4", 0.005, 60),
+    ("taenkeboks", "4v4", 0.002, 180),
+    ("chuiniu", "2v2", 0.001, 60),
+    ("chuiniu", "2v2", 0.0001, 60),
+    ("chuiniu", "2v2", 0.00001, 60),
+    ("perudo", "5v5", 0.01, 120),
+    ("dudo", "5v5", 0.01, 120),
+    ("dahua", "5v5", 0.01, 120),
+]
+MORE_PLAYERS = [
+    ("taenkeboks", "2v2v2", 0.001, 30),
+    ("taenkeboks", "4v4v4", 0.005, 60),
+    ("taenkeboks", "4v4v4", 0.001, 60),
+    ("chuiniu", "5v5v5", 0.005, 60),
+    ("chuiniu", "5v5v5", 0.001, 60),
+    ("taenkeboks", "4v4v4v4", 0.005, 60),
+    ("taenkeboks", "4v4v4v4", 0.002, 60),
+    ("chuiniu", "5v5v5v5", 0.005, 60),
+    ("taenkeboks", "4v4v4v4v4", 0.01, 60),
+    ("taenkeboks", "4v4v4v4v4v4", 0.01, 60),
+    ("chuiniu", "5v5v5v5v5v5", 0.01, 60),
+]
+
+Row = tuple[str, ...]
+
+
+def two_players() -> Iterator[Row]:
+    yield from (timed(*case) for case in TWO_PLAYERS)
+    plot([tightest("chuiniu", "5v5"), tightest("taenkeboks", "4v4"), tightest("chuiniu", "2v2")])
+
+
+def more_players() -> Iterator[Row]:
+    return (timed(*case) for case in MORE_PLAYERS)
+
+
+def every_pair() -> Iterator[Row]:
+    for rules, most in ("chuiniu", 5), ("taenkeboks", 4):
+        yield survey(rules, itertools.product(range(1, most + 1), repeat=2), 0.005)
+
+
+def every_table() -> Iterator[Row]:
+    for seats in 3, 4:
+        yield survey("taenkeboks", itertools.product(range(1, 5), repeat=seats), 0.01)
+
+
+def values() -> Iterator[Row]:
+    for rules, dice in dict.fromkeys(case[:2] for case in TWO_PLAYERS):
+        solution = ls.load(tightest(rules, dice))
+        assert solution.bounds
+        yield f"{rules} {dice}", show_bounds(solution.bounds), show_error(solution.exploitability)
+
+
+def files_to_check() -> list[Path]:
+    cases = ("chuiniu", "5v5", 0.002), ("taenkeboks", "4v4", 0.002), ("taenkeboks", "4v4v4", 0.005)
+    return [path(*case) for case in cases]
+
+
+def timed(rules: str, dice: str, target: float, allowed: float) -> Row:
+    solution, seconds = solve(rules, dice, target, allowed)
+    SOLVED.mkdir(parents=True, exist_ok=True)
+    solution.save(path(rules, dice, target))
+    error = show_error(solution.exploitability)
+    if not solution.bounds:
+        error += f" (worst seat {show_error(max(solution.gains))})"
+    took = f"{seconds:.3g} s" + ("" if solution.converged else ", **missed**")
+    return f"{rules} {dice}", f"{target:g}", took, error, f"{solution.trace[-1].nodes:,}"
+
+
+def survey(rules: str, tables: Iterable[tuple[int, ...]], target: float) -> Row:
+    times, missed = {}, []
+    for dice in map(show_dice, tables):
+        solution, times[dice] = solve(rules, dice, target, 120)
+        if not solution.converged:
+            missed.append(f"{dice} ({show_error(solution.exploitability)})")
+    slowest = max(times, key=lambda dice: times[dice])
+    return (
+        f"{rules}, all {len(times)} with {len(solution.dice)} cups",
+        f"{target:g}",
+        f"{statistics.mean(times.values()):.2g} s",
+        f"{times[slowest]:.3g} s ({slowest})",
+        ", ".join(missed) or "none",
+    )
+
+
+def solve(rules: str, dice: str, target: float, allowed: float) -> tuple[ls.Solution, float]:
+    began = time.perf_counter()
+    solution = ls.solve(rules, dice, target=target, max_seconds=allowed)
+    return solution, time.perf_counter() - began
+
+
+def path(rules: str, dice: str, target: float) -> Path:
+    return SOLVED / f"{rules}-{dice}-{target:g}.liar"
+
+
+def tightest(rules: str, dice: str) -> Path:
+    return path(rules, dice, min(case[2] for case in TWO_PLAYERS if case[:2] == (rules, dice)))
+
+
+def plot(files: list[Path]) -> None:
+    figure = Figure(figsize=(7, 4), layout="constrained")
+    axes = figure.subplots()
+    for file, colour in zip(files, ["#0072B2", "#D55E00", "#009E73"], strict=True):
+        solution = ls.load(file)
+        seconds, errors = zip(*((p.seconds, p.exploitability) for p in solution.trace), strict=True)
+        label = f"{solution.rules.title} {show_dice(solution.dice)}"
+        axes.loglog(seconds, errors, color=colour, drawstyle="steps-post", label=label)
+    axes.set(xlabel="seconds on two cores", ylabel="exploitability, whole game", xlim=(0.05, None))
+    axes.grid(alpha=0.3)
+    axes.legend(frameon=False)
+    figure.savefig(ROOT / "docs" / "images" / "performance.png", dpi=110)

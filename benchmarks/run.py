@@ -1,0 +1,77 @@
+"""Rerun the published figures: `python benchmarks/run.py [SECTION...]`, on an idle machine.
+
+It needs the `bench` extra. Each section's table goes into docs/ as soon as it is measured, between
+the comments that name it, so an interrupted run can go on with the sections that are left.
+"""
+
+import argparse
+import re
+from collections.abc import Callable, Iterable
+from pathlib import Path
+
+import baselines
+import check
+import kernels
+import matches
+import odds
+import peers
+import rounds
+import start_up
+
+import liarsolve as ls
+
+DOCS = Path(__file__).parent.parent / "docs"
+Rows = Iterable[tuple[str, ...]]
+
+# Each section's column headings, and what measures its rows. Later ones use earlier ones' files.
+SECTIONS: dict[str, tuple[tuple[str, ...], Callable[[], Rows]]] = {
+    "two-players": (rounds.COLUMNS, rounds.two_players),
+    "more-players": (rounds.COLUMNS, rounds.more_players),
+    "pairs": (("rounds", "target", "mean", "slowest", "missed"), rounds.every_pair),
+    "tables": (("rounds", "target", "mean", "slowest", "missed"), rounds.every_table),
+    "values": (("round", "opener's value", "exploitability"), rounds.values),
+    "peers": (("solver", "time", "against ours"), peers.measure),
+    "start-up": (("figure", "measured"), start_up.measure),
+    "kernels": (("figure", "measured"), kernels.measure),
+    "odds": (("figure", "ours", "peer or target"), odds.measure),
+    "matches": (("figure", "ours", "peer or target"), matches.full_matches),
+    "bluff": (("figure", "ours", "published"), matches.bluff_values),
+    "checks": (("check", "claimed", "found"), lambda: check.measure(rounds.files_to_check())),
+    "baselines": (
+        ("figure", "measured", "against our solution"),
+        lambda: baselines.measure(ls.load(rounds.files_to_check()[0])),
+    ),
+}
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("sections", nargs="*", metavar="SECTION", help=", ".join(SECTIONS))
+    names = parser.parse_args().sections or list(SECTIONS)
+    if unknown := set(names) - set(SECTIONS):
+        parser.error(f"no such section: {', '.join(sorted(unknown))}")
+    for warm_up in ("chuiniu", "2v2"), ("openspiel", "1v1"):
+        ls.solve(*warm_up)
+    for name in names:
+        columns, measure = SECTIONS[name]
+        lines = [line(columns), line(["---"] * len(columns))]
+        for row in measure():
+            lines.append(line(row))
+            print(lines[-1], flush=True)
+        publish(name, "\n".join(lines))
+
+
+def line(cells: Iterable[str]) -> str:
+    return f"| {' | '.join(cells)} |"
+
+
+def publish(name: str, table: str) -> None:
+    place = re.compile(f"(?<=<!-- {name} -->\n).*?(?=<!-- end -->)", re.DOTALL)
+    for page in DOCS.glob("*.md"):
+        text = page.read_text(encoding="utf-8")
+        if place.search(text):
+            page.write_text(place.sub(lambda _: f"\n{table}\n\n", text), encoding="utf-8")
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,64 @@
+"""What a user waits for and what it costs the machine, each in a process of its own."""
+
+import json
+import os
+import signal
+import subprocess
+import sys
+import tempfile
+import time
+from collections.abc import Iterator
+
+from odds import best, run
+
+SOLVE = """
+import json, resource, liarsolve as ls
+ls.solve("chuiniu", "2v1")
+s = ls.solve("chuiniu", "5v5", threads={threads})
+print(json.dumps([s.seconds, resource.getrusage(resource.RUSAGE_SELF).ru_maxrss, s.checksum]))
+"""
+INTERRUPT = """
+import liarsolve as ls
+try:
+    ls.solve("chuiniu", "5v5", target=1e-6)
+except ls.Interrupted:
+    print(flush=True)
+"""
+
+
+def measure() -> Iterator[tuple[str, str]]:
+    yield (
+        "`import liarsolve`, with Python's start",
+        f"{best(lambda: run('-c', 'import liarsolve')):.2f} s",
+    )
+    yield "first `liarsolve solve chuiniu 2v2`, compiling included", f"{first_solve():.0f} s"
+    runs = [json.loads(run("-c", SOLVE.format(threads=threads))) for threads in [1, 2] * 3]
+    if len({checksum for *_, checksum in runs}) > 1:
+        raise AssertionError("The solution depends on the number of threads.")
+    one, two = (min(seconds for seconds, *_ in runs[start::2]) for start in (0, 1))
+    yield (
+        "chuiniu 5v5 to 0.005 on one thread, and on two",
+        f"{one:.1f} s, {two:.1f} s: {one / two:.2f} times",
+    )
+    yield "its peak memory, whole process", f"{max(kib for _, kib, _ in runs) * 1024 / 1e6:.0f} MB"
+    yield "Ctrl-C after 10 s at 5v5, until a certified solution", f"{interrupt():.2f} s"
+
+
+def first_solve() -> float:
+    with tempfile.TemporaryDirectory() as empty:
+        env = {**os.environ, "NUMBA_CACHE_DIR": empty, "LIARSOLVE_CACHE": empty}
+        began = time.perf_counter()
+        command = [sys.executable, "-m", "liarsolve", "solve", "chuiniu", "2v2"]
+        done = subprocess.run(command, env=env, check=True, capture_output=True, text=True)
+        assert "Compiling" in done.stderr
+        return time.perf_counter() - began
+
+
+def interrupt() -> float:
+    code = "import signal; signal.signal(signal.SIGINT, signal.default_int_handler)" + INTERRUPT
+    with subprocess.Popen([sys.executable, "-c", code], stdout=subprocess.PIPE) as process:
+        time.sleep(10)
+        began = time.perf_counter()
+        process.send_signal(signal.SIGINT)
+        assert process.stdout and process.stdout.readline()
+        return time.perf_counter() - began
