@@ -41,13 +41,16 @@ def as_table(solution: ls.Solution) -> object:
 
 def converge(iterate: Callable[[], object], error: Callable[[], float]) -> float:
     """The seconds of iterating, up to the last measurement that still missed the target."""
-    seconds = 0.0
+    seconds, rounds = 0.0, 0
     while True:
         began = time.perf_counter()
         for _ in range(10):
             iterate()
         took = time.perf_counter() - began
-        if error() <= TARGET:
+        rounds += 1
+        # Measuring is slower than iterating, and neither peer is near after 100 iterations.
+        if rounds >= 10 and error() <= TARGET:
+            assert rounds > 10, "measure sooner"
             return seconds
         seconds += took
 

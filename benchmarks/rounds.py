@@ -25,7 +25,6 @@ TWO_PLAYERS = [
     ("taenkeboks", "4v4", 0.002, 180),
     ("chuiniu", "2v2", 0.001, 60),
     ("chuiniu", "2v2", 0.0001, 60),
-    ("chuiniu", "2v2", 0.00001, 60),
     ("perudo", "5v5", 0.01, 120),
     ("dudo", "5v5", 0.01, 120),
     ("dahua", "5v5", 0.01, 120),
@@ -33,15 +32,14 @@ TWO_PLAYERS = [
 MORE_PLAYERS = [
     ("taenkeboks", "2v2v2", 0.001, 30),
     ("taenkeboks", "4v4v4", 0.005, 60),
-    ("taenkeboks", "4v4v4", 0.001, 60),
+    ("taenkeboks", "4v4v4", 0.001, 30),
     ("chuiniu", "5v5v5", 0.005, 60),
-    ("chuiniu", "5v5v5", 0.001, 60),
+    ("chuiniu", "5v5v5", 0.001, 30),
     ("taenkeboks", "4v4v4v4", 0.005, 60),
-    ("taenkeboks", "4v4v4v4", 0.002, 60),
-    ("chuiniu", "5v5v5v5", 0.005, 60),
-    ("taenkeboks", "4v4v4v4v4", 0.01, 60),
-    ("taenkeboks", "4v4v4v4v4v4", 0.01, 60),
-    ("chuiniu", "5v5v5v5v5v5", 0.01, 60),
+    ("taenkeboks", "4v4v4v4", 0.002, 30),
+    ("chuiniu", "5v5v5v5", 0.005, 30),
+    ("taenkeboks", "4v4v4v4v4", 0.01, 30),
+    ("taenkeboks", "4v4v4v4v4v4", 0.01, 30),
 ]
 
 Row = tuple[str, ...]

@@ -178,6 +178,8 @@ class Trainer:
             if self.rounds > 30 and self.gap > 0.9 * self._earlier_gap:
                 self._easing *= 0.7  # the error has stopped falling, so widen the tree
             self._easing, self._earlier_gap = max(self._easing, 0.01), self.gap
+        if self.iterations > 800:  # a long solve can afford more of the cheap nodes of small cups
+            self._easing = min(self._easing, max(self.game.priors.shape[1] / 256, 0.15))
         heroic = np.arange(self.seats) == self.hero
         bars = plan.bar * self._easing * self._scale * np.where(heroic, plan.hero_bar, 1)
         passing = child_for(store.tree, ROOT, self._floors.passing_bid(self.floor, self.hero))
