@@ -35,7 +35,7 @@ def bluff_values() -> list[Row]:
 def full_match(name: str, dice: str, minutes: int) -> list[Row]:
     seats = dice.count("v") + 1
     target = next(t.target for t in tables() if (t.rules.name, len(t.start)) == (name, seats))
-    match = ls.solve_match(name, dice, target=target, directory=DIRECTORY / f"{name}-{dice}")
+    match = ls.solve_match(name, dice, target=target, directory=DIRECTORY / name)
     title, played = f"{name} {dice} match", play_out(match, GAMES)
     errors = max(
         abs(share - chance) / max(chance * (1 - chance) / GAMES, 1e-12) ** 0.5

@@ -3,9 +3,13 @@
 import itertools
 import statistics
 import time
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator, Mapping
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
+from types import SimpleNamespace
+from typing import Any
 
+import matches
 from matplotlib.figure import Figure
 
 import liarsolve as ls
@@ -15,6 +19,7 @@ from liarsolve.solutions.wording import show_bounds, show_error
 ROOT = Path(__file__).parent.parent
 SOLVED = ROOT / "build" / "rounds"
 COLUMNS = "round", "target", "time", "exploitability", "nodes"
+TABLE_TARGET = 0.01
 
 # The rules, the dice, the target, and the seconds allowed.
 TWO_PLAYERS = [
@@ -55,13 +60,24 @@ def more_players() -> Iterator[Row]:
 
 
 def every_pair() -> Iterator[Row]:
-    for rules, most in ("chuiniu", 5), ("taenkeboks", 4):
-        yield survey(rules, itertools.product(range(1, most + 1), repeat=2), 0.005)
+    """A two-player match solves each pair of cups once, on one core, and records the time."""
+    for rules, dice in ("chuiniu", "5v5"), ("taenkeboks", "4v4"):
+        match = ls.solve_match(rules, dice, directory=matches.DIRECTORY / rules)
+        rounds = {str(position): match.figures(position) for position in match.positions}
+        yield summary(f"{rules}, all {len(rounds)}", match.target, rounds)
 
 
 def every_table() -> Iterator[Row]:
     for seats in 3, 4:
-        yield survey("taenkeboks", itertools.product(range(1, 5), repeat=seats), 0.01)
+        tables = list(map(show_dice, itertools.product(range(1, 5), repeat=seats)))
+        with ThreadPoolExecutor(2) as pool:
+            rounds = dict(zip(tables, pool.map(on_one_core, tables), strict=True))
+        yield summary(f"all {len(rounds)} with {seats} cups", TABLE_TARGET, rounds)
+
+
+def on_one_core(dice: str) -> SimpleNamespace:
+    solution = ls.solve("taenkeboks", dice, target=TABLE_TARGET, max_seconds=120, threads=1)
+    return SimpleNamespace(seconds=solution.seconds, exploitability=solution.exploitability)
 
 
 def values() -> Iterator[Row]:
@@ -87,18 +103,14 @@ def timed(rules: str, dice: str, target: float, allowed: float) -> Row:
     return f"{rules} {dice}", f"{target:g}", took, error, f"{solution.trace[-1].nodes:,}"
 
 
-def survey(rules: str, tables: Iterable[tuple[int, ...]], target: float) -> Row:
-    times, missed = {}, []
-    for dice in map(show_dice, tables):
-        solution, times[dice] = solve(rules, dice, target, 120)
-        if not solution.converged:
-            missed.append(f"{dice} ({show_error(solution.exploitability)})")
-    slowest = max(times, key=lambda dice: times[dice])
+def summary(title: str, target: float, rounds: Mapping[str, Any]) -> Row:
+    slowest = sorted(rounds, key=lambda dice: -rounds[dice].seconds)[:5]
+    missed = [dice for dice, one in rounds.items() if one.exploitability > target]
     return (
-        f"{rules}, all {len(times)} with {len(solution.dice)} cups",
+        title,
         f"{target:g}",
-        f"{statistics.mean(times.values()):.2g} s",
-        f"{times[slowest]:.3g} s ({slowest})",
+        f"{statistics.mean(one.seconds for one in rounds.values()):.2g} s",
+        ", ".join(f"{dice} {rounds[dice].seconds:.0f} s" for dice in slowest),
         ", ".join(missed) or "none",
     )
 

@@ -27,8 +27,8 @@ Rows = Iterable[tuple[str, ...]]
 SECTIONS: dict[str, tuple[tuple[str, ...], Callable[[], Rows]]] = {
     "two-players": (rounds.COLUMNS, rounds.two_players),
     "more-players": (rounds.COLUMNS, rounds.more_players),
-    "pairs": (("rounds", "target", "mean", "slowest", "missed"), rounds.every_pair),
-    "tables": (("rounds", "target", "mean", "slowest", "missed"), rounds.every_table),
+    "pairs": (("rounds", "target", "mean", "slowest", "never reached it"), rounds.every_pair),
+    "tables": (("rounds", "target", "mean", "slowest", "never reached it"), rounds.every_table),
     "values": (("round", "opener's value", "exploitability"), rounds.values),
     "peers": (("solver", "time", "against ours"), peers.measure),
     "start-up": (("figure", "measured"), start_up.measure),

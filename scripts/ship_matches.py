@@ -34,7 +34,7 @@ def main() -> None:
             dice,
             target=args.target,
             max_round_seconds=args.max_round_seconds,
-            directory=args.directory / name.replace(":", "-"),
+            directory=args.directory / Path(rules).stem,  # one game's matches share their endings
             progress=True,
         )
         settings = {"max_round_seconds": args.max_round_seconds, "cores": os.cpu_count()}
