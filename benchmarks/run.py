@@ -70,7 +70,7 @@ def publish(name: str, table: str) -> None:
     for page in DOCS.glob("*.md"):
         text = page.read_text(encoding="utf-8")
         if place.search(text):
-            page.write_text(place.sub(lambda _: f"\n{table}\n\n", text), encoding="utf-8")
+            page.write_text(place.sub(lambda _: f"\n{table}\n\n", text, count=1), encoding="utf-8")
 
 
 if __name__ == "__main__":
