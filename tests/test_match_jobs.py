@@ -202,4 +202,4 @@ def test_the_shipping_script_replaces_one_table_at_a_time(tmp_path):
     new, *rest = json.loads(out.read_text())
     assert rest == json.loads(shipped.PATH.read_text())[1:]
     assert (new["target"], new["version"]) == (0.03, ls.__version__)
-    assert len(list(tmp_path.glob("chuiniu-2v1/*.json"))) == len(new["positions"]) == 3
+    assert len(list(tmp_path.glob("chuiniu/*.json"))) == len(new["positions"]) == 3
