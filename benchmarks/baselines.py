@@ -17,7 +17,9 @@ RULES, DICE = "chuiniu", (5, 5)
 STRATEGIES = "cheat sheet", "threshold", "expected", "honest"  # the slowest first
 
 
-def measure(solution: ls.Solution | None = None, seconds: float = 120) -> list[tuple[str, str, str]]:
+def measure(
+    solution: ls.Solution | None = None, seconds: float = 120
+) -> list[tuple[str, str, str]]:
     solution = solution or ls.solve(RULES, DICE, max_seconds=20)
     with ProcessPoolExecutor(2) as pool:
         return list(pool.map(partial(row, solution, seconds), STRATEGIES))
