@@ -29,20 +29,20 @@ _HOMES = {
     "Solution": "solutions.solution",
     "chart": "reports.charts.kinds",
     "chart_data": "reports.charts.kinds",
-    "Evaluation": "analysis.evaluation",
-    "evaluate": "analysis.evaluate",
+    "Evaluation": "analysis.measuring.evaluation",
+    "evaluate": "analysis.measuring.evaluate",
     "baseline": "solutions.baselines",
-    "from_openspiel": "analysis.openspiel",
-    "openspiel_policy": "analysis.openspiel",
-    "to_openspiel": "analysis.openspiel",
+    "from_openspiel": "analysis.measuring.openspiel",
+    "openspiel_policy": "analysis.measuring.openspiel",
+    "to_openspiel": "analysis.measuring.openspiel",
     "load": "solutions.file",
     "solve": "solutions.solve",
     "Match": "matches.match",
     "MatchProgress": "matches.progress",
     "solve_match": "matches.solve",
     "WorkerError": "errors",
-    "Advice": "analysis.advice",
-    "advise": "analysis.consult",
+    "Advice": "analysis.advising.advice",
+    "advise": "analysis.advising.advise",
     "Round": "game.round",
     "Rules": "game.rules",
     "RulesError": "errors",
@@ -50,14 +50,14 @@ _HOMES = {
 __all__ = list(_HOMES)
 
 if TYPE_CHECKING:
-    from liarsolve.analysis.advice import Advice as Advice
-    from liarsolve.analysis.consult import advise as advise
-    from liarsolve.analysis.evaluate import evaluate as evaluate
-    from liarsolve.analysis.evaluation import Evaluation as Evaluation
+    from liarsolve.analysis.advising.advice import Advice as Advice
+    from liarsolve.analysis.advising.advise import advise as advise
     from liarsolve.analysis.exact.value import exact_value as exact_value
-    from liarsolve.analysis.openspiel import from_openspiel as from_openspiel
-    from liarsolve.analysis.openspiel import openspiel_policy as openspiel_policy
-    from liarsolve.analysis.openspiel import to_openspiel as to_openspiel
+    from liarsolve.analysis.measuring.evaluate import evaluate as evaluate
+    from liarsolve.analysis.measuring.evaluation import Evaluation as Evaluation
+    from liarsolve.analysis.measuring.openspiel import from_openspiel as from_openspiel
+    from liarsolve.analysis.measuring.openspiel import openspiel_policy as openspiel_policy
+    from liarsolve.analysis.measuring.openspiel import to_openspiel as to_openspiel
     from liarsolve.errors import FileError as FileError
     from liarsolve.errors import IllegalMoveError as IllegalMoveError
     from liarsolve.errors import InputError as InputError

@@ -14,7 +14,7 @@ from hypothesis import strategies as st
 from naive_game import any_rules, table_count
 
 import liarsolve as ls
-from liarsolve.analysis import adviser
+from liarsolve.analysis.advising import adviser
 from liarsolve.game.presets import PRESETS
 from liarsolve.matches.solve import match_payoffs
 from liarsolve.solutions.limits import read_limits

@@ -7,7 +7,7 @@ from pathlib import Path
 import pytest
 
 import liarsolve as ls
-from liarsolve.analysis import preparation
+from liarsolve.analysis.advising import preparation
 from liarsolve.game.presets import PRESETS
 from liarsolve.solutions import cache
 

@@ -58,7 +58,7 @@ def assert_fits(figure):
     ],
 )
 def test_a_chart_fits_its_page_and_states_its_rules_and_error(rules, dice, monkeypatch):
-    monkeypatch.setattr("liarsolve.analysis.sheet_tuning.STEPS", 2)
+    monkeypatch.setattr("liarsolve.analysis.sheets.tuning.STEPS", 2)
     monkeypatch.setattr(canvas, "DPI", 100)
     solution = solved(rules, dice)
     opening = Counter(solution.strategy([2])).most_common(1)[0][0]
@@ -229,7 +229,7 @@ def test_the_command_writes_each_format(cli, file, tmp_path):
 def test_the_example_draws_the_manuals_pictures(tmp_path, monkeypatch):
     root = Path(__file__).parent.parent
     monkeypatch.chdir(tmp_path)
-    monkeypatch.setattr("liarsolve.analysis.sheet_tuning.STEPS", 2)
+    monkeypatch.setattr("liarsolve.analysis.sheets.tuning.STEPS", 2)
     runpy.run_path(str(root / "examples/draw_charts.py"))
     shown = re.findall(r"images/(\w+\.png)", (root / "docs/charts.md").read_text("utf-8"))
     assert sorted(shown) == sorted(path.name for path in tmp_path.iterdir())

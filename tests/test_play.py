@@ -7,7 +7,7 @@ from itertools import cycle
 import pytest
 
 import liarsolve as ls
-from liarsolve.analysis.sparring import Sparring
+from liarsolve.analysis.advising.sparring import Sparring
 from liarsolve.game.presets import PRESETS
 from liarsolve.solutions.limits import read_limits
 

@@ -1,1 +1,1 @@
-"""What can be learnt from a solution: advice, and measures of other strategies."""
+"""What can be learnt from a solution: advice, cheat sheets, exact values and measures of others."""

@@ -4,7 +4,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from liarsolve.analysis import consult
+from liarsolve.analysis.advising import advise as consult
 from liarsolve.cli.options import (
     DiceArgument,
     HistoryOption,
@@ -19,7 +19,7 @@ from liarsolve.game.notation import show_dice, show_face, show_hand, show_histor
 from liarsolve.solutions.wording import percent
 
 if TYPE_CHECKING:
-    from liarsolve.analysis.advice import Advice
+    from liarsolve.analysis.advising.advice import Advice
 
 GoalOption = Annotated[
     str, typer.Option(metavar="round|match", help="Play to win this round, or the whole match.")

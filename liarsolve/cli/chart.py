@@ -43,10 +43,10 @@ def chart(
     as_json: JsonOption = False,
 ) -> None:
     """Draw a strategy, a cheat sheet, the odds or a match. --json prints the plotted rows."""
-    from liarsolve.reports.charts import kinds
+    from liarsolve.reports.charts import kinds, pictures
 
     if out:
-        kinds.check_picture(out)
+        pictures.check_picture(out)
     elif not as_json:
         raise InputError("Name the picture to write, as in --out chart.png, or add --json.")
     if others is None and (hand is not None or exactly):
@@ -74,7 +74,7 @@ def chart(
         subject = load(source)
 
     if out:
-        kinds.save_chart(kinds.chart(subject, kind, history=history, seat=seat), out)
+        pictures.save_chart(kinds.chart(subject, kind, history=history, seat=seat), out)
         note(f"Saved {out}.")
     if as_json:
         say_json(kinds.chart_data(subject, kind, history=history, seat=seat).to_dict())

@@ -13,8 +13,8 @@ from liarsolve.game.notation import show_dice, show_hand, show_history
 from liarsolve.solutions.wording import show_bounds, show_error
 
 if TYPE_CHECKING:
-    from liarsolve.analysis.evaluation import Evaluation
-    from liarsolve.analysis.result import Result
+    from liarsolve.analysis.measuring.evaluation import Evaluation
+    from liarsolve.analysis.measuring.versus import Result
 
 
 def evaluate(
@@ -55,7 +55,7 @@ def evaluate(
         Path(p).expanduser().resolve() for p in (strategy, against) if p
     }:
         raise InputError(f"--out would overwrite {out}, which is being read. Choose another file.")
-    from liarsolve.analysis.evaluate import evaluate as measure
+    from liarsolve.analysis.measuring.evaluate import evaluate as measure
     from liarsolve.solutions.baselines import baseline
 
     found = measure(

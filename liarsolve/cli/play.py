@@ -19,7 +19,7 @@ from liarsolve.game.round import Round
 from liarsolve.solutions.wording import percent, show_error
 
 if TYPE_CHECKING:
-    from liarsolve.analysis.sparring import Move, Sparring
+    from liarsolve.analysis.advising.sparring import Move, Sparring
 
 HELP = "Type a bid such as 3x4 or 'three fours', or call, hint, rules or quit."
 
@@ -45,7 +45,7 @@ def play(
     cups = (chosen.start_dice,) * (players or 2) if dice is None else read_dice(dice)
     if players not in (None, len(cups)):
         raise InputError(f"{show_dice(cups)} is not {players} players. Leave out --players.")
-    from liarsolve.analysis.sparring import Sparring
+    from liarsolve.analysis.advising.sparring import Sparring
     from liarsolve.solutions.limits import read_limits
     from liarsolve.solver.game import check_size
 

@@ -19,11 +19,11 @@ READABLE_ROWS = 500
 
 # Each is "module:function" in this package, called as function(table, text_file).
 TABLE_WRITERS = {
-    ".csv": "data_formats:write_csv",
-    ".json": "data_formats:write_json",
-    ".md": "page_formats:write_markdown",
-    ".tex": "page_formats:write_latex",
-    ".html": "page_formats:write_html",
+    ".csv": "formats.data:write_csv",
+    ".json": "formats.data:write_json",
+    ".md": "formats.markdown:write_markdown",
+    ".tex": "formats.latex:write_latex",
+    ".html": "formats.web:write_html",
 }
 # Each is called as function(solution, path, **options), with the options that the user gave.
 SOLUTION_WRITERS = {

@@ -59,12 +59,12 @@ class Table(Sequence[R], Generic[R]):
         return f"<Table {self.title}: {len(self)} rows>"
 
     def __str__(self) -> str:
-        from liarsolve.reports.page_formats import text_preview
+        from liarsolve.reports.formats.text import text_preview
 
         return text_preview(self)
 
     def _repr_html_(self) -> str:
-        from liarsolve.reports.page_formats import html_preview
+        from liarsolve.reports.formats.web import html_preview
 
         return html_preview(self)
 

@@ -20,7 +20,7 @@ from liarsolve.solver.snapshot import Snapshot
 from liarsolve.solver.tree import LOCKED
 
 if TYPE_CHECKING:
-    from liarsolve.analysis.advice import Advice
+    from liarsolve.analysis.advising.advice import Advice
     from liarsolve.reports.strategy_table import StrategyRow
     from liarsolve.reports.table import Table
 
@@ -113,7 +113,7 @@ class Solution:
 
         Off the equilibrium path this solves again from there, by default for half a second at most.
         """
-        from liarsolve.analysis.adviser import advise_from
+        from liarsolve.analysis.advising.adviser import advise_from
 
         return advise_from(self, hand, history, max_seconds)
 
@@ -199,7 +199,7 @@ class Solution:
         )
 
     def _repr_html_(self) -> str:
-        from liarsolve.reports.page_formats import html_summary
+        from liarsolve.reports.formats.web import html_summary
         from liarsolve.reports.provenance import solution_notes
 
         return html_summary("A solved round", solution_notes(self))

@@ -23,8 +23,8 @@ from matplotlib.transforms import Affine2D
 from liarsolve.game import Rules
 from liarsolve.game.bids import ENS, Action, Bid
 from liarsolve.game.ladder import is_sum_round
-from liarsolve.reports.charts.dice import BODY, FONT, outline
 from liarsolve.reports.charts.marks import mark
+from liarsolve.reports.charts.outlines import BODY, FONT, outline
 from liarsolve.reports.charts.palette import FAINT, INK, MUTED, WHITE, ink_on
 
 MARGIN = 20.0

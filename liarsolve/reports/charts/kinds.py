@@ -1,14 +1,11 @@
 """`chart` and `chart_data`, and the kinds that they know."""
 
-import os
 from importlib import import_module
 from numbers import Integral
-from pathlib import Path
 from types import ModuleType
 from typing import TYPE_CHECKING, Any, NamedTuple, TypeAlias
 
-from liarsolve.errors import FileError, InputError, quote, suggest
-from liarsolve.files import atomic_write, check_target
+from liarsolve.errors import InputError, quote, suggest
 from liarsolve.game.notation import HistoryLike, split_history
 from liarsolve.probability.exact import OddsTable
 from liarsolve.reports.table import Table
@@ -37,12 +34,6 @@ KINDS = {
     "error": Kind("error_curve", "a solution"),
     "odds": Kind("odds_map", "an odds table"),
     "match": Kind("match_map", "a match"),
-}
-# Without a date, the same chart is the same file.
-FORMATS: dict[str, dict[str, None]] = {
-    ".png": {},
-    ".svg": {"Date": None},
-    ".pdf": {"CreationDate": None},
 }
 
 
@@ -76,24 +67,6 @@ def chart_data(
     module, options = _choose(source, kind, history, seat)
     table: Table[Any] = module.rows(source, **options)
     return table
-
-
-def check_picture(path: str | os.PathLike[str]) -> str:
-    """The extension of a picture that can be written."""
-    if (extension := Path(path).suffix.lower()) not in FORMATS:
-        raise FileError(
-            f"Cannot tell a format from {quote(os.fspath(path))}. "
-            f"End the name with one of {', '.join(FORMATS)}."
-        )
-    check_target(path)
-    return extension
-
-
-def save_chart(figure: "Figure", path: str | os.PathLike[str]) -> None:
-    """Write a figure, atomically."""
-    extension = check_picture(path)
-    with atomic_write(path, "wb") as file:
-        figure.savefig(file, format=extension[1:], metadata=FORMATS[extension])
 
 
 def _choose(

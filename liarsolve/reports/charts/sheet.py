@@ -7,8 +7,16 @@ from typing import NamedTuple
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
-from liarsolve.analysis.cheat_sheet import cheat_sheet
-from liarsolve.analysis.sheet_rules import COLUMNS, SLOTS, Move, Strips, Switch, claim, row_for
+from liarsolve.analysis.sheets.cheat_sheet import (
+    COLUMNS,
+    SLOTS,
+    Move,
+    Strips,
+    Switch,
+    claim,
+    row_for,
+)
+from liarsolve.analysis.sheets.draft import cheat_sheet
 from liarsolve.game import Rules
 from liarsolve.game.bids import CALL, EXACT, SUM, Bid
 from liarsolve.game.ladder import ladder

@@ -6,7 +6,7 @@ from itertools import count
 
 import numpy as np
 
-from liarsolve.analysis.bracket import Bracket, Node
+from liarsolve.analysis.measuring.bracket import Bracket, Node
 from liarsolve.lanes import Row
 from liarsolve.solver.snapshot import History
 

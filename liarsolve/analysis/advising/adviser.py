@@ -6,9 +6,9 @@ from functools import lru_cache
 
 import numpy as np
 
-from liarsolve.analysis.advice import SELDOM, Advice, Choice
-from liarsolve.analysis.beliefs import Belief, plausible_beliefs
-from liarsolve.analysis.lookahead import action_values, load_kernels, resolve
+from liarsolve.analysis.advising.advice import SELDOM, Advice, Choice
+from liarsolve.analysis.advising.beliefs import Belief, plausible_beliefs
+from liarsolve.analysis.advising.lookahead import action_values, load_kernels, resolve
 from liarsolve.game.bids import CALL, EXACT, Action, Bid
 from liarsolve.game.hands import Hand
 from liarsolve.game.notation import HandLike, HistoryLike, read_hand, read_history

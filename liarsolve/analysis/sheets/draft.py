@@ -12,8 +12,7 @@ from weakref import WeakKeyDictionary
 import numpy as np
 
 from liarsolve.analysis.likely import likely_spots
-from liarsolve.analysis.sheet_critic import OPENING
-from liarsolve.analysis.sheet_rules import (
+from liarsolve.analysis.sheets.cheat_sheet import (
     COLUMNS,
     SLOTS,
     CheatSheet,
@@ -26,7 +25,8 @@ from liarsolve.analysis.sheet_rules import (
     row_for,
     switches,
 )
-from liarsolve.analysis.sheet_tuning import Cell, tuned
+from liarsolve.analysis.sheets.critic import OPENING
+from liarsolve.analysis.sheets.tuning import Cell, tuned
 from liarsolve.game.bids import CALL, Bid
 from liarsolve.game.hands import all_hands, top_share
 from liarsolve.game.ladder import Ladder, ladder

@@ -12,7 +12,7 @@ from liarsolve.matches.positions import PositionLike, read_position
 from liarsolve.matches.settings import DEFAULT_TARGET
 
 if TYPE_CHECKING:
-    from liarsolve.analysis.advice import Advice
+    from liarsolve.analysis.advising.advice import Advice
     from liarsolve.solutions.progress import Watcher
 
 
@@ -43,9 +43,9 @@ def advise(
     held = read_hand(rules, hand, start.cups[len(bids) % len(start.cups)])
 
     # These wait for Numba, which must happen on the clock.
-    from liarsolve.analysis.adviser import RESOLVE_SECONDS, advise_from
-    from liarsolve.analysis.lookahead import load_kernels
-    from liarsolve.analysis.preparation import prepare
+    from liarsolve.analysis.advising.adviser import RESOLVE_SECONDS, advise_from
+    from liarsolve.analysis.advising.lookahead import load_kernels
+    from liarsolve.analysis.advising.preparation import prepare
     from liarsolve.solutions.limits import read_limits
     from liarsolve.solver.game import check_size
 

@@ -9,13 +9,13 @@ from typing import TypeAlias
 
 import numpy as np
 
-from liarsolve.analysis.bracket import EXACT, Bracket
-from liarsolve.analysis.budget import Budget
-from liarsolve.analysis.counter import counter_policies
-from liarsolve.analysis.evaluation import Bounds, Evaluation
-from liarsolve.analysis.leaks import find_leaks
-from liarsolve.analysis.players import FunctionPlayer, PlanPlayer, Player, TablePlayer
-from liarsolve.analysis.result import Result, find_result
+from liarsolve.analysis.measuring.bracket import EXACT, Bracket
+from liarsolve.analysis.measuring.budget import Budget
+from liarsolve.analysis.measuring.counters import counter_policies
+from liarsolve.analysis.measuring.evaluation import Bounds, Evaluation
+from liarsolve.analysis.measuring.leaks import find_leaks
+from liarsolve.analysis.measuring.players import FunctionPlayer, PlanPlayer, Player, TablePlayer
+from liarsolve.analysis.measuring.versus import Result, find_result
 from liarsolve.errors import InputError, quote, suggest
 from liarsolve.game import RulesLike, as_rules
 from liarsolve.game.bids import CALL

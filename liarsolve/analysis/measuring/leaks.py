@@ -11,9 +11,9 @@ from typing import Any
 
 import numpy as np
 
-from liarsolve.analysis.bracket import EXACT, FULL_EFFORT, Bracket, Node
-from liarsolve.analysis.budget import Budget
-from liarsolve.analysis.players import Mix
+from liarsolve.analysis.measuring.bracket import EXACT, FULL_EFFORT, Bracket, Node
+from liarsolve.analysis.measuring.budget import Budget
+from liarsolve.analysis.measuring.players import Mix
 from liarsolve.game.bids import Action, Bid
 from liarsolve.game.hands import Hand
 from liarsolve.game.ladder import Ladder

@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from fractions import Fraction
 from typing import Any, overload
 
-from liarsolve.analysis.beliefs import Belief
+from liarsolve.analysis.advising.beliefs import Belief
 from liarsolve.game import Rules
 from liarsolve.game.bids import Action, Bid
 from liarsolve.game.hands import Hand

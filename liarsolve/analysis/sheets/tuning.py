@@ -5,8 +5,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from liarsolve.analysis.sheet_critic import Critic
-from liarsolve.analysis.sheet_rules import SLOTS, Move
+from liarsolve.analysis.sheets.cheat_sheet import SLOTS, Move
+from liarsolve.analysis.sheets.critic import Critic
 from liarsolve.game.bids import Bid
 from liarsolve.lanes import Row
 from liarsolve.solutions.spot import Profile

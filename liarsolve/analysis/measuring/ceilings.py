@@ -8,8 +8,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from liarsolve.analysis.budget import Budget
-from liarsolve.analysis.players import Player
+from liarsolve.analysis.measuring.budget import Budget
+from liarsolve.analysis.measuring.players import Player
 from liarsolve.lanes import Row
 from liarsolve.solver.game import Game
 from liarsolve.solver.playout import Oracle

@@ -5,8 +5,8 @@ from dataclasses import asdict, dataclass
 from statistics import fmean
 from typing import Any
 
-from liarsolve.analysis.leaks import Leak
-from liarsolve.analysis.result import Result
+from liarsolve.analysis.measuring.leaks import Leak
+from liarsolve.analysis.measuring.versus import Result
 from liarsolve.game import Rules
 from liarsolve.game.notation import show_dice
 from liarsolve.solutions.solution import Solution

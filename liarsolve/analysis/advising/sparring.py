@@ -5,10 +5,10 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
 
-from liarsolve.analysis.advice import Advice
-from liarsolve.analysis.adviser import advise_from, safe_mix
-from liarsolve.analysis.lookahead import load_kernels
-from liarsolve.analysis.preparation import prepare
+from liarsolve.analysis.advising.advice import Advice
+from liarsolve.analysis.advising.adviser import advise_from, safe_mix
+from liarsolve.analysis.advising.lookahead import load_kernels
+from liarsolve.analysis.advising.preparation import prepare
 from liarsolve.game.bids import Action
 from liarsolve.game.hands import Hand
 from liarsolve.game.notation import ActionLike, read_action

@@ -1,0 +1,1 @@
+"""What to say with one hand, and a match against the solver."""

@@ -1,0 +1,1 @@
+"""How good someone else's strategy is."""

@@ -1,0 +1,1 @@
+"""A solved round boiled down to one page that a person can follow."""

@@ -1,0 +1,1 @@
+"""A table in each format that it can be written in."""
