@@ -3,7 +3,7 @@
 from collections import namedtuple
 from typing import TYPE_CHECKING, Any, cast
 
-from liarsolve.reports.table import Column, Table, figures
+from liarsolve.reports.table import Column, Table, bound_columns, figures
 from liarsolve.solutions.wording import show_bounds, show_error
 
 if TYPE_CHECKING:
@@ -16,8 +16,7 @@ def match_table(match: "Match") -> Table[Any]:
     columns = (
         Column("position"),
         *(figures(f"chance_{seat}") for seat in range(seats)),
-        figures("low", lambda low: show_bounds((low, low)).split()[0]),
-        figures("high", lambda high: show_bounds((high, high)).split()[-1]),
+        *bound_columns(),
         figures("gain", show_error),
         figures("exploitability", show_error),
     )

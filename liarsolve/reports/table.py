@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from typing import Any, Generic, TypeVar, overload
 
 from liarsolve.errors import LiarsolveError
+from liarsolve.solutions.wording import show_bounds
 
 R = TypeVar("R", bound=tuple[Any, ...])
 
@@ -31,13 +32,21 @@ def figures(name: str, show: Callable[[Any], str] = "{:z.4f}".format) -> Column:
     return Column(name, show, float, figure=True)
 
 
+def bound_columns() -> tuple[Column, Column]:
+    """The ends of an interval, which a page rounds outwards."""
+    return (
+        figures("low", lambda low: show_bounds((low, low)).split()[0]),
+        figures("high", lambda high: show_bounds((high, high)).split()[-1]),
+    )
+
+
 @dataclass(frozen=True, repr=False)
 class Table(Sequence[R], Generic[R]):
     """A sequence of rows, with the notes that must travel with them."""
 
     title: str
     notes: tuple[str, ...]
-    columns: tuple[Column, ...]
+    _columns: tuple[Column, ...]
     rows: Sequence[R]
     facts: Mapping[str, Any] = field(default_factory=dict)
     """What the notes say, for programs."""
@@ -69,10 +78,11 @@ class Table(Sequence[R], Generic[R]):
         return html_preview(self)
 
     @property
-    def names(self) -> list[str]:
-        return [column.name for column in self.columns]
+    def columns(self) -> list[str]:
+        """The names of a row's fields."""
+        return [column.name for column in self._columns]
 
-    def cells(self, writers: Sequence[Callable[[Any], Any]], blank: Any) -> Iterator[list[Any]]:
+    def _cells(self, writers: Sequence[Callable[[Any], Any]], blank: Any) -> Iterator[list[Any]]:
         """Each row through a writer for each column."""
         above: Sequence[Any] = [None] * len(writers)
         cells = [blank] * len(writers)
@@ -87,16 +97,16 @@ class Table(Sequence[R], Generic[R]):
 
     def records(self) -> Iterator[dict[str, Any]]:
         """Each row by column name, ready for JSON."""
-        names, rows = self.names, self.cells([column.plain for column in self.columns], None)
+        names, rows = self.columns, self._cells([column.plain for column in self._columns], None)
         return (dict(zip(names, row, strict=True)) for row in rows)
 
-    def about(self) -> dict[str, Any]:
+    def _about(self) -> dict[str, Any]:
         """Everything but the rows, ready for JSON."""
         return {"title": self.title, **self.facts, "notes": list(self.notes)}
 
     def to_dict(self) -> dict[str, Any]:
         """What a JSON export holds."""
-        return self.about() | {"rows": list(self.records())}
+        return self._about() | {"rows": list(self.records())}
 
     def to_pandas(self) -> Any:
         """A DataFrame with hands and bids as text, and the notes in its `attrs`."""
@@ -104,9 +114,9 @@ class Table(Sequence[R], Generic[R]):
             import pandas
         except ImportError:
             raise LiarsolveError("to_pandas needs pandas. Run: pip install pandas") from None
-        writers = [column.plain if column.figure else column.show for column in self.columns]
-        frame = pandas.DataFrame(list(self.cells(writers, None)), columns=self.names)
-        frame.attrs.update(self.about())
+        writers = [column.plain if column.figure else column.show for column in self._columns]
+        frame = pandas.DataFrame(list(self._cells(writers, None)), columns=self.columns)
+        frame.attrs.update(self._about())
         return frame
 
     def export(self, path: str | os.PathLike[str]) -> None:

@@ -15,17 +15,17 @@ def write_csv(table: Table[Any], file: IO[str]) -> None:
     last = max(len(table) - 1, 0)
     notes[last:] = [" ".join(notes[last:])]
     writer = csv.writer(file)
-    writer.writerow([*table.names, "notes"])
-    rows = table.cells([_csv_cell(column) for column in table.columns], "")
+    writer.writerow([*table.columns, "notes"])
+    rows = table._cells([_csv_cell(column) for column in table._columns], "")
     for row, note in zip_longest(rows, notes):
-        writer.writerow([*(row or [""] * len(table.columns)), note])
+        writer.writerow([*(row or [""] * len(table._columns)), note])
 
 
 def write_json(table: Table[Any], file: IO[str]) -> None:
     """One object, with a row on each line."""
     encode = json.JSONEncoder(allow_nan=False).encode
     file.write("{\n")
-    file.writelines(f" {encode(key)}: {encode(value)},\n" for key, value in table.about().items())
+    file.writelines(f" {encode(key)}: {encode(value)},\n" for key, value in table._about().items())
     file.write(' "rows": [')
     file.writelines(f"{',' * (n > 0)}\n  {encode(row)}" for n, row in enumerate(table.records()))
     file.write("\n ]\n}\n")

@@ -24,9 +24,9 @@ def preview(table: Table[Any]) -> Table[Any]:
 
 def printed(table: Table[Any]) -> tuple[list[Column], list[list[str]]]:
     """The columns that a page shows, and their names and cells line by line."""
-    kept = [place for place, column in enumerate(table.columns) if column.printed]
-    lines = [table.names, *table.cells([column.show for column in table.columns], "")]
-    return [table.columns[place] for place in kept], [[line[i] for i in kept] for line in lines]
+    kept = [place for place, column in enumerate(table._columns) if column.printed]
+    lines = [table.columns, *table._cells([column.show for column in table._columns], "")]
+    return [table._columns[place] for place in kept], [[line[i] for i in kept] for line in lines]
 
 
 def widths(lines: list[list[str]]) -> list[int]:

@@ -1,0 +1,66 @@
+"""Solved rounds as a paper quotes them: a row for each round's value."""
+
+from collections.abc import Iterable
+from typing import NamedTuple
+
+from liarsolve.errors import InputError, quote
+from liarsolve.game.notation import show_dice
+from liarsolve.reports.citation import command, obstacle
+from liarsolve.reports.provenance import UNITS
+from liarsolve.reports.table import Column, Table, bound_columns, figures
+from liarsolve.solutions.solution import Solution
+from liarsolve.solutions.wording import show_error
+
+
+class ValueRow(NamedTuple):
+    rules: str
+    dice: str
+    value: float
+    low: float | None
+    high: float | None
+    exploitability: float
+
+
+def value_table(solutions: Solution | Iterable[Solution]) -> Table[ValueRow]:
+    """The opener's value in each round, with its bounds and how to get it again."""
+    given = list(solutions) if isinstance(solutions, Iterable) else [solutions]
+    if not given or not all(isinstance(solution, Solution) for solution in given):
+        raise InputError(
+            f"Cannot list the values of {quote(solutions)}. Give what solve or load returns, "
+            "or a list of those."
+        )
+    rows = [
+        ValueRow(
+            s.rules.title, show_dice(s.dice), s.value, *s.bounds or (None, None), s.exploitability
+        )
+        for s in given
+    ]
+    columns = (
+        Column("rules"),
+        Column("dice"),
+        figures("value", "{:z.5f}".format),
+        *bound_columns(),
+        figures("exploitability", show_error),
+    )
+    notes = [
+        f"Columns: value is what the solved strategies earn the opener, with {UNITS['round']}. "
+        "The true value lies between low and high, by best responses over the whole game."
+    ]
+    if not all(s.bounds for s in given):
+        notes.append("With more than two players, another equilibrium may have another value.")
+    facts = {"solutions": [s.to_dict() | {"checksum": s.checksum} for s in given]}
+    return Table("The opener's value", (*notes, *map(_source, given)), columns, rows, facts)
+
+
+def _source(solution: Solution) -> str:
+    s, reason = solution, obstacle(solution)
+    terms = f", played for the match with {UNITS['match']}" * (s.goal == "match")
+    terms += ", with some play locked" * s.locked
+    if reason:
+        again = f"No command gives it again, because {reason}."
+    else:
+        again = f"To reproduce it on the same kind of processor: {command(s, same=True)}"
+    return (
+        f"{s.rules.title} {show_dice(s.dice)}{terms}: liarsolve {s.version}, "
+        f"checksum {s.checksum}. {again}"
+    )
