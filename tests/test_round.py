@@ -131,6 +131,16 @@ def test_verdicts(name, house, dice, call, margin, expected):
     assert (now.after(0, call, margin) is None) == bool(result.winners)
 
 
+def test_a_verdict_reads_its_arguments():
+    now = ls.Round(ls.Rules.preset("perudo", exact=True), (3, 0, 3))
+    assert now.verdict(0, "calza", 0) == now.verdict(0, EXACT, 0) != now.verdict(0, "call", 0)
+    for ending in (1, CALL, 0), (-1, CALL, 0), (0, "3x3", 0), (0, None, 0), (0, CALL, 0.5):
+        with pytest.raises(ls.InputError):
+            now.after(*ending)
+    with pytest.raises(ls.IllegalMoveError, match="no exact call"):
+        ls.Round("perudo", (3, 3)).verdict(0, EXACT, 0)
+
+
 def test_palifico_comes_once_a_player():
     rules = ls.Rules.preset("perudo", exact=True)
     palifico = ls.Round(rules, (2, 3, 1)).after(0, CALL, -1)

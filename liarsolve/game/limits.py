@@ -1,5 +1,29 @@
-"""The largest table that the referee and the odds accept."""
+"""Every size past which liarsolve refuses a job. A test holds docs/limits.md to these."""
 
+# The referee and the odds
 MAX_SIDES = 20
 MAX_PLAYERS = 100
 MAX_DICE = 1000
+MAX_ENS_STEPS = 6_000_000_000  # as probability/ens.py estimates them: a minute or two
+MAX_ENS_TERMS = 4_000_000  # at a few hundred bytes each
+
+# Solving
+MAX_SEATS = 6
+MAX_HANDS = 462  # six ordinary dice
+MAX_CUP = 100  # kernels keep what a hand adds to a count in a byte
+MAX_BIDS = 400
+MAX_TABLE = 10**8  # entries, in the solver's table for ens
+MAX_POSITIONS = 6**6  # six seats with six dice each
+
+# Analysis and reports
+MAX_EXACT_DEALS = 126  # two ordinary dice against one
+MAX_EXACT_BIDS = 48
+MAX_OPENSPIEL_DECISIONS = 300_000  # a decision is a hand at a history
+MAX_TABLE_ROWS = 3_000_000
+
+# Files that we read
+MAX_RULES_BYTES = 65_536
+MAX_CSV_BYTES = 200_000_000
+MAX_HEADER_BYTES = 524_288  # of a solution file or a match record
+MAX_INFLATION = 50  # a solution file's contents, as a multiple of its size
+FREE_INFLATION_BYTES = 16_000_000  # the contents that even the smallest may have

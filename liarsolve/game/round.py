@@ -80,8 +80,7 @@ class Round:
     ) -> None:
         rules, cups = as_rules(rules), read_dice(dice, empty=True)
         live = [seat for seat, cup in enumerate(cups) if cup]
-        if not isinstance(opener, int | Integral) or opener not in live:
-            raise InputError(f"The opener must be a seat with dice, {live}, not {quote(opener)}.")
+        opener = _read_seat("opener", opener, cups)
         has_palifico = rules.palifico and len(live) > 2
         if palifico and not has_palifico:
             raise InputError("A palifico round needs palifico=true and three players or more.")
@@ -90,7 +89,7 @@ class Round:
             raise InputError(f"had_palifico must list seat numbers, not {quote(had_palifico)}.")
         # Only what can still matter is kept, so that equal positions compare equal.
         had = {seat for seat in live if has_palifico and (seat in listed or cups[seat] == 1)}
-        vars(self).update(rules=rules, dice=cups, opener=int(opener), call=None)
+        vars(self).update(rules=rules, dice=cups, opener=opener, call=None)
         vars(self).update(palifico=bool(palifico), had_palifico=frozenset(had))
         vars(self).update(history=read_history(self.in_force, self.cups, history))
 
@@ -161,11 +160,17 @@ class Round:
         result = self.verdict(*ending)
         return Showdown(count, result.loser, self.after(*ending), result.dice, result.winners)
 
-    def verdict(self, bidder: int, call: Call, margin: int) -> Verdict:
+    def verdict(self, bidder: int, call: ActionLike, margin: int) -> Verdict:
         """What follows a call of `bidder`'s bid, if the true count is `margin` above the bid's."""
-        return verdict(self.in_force, self.dice, bidder, call, margin)
+        ending = read_action(self.in_force, call)
+        if isinstance(ending, Bid):
+            raise IllegalMoveError(f"{ending} does not end a round. Give 'call' or 'exact'.")
+        if not isinstance(margin, int | Integral):
+            raise InputError(f"The margin must be a whole number, not {quote(margin)}.")
+        seat = _read_seat("bidder", bidder, self.dice)
+        return verdict(self.in_force, self.dice, seat, ending, int(margin))
 
-    def after(self, bidder: int, call: Call, margin: int) -> "Round | None":
+    def after(self, bidder: int, call: ActionLike, margin: int) -> "Round | None":
         """The round after that verdict, or None if it ends the match: see its `winners`."""
         result = self.verdict(bidder, call, margin)
         if result.winners:
@@ -184,3 +189,10 @@ class Round:
     @property
     def _place(self) -> int:
         return len(self.history) % len(self.seats)
+
+
+def _read_seat(role: str, seat: object, dice: tuple[int, ...]) -> int:
+    live = [seat for seat, cup in enumerate(dice) if cup]
+    if not isinstance(seat, int | Integral) or seat not in live:
+        raise InputError(f"The {role} must be a seat with dice, {live}, not {quote(seat)}.")
+    return int(seat)

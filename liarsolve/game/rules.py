@@ -4,12 +4,13 @@ import dataclasses
 import os
 import unicodedata
 from collections.abc import Iterator, Mapping
-from functools import cache, cached_property
+from functools import cache
 from typing import Any, Literal, TypeAlias
 
 from liarsolve.errors import RulesError, quote, suggest
 from liarsolve.game.options import OPTIONS, read_house, read_value
 from liarsolve.game.presets import ALIASES, PALIFICO, PRESETS
+from liarsolve.lazy import lazy
 
 
 @dataclasses.dataclass(frozen=True, kw_only=True, repr=False)
@@ -88,7 +89,7 @@ class Rules:
         house = ", ".join(f"{key}={value}".lower() for key, value in self.house.items())
         return f"{self.name} ({house})" if house else self.name
 
-    @cached_property
+    @lazy
     def faces(self) -> tuple[int, ...]:
         """The faces that a bid may name, lowest rank first."""
         faces = [face for face in range(1, self.sides + 1) if self.wild_bids or face != self.wild]
@@ -101,7 +102,7 @@ class Rules:
         """Whether a bid on the wild face ranks with twice as many of another."""
         return self.wild in self.faces and self.wild_rank in ("before_double", "after_double")
 
-    @cached_property
+    @lazy
     def in_palifico(self) -> "Rules":
         """The rules of a palifico round of this game."""
         return self.replace(**PALIFICO)

@@ -4,11 +4,11 @@ import math
 import os
 from collections.abc import Iterable
 from concurrent.futures import Executor
-from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
 from liarsolve import __version__
 from liarsolve.game import Rules
+from liarsolve.lazy import lazy
 from liarsolve.matches.figures import Figures
 from liarsolve.matches.positions import (
     Position,
@@ -144,7 +144,7 @@ class Match:
             check_match(self.rules, at)
         return at
 
-    @cached_property
+    @lazy
     def _store(self) -> "Directory | Memory":
         from liarsolve.matches.directory import open_store
 

@@ -9,10 +9,10 @@ from typing import Any, NamedTuple, TypeAlias
 from liarsolve.errors import InputError, LimitError, NotationError, quote
 from liarsolve.game import Rules
 from liarsolve.game.bids import CALL, EXACT
+from liarsolve.game.limits import MAX_POSITIONS
 from liarsolve.game.notation import DiceLike, read_dice
 from liarsolve.game.round import Round
-
-MAX_POSITIONS = 6**6  # six seats with six dice each
+from liarsolve.game.solvable import check_size
 
 
 class Position(tuple[int, ...]):
@@ -143,8 +143,6 @@ def covered(rules: Rules, start: Position) -> dict[Position, set[Position]]:
 
 def check_match(rules: Rules, start: Position) -> None:
     """Refuse a match that is too large to solve, before its positions are listed."""
-    from liarsolve.solver.game import check_size
-
     regains = rules.exact == "regain" and rules.penalty is not None
     cups = tuple(max(cup, rules.start_dice * regains) for cup in start)
     check_size(rules, cups)

@@ -1,9 +1,10 @@
 """How the rounds of a match are solved, and where they are kept."""
 
+import math
 from dataclasses import dataclass
 from pathlib import Path
 
-DEFAULT_TARGET = 0.005
+from liarsolve.solutions.defaults import DEFAULT_TARGET
 
 
 @dataclass(frozen=True)
@@ -24,7 +25,7 @@ class Settings:
         limits = read_limits(self.target, self.seconds, None, self.memory, self.threads)
         return Settings(
             limits.target,
-            self.seconds and float(limits.seconds),
+            limits.seconds if math.isfinite(limits.seconds) else None,
             self.memory and int(limits.memory),
             self.threads and limits.threads,
             self.directory,

@@ -11,8 +11,9 @@ from liarsolve.game import Rules, RulesLike, as_rules
 from liarsolve.matches.match import Match
 from liarsolve.matches.positions import PositionLike, check_match, read_position, round_decides
 from liarsolve.matches.progress import MatchWatcher
-from liarsolve.matches.settings import DEFAULT_TARGET, Settings
+from liarsolve.matches.settings import Settings
 from liarsolve.matches.shipped import tables
+from liarsolve.solutions.defaults import DEFAULT_TARGET
 
 if TYPE_CHECKING:
     from liarsolve.lanes import Row

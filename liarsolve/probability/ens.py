@@ -15,14 +15,12 @@ from typing import TypeAlias
 
 from liarsolve.errors import LimitError
 from liarsolve.game.hands import Hand, can_be_staircase, ens_faces, share
+from liarsolve.game.limits import MAX_ENS_STEPS, MAX_ENS_TERMS
 from liarsolve.game.rules import Rules
 
 Fixed: TypeAlias = tuple[int, ...]  # each face's count before any plain die is rolled
 Terms: TypeAlias = dict[tuple[int, int], int]  # (plain dice, shift) -> signed number of rolls
 Deals: TypeAlias = list[list[int]]  # [room][dice] -> ways to deal them, for as many as fit
-
-MAX_STEPS = 6_000_000_000  # as check_size counts them: a minute or two
-MAX_TERMS = 4_000_000  # at a few hundred bytes each
 
 
 def rolls_within(
@@ -60,7 +58,7 @@ def check_size(rules: Rules, cups: tuple[int, ...], limits: Sequence[int], hands
     summing = min(terms * len(limits), patterns * dice * room) * room // 2 + 4 * terms * len(limits)
     long_numbers = 1 + (dice * rules.sides.bit_length() / 700) ** 2.5
     steps = hands * (dealing + summing + 20 * terms + 50_000)
-    if terms > MAX_TERMS or steps > MAX_STEPS / long_numbers:
+    if terms > MAX_ENS_TERMS or steps > MAX_ENS_STEPS / long_numbers:
         ask = "one bid, " * (len(limits) > 1) + "fewer different hands, " * (hands > 1)
         raise LimitError(
             f"Exact odds of ens over {len(cups)} cups and {dice} dice would take too long. "

@@ -1,8 +1,8 @@
 """Making a solution of strategies that were not solved for."""
 
 from liarsolve.game import Rules
+from liarsolve.solutions.defaults import DEFAULT_TARGET
 from liarsolve.solutions.solution import Solution
-from liarsolve.solutions.solve import DEFAULT_TARGET
 from liarsolve.solver.certificate import certify
 from liarsolve.solver.game import compile_game
 from liarsolve.solver.search import StopReason, seat_plans

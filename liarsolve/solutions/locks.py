@@ -13,13 +13,13 @@ from liarsolve.game import Rules
 from liarsolve.game.hands import Hand
 from liarsolve.game.ladder import Ladder, ladder
 from liarsolve.game.notation import read_hand, read_history
+from liarsolve.game.solvable import check_size
 from liarsolve.lanes import Row
 from liarsolve.solutions.baselines import BASELINES, baseline
 from liarsolve.solutions.inspection import locked_play
 from liarsolve.solutions.policies import Turn
 from liarsolve.solutions.solution import Solution
 from liarsolve.solutions.table_file import read_table
-from liarsolve.solver.game import check_size
 from liarsolve.solver.plan import Plan
 from liarsolve.solver.snapshot import History, Policies, planted
 

@@ -2,8 +2,7 @@
 
 import os
 from dataclasses import dataclass, field
-from functools import cached_property
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, Literal
 
 from liarsolve import __version__
 from liarsolve.errors import FileError
@@ -12,6 +11,7 @@ from liarsolve.game.ladder import ladder
 from liarsolve.game.mapping import ActionMap
 from liarsolve.game.notation import HandLike, HistoryLike, read_hand, read_history, show_dice
 from liarsolve.lanes import Row
+from liarsolve.lazy import lazy
 from liarsolve.solutions.spot import Profile, Spot
 from liarsolve.solver.certificate import Certificate, certify
 from liarsolve.solver.game import compile_game
@@ -83,7 +83,7 @@ class Solution:
         return self._certificate.bounds
 
     @property
-    def goal(self) -> str:
+    def goal(self) -> Literal["round", "match"]:
         """Whether the strategies play for the "round", or for the "match" around it."""
         return "round" if self._payoffs is None else "match"
 
@@ -92,7 +92,7 @@ class Solution:
         """Whether some play was fixed beforehand. Gains then count no deviation from it."""
         return any((snapshot.plan.tree.lock == LOCKED).any() for snapshot in self._snapshots)
 
-    @cached_property
+    @lazy
     def checksum(self) -> str:
         """The SHA-256 of the rules, payoffs and strategies."""
         from liarsolve.solutions.file import checksum
@@ -159,9 +159,11 @@ class Solution:
 
         export_solution(self, path, min_reach=min_reach, depth=depth, history=history)
 
-    def to_pandas(self, **options: Any) -> Any:
-        """`table`, which takes the options, as a DataFrame."""
-        return self.table(**options).to_pandas()
+    def to_pandas(
+        self, *, min_reach: float = 1e-3, depth: int | None = None, history: HistoryLike = ()
+    ) -> Any:
+        """`table` as a DataFrame."""
+        return self.table(min_reach=min_reach, depth=depth, history=history).to_pandas()
 
     def cite(self, *, check: bool = False) -> str:
         """BibTeX, and a sentence of method with the command that reproduces this solution.
@@ -207,7 +209,7 @@ class Solution:
     def __getstate__(self) -> dict[str, Any]:
         return {name: value for name, value in vars(self).items() if name != "_profile"}
 
-    @cached_property
+    @lazy
     def _profile(self) -> Profile:
         game = compile_game(self.rules, self.dice, self._payoffs)
         plans = seat_plans(self._snapshots, len(self.dice))

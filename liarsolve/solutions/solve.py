@@ -9,7 +9,9 @@ from liarsolve.errors import InputError
 from liarsolve.files import check_target
 from liarsolve.game import Rules, RulesLike, as_rules
 from liarsolve.game.notation import DiceLike, read_dice, show_dice
+from liarsolve.game.solvable import check_size
 from liarsolve.lanes import Row
+from liarsolve.solutions.defaults import DEFAULT_TARGET
 from liarsolve.solutions.file import MAX_TRACE, load
 from liarsolve.solutions.limits import read_limits
 from liarsolve.solutions.locks import LockLike, read_locks
@@ -19,7 +21,6 @@ from liarsolve.solver.game import compile_game
 from liarsolve.solver.search import Limits, Outcome, Progress, Search
 from liarsolve.solver.snapshot import Policies
 
-DEFAULT_TARGET = 0.005
 CHECKPOINT_SECONDS = 10.0
 
 
@@ -58,6 +59,7 @@ def solve(
     around it. Such a round is never cached.
     """
     rules, cups = as_rules(rules), read_dice(dice)
+    check_size(rules, cups)
     limits = read_limits(target, max_seconds, max_iterations, max_memory, threads)
     path = None if checkpoint is None else check_target(checkpoint)
     if cache and resume is None and lock is None:

@@ -1,7 +1,6 @@
 """A point in a solved round, for all hands at once."""
 
 from dataclasses import dataclass
-from functools import cached_property
 
 import numpy as np
 
@@ -9,6 +8,7 @@ from liarsolve.game.bids import CALL, Action, Bid
 from liarsolve.game.hands import Hand, all_hands
 from liarsolve.game.ladder import Ladder
 from liarsolve.lanes import Row
+from liarsolve.lazy import lazy
 from liarsolve.solver.desk import CERTAIN
 from liarsolve.solver.game import Game
 from liarsolve.solver.plan import Plan, next_node
@@ -24,7 +24,7 @@ class Profile:
     game: Game
     plans: tuple[Plan, ...]
 
-    @cached_property
+    @lazy
     def oracle(self) -> Oracle:
         return Oracle(self.game)
 
@@ -61,7 +61,7 @@ class Spot:
         standing = self.profile.game.standing
         return None if standing == NONE else self.profile.ladder.bids[standing]
 
-    @cached_property
+    @lazy
     def legal(self) -> tuple[Action, ...]:
         return self.profile.ladder.legal(self.seat, self.last)
 
@@ -70,7 +70,7 @@ class Spot:
         """How often the strategies come here."""
         return float(self.reach.sum(axis=1).prod())
 
-    @cached_property
+    @lazy
     def policy(self) -> dict[Action, Row]:
         """Each action's probability by hand, in rank order. Actions left out are never taken."""
         plan, node, actions = (

@@ -1,0 +1,4 @@
+"""Defaults that signatures and help texts share. Importing them loads no solver."""
+
+DEFAULT_TARGET = 0.005
+"""The exploitability that a round is solved to."""
