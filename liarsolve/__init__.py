@@ -7,48 +7,57 @@ __version__ = "0.1.0"
 
 # A name is imported on first use, so that asking for odds never waits for Numba or Matplotlib.
 _HOMES = {
-    "CALL": "game.bids",
-    "ENS": "game.bids",
-    "EXACT": "game.bids",
-    "SUM": "game.bids",
-    "Bid": "game.bids",
     "FileError": "errors",
     "IllegalMoveError": "errors",
     "InputError": "errors",
     "LiarsolveError": "errors",
     "LimitError": "errors",
     "NotationError": "errors",
-    "odds": "probability.exact",
+    "RulesError": "errors",
+    "WorkerError": "errors",
+    "CALL": "game.bids",
+    "ENS": "game.bids",
+    "EXACT": "game.bids",
+    "SUM": "game.bids",
+    "Action": "game.bids",
+    "Bid": "game.bids",
+    "Hand": "game.hands",
+    "ActionMap": "game.mapping",
+    "Round": "game.round",
+    "Showdown": "game.round",
+    "Rules": "game.rules",
     "odds_batch": "probability.batch",
+    "OddsTable": "probability.exact",
+    "odds": "probability.exact",
     "odds_distribution": "probability.exact",
     "odds_table": "probability.exact",
-    "exact_value": "analysis.exact.value",
     "Certificate": "solver.certificate",
-    "Interrupted": "solutions.solve",
     "Progress": "solver.search",
-    "Solution": "solutions.solution",
-    "chart": "reports.charts.kinds",
-    "chart_data": "reports.charts.kinds",
-    "Evaluation": "analysis.measuring.evaluation",
-    "evaluate": "analysis.measuring.evaluate",
     "baseline": "solutions.baselines",
-    "from_openspiel": "analysis.measuring.openspiel",
-    "openspiel_policy": "analysis.measuring.openspiel",
-    "to_openspiel": "analysis.measuring.openspiel",
     "load": "solutions.file",
+    "Solution": "solutions.solution",
+    "Interrupted": "solutions.solve",
     "solve": "solutions.solve",
+    "Figures": "matches.figures",
     "Match": "matches.match",
     "MatchProgress": "matches.progress",
     "solve_match": "matches.solve",
-    "WorkerError": "errors",
     "Advice": "analysis.advising.advice",
     "advise": "analysis.advising.advise",
-    "Round": "game.round",
-    "Rules": "game.rules",
-    "RulesError": "errors",
+    "exact_value": "analysis.exact.value",
+    "evaluate": "analysis.measuring.evaluate",
+    "Evaluation": "analysis.measuring.evaluation",
+    "from_openspiel": "analysis.measuring.openspiel",
+    "openspiel_policy": "analysis.measuring.openspiel",
+    "to_openspiel": "analysis.measuring.openspiel",
+    "chart": "reports.charts.kinds",
+    "chart_data": "reports.charts.kinds",
+    "Table": "reports.table",
+    "value_table": "reports.value_table",
 }
 __all__ = list(_HOMES)
 
+# Type checkers and editors cannot follow that, so they get the same names as plain imports.
 if TYPE_CHECKING:
     from liarsolve.analysis.advising.advice import Advice as Advice
     from liarsolve.analysis.advising.advise import advise as advise
@@ -70,18 +79,26 @@ if TYPE_CHECKING:
     from liarsolve.game.bids import ENS as ENS
     from liarsolve.game.bids import EXACT as EXACT
     from liarsolve.game.bids import SUM as SUM
+    from liarsolve.game.bids import Action as Action
     from liarsolve.game.bids import Bid as Bid
+    from liarsolve.game.hands import Hand as Hand
+    from liarsolve.game.mapping import ActionMap as ActionMap
     from liarsolve.game.round import Round as Round
+    from liarsolve.game.round import Showdown as Showdown
     from liarsolve.game.rules import Rules as Rules
+    from liarsolve.matches.figures import Figures as Figures
     from liarsolve.matches.match import Match as Match
     from liarsolve.matches.progress import MatchProgress as MatchProgress
     from liarsolve.matches.solve import solve_match as solve_match
     from liarsolve.probability.batch import odds_batch as odds_batch
+    from liarsolve.probability.exact import OddsTable as OddsTable
     from liarsolve.probability.exact import odds as odds
     from liarsolve.probability.exact import odds_distribution as odds_distribution
     from liarsolve.probability.exact import odds_table as odds_table
     from liarsolve.reports.charts.kinds import chart as chart
     from liarsolve.reports.charts.kinds import chart_data as chart_data
+    from liarsolve.reports.table import Table as Table
+    from liarsolve.reports.value_table import value_table as value_table
     from liarsolve.solutions.baselines import baseline as baseline
     from liarsolve.solutions.file import load as load
     from liarsolve.solutions.solution import Solution as Solution

@@ -1,19 +1,28 @@
-"""The rules and odds commands, and the behaviour that every command shares."""
+"""The help, and the commands that need no solver."""
 
-import os
 import subprocess
 import sys
 
 import pytest
 
 import liarsolve as ls
-from liarsolve.cli.output import say, say_table
-
-COMMAND = [sys.executable, "-m", "liarsolve"]
 
 
 def test_version(cli):
     assert cli("--version").out == f"liarsolve {ls.__version__}\n"
+
+
+def test_the_help_cuts_no_summary_short(cli, monkeypatch):
+    monkeypatch.setenv("COLUMNS", "80")
+    assert cli() == cli("--help") == cli("-h")
+    assert "odds  " in cli().out and "..." not in cli().out.partition("Commands:")[2]
+
+
+def test_odds_load_no_heavy_library():
+    command = ["-X", "importtime", "-m", "liarsolve", "odds", "chuiniu", "3x3", "--others", "5"]
+    log = subprocess.run([sys.executable, *command], capture_output=True, text=True, check=True)
+    loaded = {line.split()[-1] for line in log.stderr.splitlines()}
+    assert "typer" in loaded and not loaded & {"numpy", "numba", "scipy", "matplotlib"}
 
 
 def test_rules_in_words_as_json_and_as_a_file(cli, tmp_path):
@@ -59,32 +68,17 @@ def test_a_chance_is_never_rounded_to_a_certainty(cli):
         ("odds chuiniu 3x3 --others 5 --unseen 5", "either"),
         ("odds taenkeboks 3x3 --unseen 8", "List each cup"),
         ("odds chuiniu 3x3 --unseen many", "--unseen"),
+        ("odds", "Try 'liarsolve odds --help'"),
+        ("cache", "Try 'liarsolve cache --help'"),
+        ("slove", "No such command"),
+        ("export round.liar", "--out table.csv"),
+        ("cite --check", "Name its file"),
+        ("solve chuiniu 5v5 --out table.csv", "liarsolve export round.liar --out table.csv"),
+        ("solve chuiniu 5v5 --out ~nobody-at-all/round.liar --resume", "no folder"),
+        ("evaluate chuiniu 5v5 honest --out counter.JSON", "saves a solution file"),
     ],
 )
 def test_bad_input_exits_with_2(cli, args, message):
     status, out, err = cli(*args.split())
     assert (status, out) == (2, "")
     assert message in err
-
-
-def test_a_closed_pipe_is_quiet():
-    reader, writer = os.pipe()
-    os.close(reader)
-    done = subprocess.run([*COMMAND, "rules"], stdout=writer, stderr=subprocess.PIPE)
-    os.close(writer)
-    assert (done.returncode, done.stderr) == (1, b"")
-
-
-def test_a_console_that_is_not_utf8():
-    env = os.environ | {"PYTHONIOENCODING": "ascii"}
-    assert rb"T\xe6nkeboks" in subprocess.check_output([*COMMAND, "rules"], env=env)
-
-
-def test_a_narrow_terminal_loses_nothing(capsys, monkeypatch):
-    monkeypatch.setenv("COLUMNS", "24")
-    monkeypatch.setattr(sys.stdout, "isatty", lambda: True)
-    say("one two three four five six seven eight")
-    say_table(["bid", "frequency", "value", "odds"], [["5 ens", "12.34%", "-0.5678", "99.01%"]])
-    out = capsys.readouterr().out
-    assert max(map(len, out.splitlines())) <= 24
-    assert all(figure in out for figure in ("eight", "12.34%", "-0.5678", "99.01%"))

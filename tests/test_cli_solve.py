@@ -1,4 +1,4 @@
-"""`liarsolve solve` and `liarsolve verify`."""
+"""`liarsolve solve`, and the commands that read its file."""
 
 import json
 import os
@@ -36,6 +36,15 @@ def test_solve_then_verify(cli, tmp_path):
     loaded = ls.load(file)
     expected = {"verified": True, **loaded.to_dict(), "checksum": loaded.checksum}
     assert cli("verify", file, "--json").json == expected
+
+
+def test_a_solution_as_json_and_in_a_paper(cli, tmp_path):
+    file, table = tmp_path / "round.liar", tmp_path / "table.json"
+    cli("solve", *SMALL, "--out", file)
+    rows = cli("export", file, "--depth", 0, "--min-reach", 0, "--out", table, "--json").json
+    assert rows == json.loads(table.read_text()) and rows["depth"] == 0
+    assert cli("cite", file, "--out", table).out == f"{ls.load(file).cite()}\n"
+    assert json.loads(table.read_text()) == ls.value_table(ls.load(file)).to_dict()
 
 
 def test_three_seats_get_no_bounds(cli):

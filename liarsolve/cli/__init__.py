@@ -1,37 +1,56 @@
-"""The `liarsolve` command.
+"""The `liarsolve` command: one module a subcommand.
 
-Every command's module is imported at start-up, so each imports NumPy, Numba, SciPy, Matplotlib and
-whatever needs them inside its function.
+All of them are imported at start-up, so none may load NumPy, Numba, SciPy or Matplotlib until it
+runs. They reach the library as `ls.name`, which is imported on first use, or import in a function.
 """
 
-import os
 import sys
 from collections.abc import Sequence
-from importlib import import_module
-from typing import Annotated
+from typing import Annotated, NoReturn
 
 import typer
 
 from liarsolve import __version__
-from liarsolve.cli.output import forgive_encoding, note, say
+from liarsolve.cli import (
+    advise,
+    cache,
+    chart,
+    cite,
+    evaluate,
+    exact,
+    export,
+    match,
+    odds,
+    play,
+    rules,
+    solve,
+    verify,
+)
+from liarsolve.cli.output import last_words, prepare_streams, say
 from liarsolve.errors import LiarsolveError
 
-# Each command, in the order of --help, as "module:function". The function may be a Typer group.
-COMMANDS = {
-    "rules": "rules:rules",
-    "solve": "solve:solve",
-    "verify": "solve:verify",
-    "export": "export:export",
-    "chart": "chart:chart",
-    "exact": "cite:exact",
-    "cite": "cite:cite",
-    "evaluate": "evaluate:evaluate",
-    "odds": "odds:odds",
-    "advise": "advise:advise",
-    "play": "play:play",
-    "match": "match:match",
-    "cache": "cache:cache",
-}
+app = typer.Typer(
+    add_completion=False,
+    rich_markup_mode=None,
+    pretty_exceptions_enable=False,
+    context_settings={"help_option_names": ["-h", "--help"]},
+)
+for command in (  # in the order of --help
+    rules.rules,
+    odds.odds,
+    solve.solve,
+    verify.verify,
+    export.export,
+    chart.chart,
+    advise.advise,
+    play.play,
+    match.match,
+    evaluate.evaluate,
+    exact.exact,
+    cite.cite,
+):
+    app.command()(command)
+app.add_typer(cache.app, name="cache")
 
 
 def _show_version(asked: bool) -> None:
@@ -40,6 +59,7 @@ def _show_version(asked: bool) -> None:
         raise typer.Exit
 
 
+@app.callback()
 def _root(
     version: Annotated[
         bool, typer.Option("--version", callback=_show_version, help="Print the version.")
@@ -48,35 +68,16 @@ def _root(
     """Exact odds and certified equilibrium strategies for liar's dice."""
 
 
-def build_app() -> typer.Typer:
-    """The Typer application with every command."""
-    app = typer.Typer(
-        callback=_root,
-        no_args_is_help=True,
-        add_completion=False,
-        rich_markup_mode=None,
-        pretty_exceptions_enable=False,
-        context_settings={"help_option_names": ["-h", "--help"]},
-    )
-    for name, home in COMMANDS.items():
-        module, function = home.split(":")
-        command = getattr(import_module(f"liarsolve.cli.{module}"), function)
-        if isinstance(command, typer.Typer):
-            app.add_typer(command, name=name)
-        else:
-            app.command(name)(command)
-    return app
-
-
-def main(args: Sequence[str] | None = None) -> None:
-    """Run a command and exit: 0 when done, 2 on bad input, 1 if the reader closed the pipe."""
-    forgive_encoding()
+def main(args: Sequence[str] | None = None) -> NoReturn:
+    """Run a command and exit: 0 when done, 1 on a closed pipe, 2 on bad input, 130 on Ctrl-C."""
+    prepare_streams()
+    typed = list(sys.argv[1:] if args is None else args)
     try:
-        build_app()(args, prog_name="liarsolve")
-    except LiarsolveError as error:
-        note(f"Error: {error}")
-        sys.exit(2)
-    except OSError as error:  # such as standard output on a full disk
-        note(f"Error: {error}")
-        os.dup2(os.open(os.devnull, os.O_WRONLY), 1)  # or Python would try again as it exits
-        sys.exit(2)
+        sys.exit(app(typed or ["--help"], prog_name="liarsolve", standalone_mode=False))
+    except typer.TyperException as error:  # Typer would print the user's escape codes as they are
+        context = getattr(error, "ctx", None)
+        path = context.command_path if context else "liarsolve"
+        last_words(f"Error: {error.format_message()}\nTry '{path} --help'.")
+    except (LiarsolveError, OSError) as error:  # such as standard output on a full disk
+        last_words(f"Error: {error}")
+    sys.exit(2)

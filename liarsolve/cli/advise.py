@@ -1,52 +1,48 @@
 """`liarsolve advise`: what to say with this hand, after these bids."""
 
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated
 
 import typer
 
-from liarsolve.analysis.advising import advise as consult
+import liarsolve as ls
 from liarsolve.cli.options import (
     DiceArgument,
     HistoryOption,
     HouseOption,
     JsonOption,
+    QuietOption,
     RulesArgument,
+    TargetOption,
+    ThreadsOption,
     read_rules,
 )
 from liarsolve.cli.output import say, say_json, say_table
-from liarsolve.cli.solve import ThreadsOption
 from liarsolve.game.notation import show_dice, show_face, show_hand, show_history
+from liarsolve.solutions.defaults import DEFAULT_TARGET
 from liarsolve.solutions.wording import percent
 
-if TYPE_CHECKING:
-    from liarsolve.analysis.advising.advice import Advice
-
-GoalOption = Annotated[
-    str, typer.Option(metavar="round|match", help="Play to win this round, or the whole match.")
-]
-GoodEnoughOption = Annotated[
-    float, typer.Option("--target", help="The exploitability at which a round is good enough.")
-]
-ROWS = 8
+_ROWS = 8  # unless --all is given
 
 
 def advise(
     rules: RulesArgument,
     dice: DiceArgument,
-    hand: Annotated[str, typer.Option(metavar="DICE", help='Your dice: "1 3 5 6".')],
+    hand: Annotated[str, typer.Option(metavar="FACES", help='Your dice: "1 3 5 6".')],
     history: HistoryOption = "",
-    goal: GoalOption = "round",
+    goal: Annotated[
+        str, typer.Option(metavar="round|match", help="Play to win this round, or the whole match.")
+    ] = "round",
     max_seconds: Annotated[float, typer.Option(help="Answer within this long.")] = 5,
-    target: GoodEnoughOption = 0.005,
+    target: TargetOption = DEFAULT_TARGET,
     every: Annotated[bool, typer.Option("--all", help="List every legal action.")] = False,
     house: HouseOption = None,
     threads: ThreadsOption = None,
-    quiet: Annotated[bool, typer.Option("--quiet", help="Show no progress.")] = False,
+    quiet: QuietOption = False,
     as_json: JsonOption = False,
 ) -> None:
-    """Advise the player in turn: how often to say what, and why."""
+    """Advise the player in turn: what to say, and how often."""
     chosen = read_rules(rules, house)
-    advice = consult.advise(
+    advice = ls.advise(
         chosen,
         dice,
         hand,
@@ -63,7 +59,7 @@ def advise(
     after = f"after {show_history(advice.history)}" if advice.history else "to open"
     say(f"{chosen.title} {show_dice(advice.dice)}, for the {advice.goal}")
     say(f"Seat {advice.seat} holds {show_hand(chosen, advice.hand)}, {after}.\n")
-    say_choices(advice, len(advice) if every else ROWS)
+    say_choices(advice, len(advice) if every else _ROWS)
     if advice.history:
         say()
         say_beliefs(advice, [f"seat {seat}" for seat in range(len(advice.dice))])
@@ -72,13 +68,13 @@ def advise(
         say(f"That is short of the target {target:g}. Each time you ask, the solve goes on.")
 
 
-def say_choices(advice: "Advice", rows: int) -> None:
+def say_choices(advice: "ls.Advice", rows: int) -> None:
     """Print the actions that matter most."""
     lines = (
         (
             c.action,
             percent(c.frequency),
-            signed(c.value),
+            _signed(c.value),
             percent(c.odds),
             percent(c.odds_given_bids),
         )
@@ -87,7 +83,7 @@ def say_choices(advice: "Advice", rows: int) -> None:
     say_table(["action", "frequency", "value", "odds", "given bids"], lines)
 
 
-def say_beliefs(advice: "Advice", names: list[str]) -> None:
+def say_beliefs(advice: "ls.Advice", names: list[str]) -> None:
     """Print the dice to expect in each other cup. `names` start with the opener's."""
     rules, lines = advice.rules, []
     for seat, belief in advice.beliefs.items():
@@ -98,6 +94,6 @@ def say_beliefs(advice: "Advice", names: list[str]) -> None:
     say_table(["cup", *faces, "before bids"], lines)
 
 
-def signed(value: float) -> str:
+def _signed(value: float) -> str:
     """A value to two decimals, with no minus on a zero."""
     return f"{round(value, 2) + 0:+.2f}"

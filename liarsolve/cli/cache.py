@@ -1,4 +1,4 @@
-"""`liarsolve cache`."""
+"""`liarsolve cache`: the solved rounds that are kept."""
 
 from contextlib import suppress
 from pathlib import Path
@@ -6,16 +6,19 @@ from typing import Any
 
 import typer
 
-from liarsolve.cli.options import JsonOption
+import liarsolve as ls
+from liarsolve.cli.options import (
+    JsonOption,
+)
 from liarsolve.cli.output import say, say_json, say_table
 from liarsolve.errors import FileError
 from liarsolve.game.notation import show_dice
 from liarsolve.solutions.wording import show_error
 
-cache = typer.Typer(help="List or clear the solved rounds that are kept.", no_args_is_help=True)
+app = typer.Typer(help="List or clear the solved rounds that are kept.")
 
 
-@cache.command("list")
+@app.command("list")
 def list_entries(as_json: JsonOption = False) -> None:
     """Show the cache's folder and what it holds."""
     from liarsolve.solutions.cache import MATCHES, ROUNDS, files, folder
@@ -32,9 +35,9 @@ def list_entries(as_json: JsonOption = False) -> None:
         say(f"Matches keep {matches['files']} more files there, {_megabytes(matches['bytes'])}.")
 
 
-@cache.command()
+@app.command()
 def clear(as_json: JsonOption = False) -> None:
-    """Delete every cached round and match. Other files in the folder stay."""
+    """Delete the cached rounds and matches, and no other file."""
     from liarsolve.solutions import cache
 
     deleted = cache.clear()
@@ -45,11 +48,9 @@ def clear(as_json: JsonOption = False) -> None:
 
 
 def _entry(path: Path) -> dict[str, Any]:
-    from liarsolve.solutions.file import load
-
     entry = {"file": str(path), "bytes": _size(path), "damaged": True}
     with suppress(FileError):
-        solution = load(path)
+        solution = ls.load(path)
         entry |= {"damaged": False, "title": solution.rules.title, **solution.to_dict()}
     return entry
 

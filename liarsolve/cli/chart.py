@@ -1,15 +1,25 @@
-"""`liarsolve chart`."""
+"""`liarsolve chart`: a picture of a solution, the odds or a match."""
 
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
-from liarsolve.cli.options import HistoryOption, HouseOption, JsonOption, read_rules
+import liarsolve as ls
+from liarsolve.cli.options import (
+    ExactlyOption,
+    HistoryOption,
+    HouseOption,
+    JsonOption,
+    OthersOption,
+    QuietOption,
+    UnseenOption,
+    read_rules,
+    read_unseen,
+)
 from liarsolve.cli.output import note, say_json
 from liarsolve.errors import InputError
 from liarsolve.game.presets import ALIASES, PRESETS
-from liarsolve.probability.exact import odds_table
 
 
 def chart(
@@ -22,59 +32,63 @@ def chart(
     dice: Annotated[
         str | None, typer.Argument(metavar="DICE", help="The cups of a match to chart: 5v5.")
     ] = None,
-    out: Annotated[Path | None, typer.Option(help="The picture: .png, .svg or .pdf.")] = None,
+    out: Annotated[
+        Path | None, typer.Option(metavar="FILE", help="The picture: .png, .svg or .pdf.")
+    ] = None,
     kind: Annotated[
-        str | None, typer.Option(help="For a solution: range (the default), reply, sheet or error.")
+        str | None,
+        typer.Option(
+            metavar="NAME", help="For a solution: range (the default), reply, sheet or error."
+        ),
     ] = None,
     history: HistoryOption = "",
     seat: Annotated[
         int | None, typer.Option(help="Whose replies or sheet to show. The opener is 0.")
     ] = None,
     hand: Annotated[
-        str | None, typer.Option(metavar="DICE", help='For odds, your dice: "1 2 3 3".')
+        str | None, typer.Option(metavar="FACES", help='For odds, your dice: "1 2 3 3".')
     ] = None,
-    others: Annotated[
-        str | None, typer.Option(metavar="CUPS", help="For odds, each unseen cup: 4,4.")
-    ] = None,
-    exactly: Annotated[
-        bool, typer.Option("--exactly", help="For odds, the chance of exactly the count.")
-    ] = False,
+    others: OthersOption = None,
+    unseen: UnseenOption = None,
+    exactly: ExactlyOption = False,
     house: HouseOption = None,
+    quiet: QuietOption = False,
     as_json: JsonOption = False,
 ) -> None:
-    """Draw a strategy, a cheat sheet, the odds or a match. --json prints the plotted rows."""
-    from liarsolve.reports.charts import kinds, pictures
+    """Draw a strategy, a cheat sheet, the odds or a match."""
+    from liarsolve.reports.charts.pictures import check_picture, save_chart
 
     if out:
-        pictures.check_picture(out)
+        check_picture(out)
     elif not as_json:
         raise InputError("Name the picture to write, as in --out chart.png, or add --json.")
-    if others is None and (hand is not None or exactly):
-        raise InputError("--hand and --exactly are for odds. Give rules and --others 4,4 too.")
-    if others is not None and dice is not None:
-        raise InputError("Give DICE to chart a match, or --others to chart the odds, not both.")
 
-    subject: kinds.Source
-    if others is not None:
-        subject = odds_table(read_rules(source, house), hand, others=others, exactly=exactly)
+    subject: ls.Solution | ls.OddsTable | ls.Match
+    if others is not None or unseen is not None:
+        if dice is not None:
+            raise InputError("Give DICE to chart a match, or --others to chart the odds, not both.")
+        cups = read_unseen(others, unseen)
+        subject = ls.odds_table(read_rules(source, house), hand, others=cups, exactly=exactly)
+    elif hand is not None or exactly:
+        raise InputError("--hand and --exactly are for odds. Give rules and --others 4,4 too.")
     elif dice is not None:
-        if kind not in (None, "match") or history or seat is not None:
+        if (kind or "match").strip().lower() != "match" or history or seat is not None:
             raise InputError(
                 "Rules and DICE chart a match. For a round, run liarsolve solve with --out "
                 "round.liar, and chart that file."
             )
-        from liarsolve.matches.solve import solve_match
-
-        subject = solve_match(read_rules(source, house), dice, progress=True, cache=True)
-    elif house or source.casefold() in {*PRESETS, *ALIASES} or source.lower().endswith(".toml"):
+        subject = ls.solve_match(read_rules(source, house), dice, progress=not quiet, cache=True)
+    elif house or _names_rules(source):
         raise InputError("With rules, add DICE such as 5v5 for a match, or --others 4,4 for odds.")
     else:
-        from liarsolve.solutions.file import load
-
-        subject = load(source)
+        subject = ls.load(source)
 
     if out:
-        pictures.save_chart(kinds.chart(subject, kind, history=history, seat=seat), out)
+        save_chart(ls.chart(subject, kind, history=history, seat=seat), out)
         note(f"Saved {out}.")
     if as_json:
-        say_json(kinds.chart_data(subject, kind, history=history, seat=seat).to_dict())
+        say_json(ls.chart_data(subject, kind, history=history, seat=seat).to_dict())
+
+
+def _names_rules(source: str) -> bool:
+    return source.casefold() in {*PRESETS, *ALIASES} or source.lower().endswith(".toml")

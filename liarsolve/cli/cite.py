@@ -1,13 +1,18 @@
-"""`liarsolve cite` and `liarsolve exact`."""
+"""`liarsolve cite`: BibTeX, and how a solution was found."""
 
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Any
 
 import typer
 
-from liarsolve.cli.options import DiceArgument, HouseOption, JsonOption, RulesArgument, read_rules
-from liarsolve.cli.output import say, say_json
-from liarsolve.game.notation import read_dice, show_dice
+import liarsolve as ls
+from liarsolve.cli.options import (
+    JsonOption,
+    TableOption,
+    check_table,
+)
+from liarsolve.cli.output import note, say, say_json
+from liarsolve.errors import InputError
 from liarsolve.reports import citation
 
 
@@ -18,46 +23,35 @@ def cite(
     check: Annotated[
         bool, typer.Option("--check", help="Solve it again, to see that the command reproduces it.")
     ] = False,
+    out: TableOption = None,
     as_json: JsonOption = False,
 ) -> None:
-    """Print BibTeX for liarsolve, and a sentence of method for a solution."""
-    result: dict[str, object] = {"bibtex": (text := citation.bibtex())}
-    if file is not None:
-        from liarsolve.solutions.file import load
-
-        solution = load(file)
-        solution.verify()
-        reason = citation.obstacle(solution, check)
-        result = {
-            "bibtex": citation.bibtex(solution.version),
-            "method": citation.method(solution, reason),
-            "command": citation.command(solution, same=reason is None),
-            "reproducible": reason is None,
-            "checksum": solution.checksum,
-            **solution.to_dict(),
-        }
-        text = f"{result['bibtex']}\n\n{result['method']}"
+    """Print BibTeX, and a sentence of method for a solution."""
+    if file is None:
+        if check or out:
+            raise InputError("--check and --out are for a solution. Name its file.")
+        result = {"bibtex": citation.bibtex()}
+    else:
+        check_table(out)
+        solution = ls.load(file)
+        result = _cite(solution, check)
+        if out:
+            ls.value_table(solution).export(out)
+            note(f"Saved {out}.")
     if as_json:
         say_json(result)
     else:
-        say(text, wrap=False)
+        say(result["bibtex"] + (f"\n\n{result['method']}" if file else ""), wrap=False)
 
 
-def exact(
-    name: RulesArgument,
-    dice: DiceArgument,
-    house: HouseOption = None,
-    max_seconds: Annotated[float, typer.Option(help="Give up after this long.")] = 600,
-    as_json: JsonOption = False,
-) -> None:
-    """Prove the opener's value in a small round, as a fraction."""
-    rules, cups = read_rules(name, house), read_dice(dice)
-    from liarsolve.analysis.exact.value import exact_value
-
-    value = exact_value(rules, cups, max_seconds=max_seconds)
-    if as_json:
-        question = {"rules": rules.to_dict(), "dice": cups}
-        say_json(question | {"value": float(value), "fraction": str(value)})
-    else:
-        say(f"{rules.title} {show_dice(cups)}")
-        say(f"Opener's value: {value}\nOpener's chance to win the round: {(1 + value) / 2}")
+def _cite(solution: "ls.Solution", check: bool) -> dict[str, Any]:
+    solution.verify()
+    obstacle = citation.obstacle(solution, check)
+    return {
+        "bibtex": citation.bibtex(solution.version),
+        "method": citation.method(solution, obstacle),
+        "command": citation.command(solution, same=obstacle is None),
+        "reproducible": obstacle is None,
+        "checksum": solution.checksum,
+        **solution.to_dict(),
+    }

@@ -1,11 +1,20 @@
-"""`liarsolve evaluate`."""
+"""`liarsolve evaluate`: how good someone else's strategy is."""
 
+import os
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from liarsolve.cli.options import DiceArgument, HouseOption, JsonOption, RulesArgument, read_rules
+import liarsolve as ls
+from liarsolve.cli.options import (
+    DiceArgument,
+    HouseOption,
+    JsonOption,
+    RulesArgument,
+    check_solution_name,
+    read_rules,
+)
 from liarsolve.cli.output import note, say, say_json, say_table
 from liarsolve.errors import InputError
 from liarsolve.files import check_target
@@ -13,7 +22,6 @@ from liarsolve.game.notation import show_dice, show_hand, show_history
 from liarsolve.solutions.wording import show_bounds, show_error
 
 if TYPE_CHECKING:
-    from liarsolve.analysis.measuring.evaluation import Evaluation
     from liarsolve.analysis.measuring.versus import Result
 
 
@@ -32,36 +40,41 @@ def evaluate(
         int | None, typer.Option(help="The one seat that it plays; 0 opens. Default: all.")
     ] = None,
     default: Annotated[
-        str, typer.Option(help="Where the table is silent: call, solution or a baseline.")
+        str,
+        typer.Option(
+            metavar="PLAY", help="Where the table is silent: call, solution or a baseline."
+        ),
     ] = "call",
     threshold: Annotated[
         float | None, typer.Option(help="The odds below which that baseline calls. Default: 0.5.")
     ] = None,
     against: Annotated[
-        Path | None, typer.Option(help="The solution to meet. Default: solve the round.")
+        Path | None,
+        typer.Option(metavar="FILE", help="The solution to meet. Default: solve the round."),
     ] = None,
-    out: Annotated[Path | None, typer.Option(help="Save the counter-strategy here.")] = None,
-    leaks: Annotated[int, typer.Option(help="How many leaks to list.")] = 5,
+    out: Annotated[
+        Path | None, typer.Option(metavar="FILE", help="Save the counter-strategy here.")
+    ] = None,
+    leaks: Annotated[int, typer.Option(help="How many leaks to list.")] = 10,
     max_seconds: Annotated[float, typer.Option(help="Settle for bounds after this long.")] = 60,
-    max_memory: Annotated[str | None, typer.Option(help="Or at this size, such as 2GB.")] = None,
+    max_memory: Annotated[
+        str | None, typer.Option(metavar="SIZE", help="Or at this size, such as 2GB.")
+    ] = None,
     seed: Annotated[int, typer.Option(help="For any rounds that have to be dealt.")] = 0,
     as_json: JsonOption = False,
 ) -> None:
-    """Measure a strategy: how exploitable it is, how it fares, and where it leaks."""
+    """Measure how exploitable a strategy is, and where it leaks."""
     chosen = read_rules(rules, house)
     if threshold is not None and strategy.strip().lower() != "threshold":
         raise InputError("--threshold belongs to the baseline threshold. Name that, or drop it.")
-    if out and check_target(out) in {
-        Path(p).expanduser().resolve() for p in (strategy, against) if p
-    }:
+    read = {Path(os.path.realpath(os.path.expanduser(p))) for p in (strategy, against) if p}
+    if out and check_target(out) in read:
         raise InputError(f"--out would overwrite {out}, which is being read. Choose another file.")
-    from liarsolve.analysis.measuring.evaluate import evaluate as measure
-    from liarsolve.solutions.baselines import baseline
-
-    found = measure(
+    check_solution_name(out)
+    found = ls.evaluate(
         chosen,
         dice,
-        strategy if threshold is None else baseline(strategy, chosen, dice, threshold=threshold),
+        strategy if threshold is None else ls.baseline(strategy, chosen, dice, threshold=threshold),
         seat=seat,
         default=default.strip().lower(),
         against=against,
@@ -79,7 +92,7 @@ def evaluate(
         _report(found)
 
 
-def _report(found: "Evaluation") -> None:
+def _report(found: "ls.Evaluation") -> None:
     rules, exact = found.rules, not found.is_lower_bound
     alone = "" if found.seat is None else f", playing seat {found.seat} among our solution's seats"
     say(f"{rules.title} {show_dice(found.dice)}{alone}")
@@ -110,7 +123,7 @@ def _report(found: "Evaluation") -> None:
             for leak in found.leaks
         ]
         say_table(
-            ("After", "Hand", "Plays", "Better", "Loss" if exact else "At least"), rows, left=4
+            ("after", "hand", "plays", "better", "loss" if exact else "at least"), rows, left=4
         )
 
 

@@ -1,27 +1,42 @@
-"""`liarsolve export`."""
+"""`liarsolve export`: a solution as a table or a page."""
 
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Any
 
 import typer
 
-from liarsolve.cli.options import HistoryOption
-from liarsolve.cli.output import note
-from liarsolve.cli.solve import FileArgument
+import liarsolve as ls
+from liarsolve.cli.options import (
+    FileArgument,
+    HistoryOption,
+    JsonOption,
+)
+from liarsolve.cli.output import note, say_json
+from liarsolve.errors import InputError
 
 
 def export(
     file: FileArgument,
-    out: Annotated[Path, typer.Option(help="The file to write: .csv, .json, .md, .tex or .html.")],
+    out: Annotated[
+        Path | None,
+        typer.Option(metavar="FILE", help="The file to write: .csv, .json, .md, .tex or .html."),
+    ] = None,
     min_reach: Annotated[
         float | None,
         typer.Option(help="Leave out rarer histories. Tables default to 0.001; 0 keeps all."),
     ] = None,
     depth: Annotated[int | None, typer.Option(help="Leave out histories with more bids.")] = None,
     history: HistoryOption = "",
+    as_json: JsonOption = False,
 ) -> None:
     """Write a solution's strategy as a table or a web page."""
-    from liarsolve.solutions.file import load
-
-    load(file).export(out, min_reach=min_reach, depth=depth, history=history or None)
-    note(f"Saved {out}.")
+    if not (out or as_json):
+        raise InputError("Name the file to write, as in --out table.csv, or add --json.")
+    solution = ls.load(file)
+    asked = {"min_reach": min_reach, "depth": depth, "history": history or None}
+    options: dict[str, Any] = {name: value for name, value in asked.items() if value is not None}
+    if out:
+        solution.export(out, **options)
+        note(f"Saved {out}.")
+    if as_json:
+        say_json(solution.table(**options).to_dict())

@@ -1,18 +1,27 @@
-"""`liarsolve match`."""
+"""`liarsolve match`: each seat's chance to win a whole match."""
 
 from contextlib import nullcontext
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated
 
 import typer
 
-from liarsolve.cli.options import DiceArgument, HouseOption, JsonOption, RulesArgument, read_rules
+import liarsolve as ls
+from liarsolve.cli.options import (
+    CacheOption,
+    DiceArgument,
+    HouseOption,
+    JsonOption,
+    QuietOption,
+    RulesArgument,
+    TableOption,
+    TargetOption,
+    check_table,
+    read_rules,
+)
 from liarsolve.cli.output import note, say, say_json, say_table
-from liarsolve.cli.solve import CacheOption
+from liarsolve.solutions.defaults import DEFAULT_TARGET
 from liarsolve.solutions.wording import show_bounds, show_error
-
-if TYPE_CHECKING:
-    from liarsolve.matches.match import Match
 
 _LISTED = 40  # positions, unless --all is given
 
@@ -21,25 +30,28 @@ def match(
     rules: RulesArgument,
     dice: DiceArgument,
     house: HouseOption = None,
-    target: Annotated[float, typer.Option(help="The exploitability of each round.")] = 0.005,
+    target: TargetOption = DEFAULT_TARGET,
     recompute: Annotated[
         bool, typer.Option("--recompute", help="Solve it, even if its figures are shipped.")
     ] = False,
     directory: Annotated[
         Path | None,
-        typer.Option(help="Solve it, and keep the rounds here instead of in the cache."),
+        typer.Option(
+            metavar="FOLDER", help="Solve it, and keep the rounds here instead of in the cache."
+        ),
     ] = None,
     scheduler: Annotated[
         str | None, typer.Option(metavar="ADDRESS", help="Solve the rounds on a Dask cluster.")
     ] = None,
-    out: Annotated[
-        Path | None, typer.Option(help="A table to write: .csv, .json, .md, .tex or .html.")
-    ] = None,
+    out: TableOption = None,
     max_round_seconds: Annotated[
         float | None, typer.Option(help="Stop each round after this long.")
     ] = None,
     max_memory: Annotated[
-        str | None, typer.Option(help="For each round, such as 2GB. Default: half the machine's.")
+        str | None,
+        typer.Option(
+            metavar="SIZE", help="For each round, such as 2GB. Default: half the machine's."
+        ),
     ] = None,
     threads: Annotated[
         int | None, typer.Option(help="Default: every core, or one a round on a cluster.")
@@ -48,21 +60,17 @@ def match(
     every: Annotated[
         bool, typer.Option("--all", help=f"List every position, even over {_LISTED}.")
     ] = False,
-    quiet: Annotated[bool, typer.Option("--quiet", help="Show no progress.")] = False,
+    quiet: QuietOption = False,
     as_json: JsonOption = False,
 ) -> None:
-    """Each seat's chance to win a whole match, from every position."""
+    """Give each seat's chance to win a whole match."""
     chosen = read_rules(rules, house)
-    if out:
-        from liarsolve.reports.export import TABLE_WRITERS, writer_for
-
-        writer_for(TABLE_WRITERS, out)  # refuse it now, and not after the work
+    check_table(out)
     from liarsolve.matches.cluster import dask_executor
-    from liarsolve.matches.solve import solve_match
 
     try:
         with nullcontext() if scheduler is None else dask_executor(scheduler) as executor:
-            solved = solve_match(
+            solved = ls.solve_match(
                 chosen,
                 dice,
                 target=target,
@@ -79,50 +87,52 @@ def match(
         kept = " The same command goes on from the finished rounds." if cache or directory else ""
         note(f"Interrupted.{kept}")
         raise typer.Exit(130) from None
-    if as_json:
-        say_json(solved.to_dict())
-    else:
-        say(_describe(solved))
-        if every or 1 < len(solved.positions) <= _LISTED:
-            _say_positions(solved)
-        elif len(solved.positions) > 1:
-            say(f"Add --all to list the {len(solved.positions)} positions.")
-    if out:
+    if out:  # first, as a reader that closes the pipe ends the command
         solved.export(out)
         note(f"Saved {out}.")
+    if as_json:
+        say_json(solved.to_dict())
+        return
+    say(_describe(solved))
+    if every or 1 < len(solved.positions) <= _LISTED:
+        _say_positions(solved)
+    elif len(solved.positions) > 1:
+        say(f"Add --all to list the {len(solved.positions)} positions.")
 
 
-def _describe(m: "Match") -> str:
-    lines = [f"{m.rules.title} {m.dice}, the whole match"]
-    if bounds := m.bounds():
+def _describe(solved: "ls.Match") -> str:
+    lines = [f"{solved.rules.title} {solved.dice}, the whole match"]
+    if bounds := solved.bounds():
         lines.append(f"Opener's chance to win: {show_bounds(bounds)}")
     else:
         lines += [
-            f"Chances to win, opener first: {_chances(m.chances())}",
-            f"Most that each could gain by deviating: {', '.join(map(show_error, m.gains))}",
+            f"Chances to win, opener first: {_chances(solved.chances())}",
+            f"Most that each could gain by deviating: {', '.join(map(show_error, solved.gains))}",
             "With more than two players, another equilibrium may have other chances.",
         ]
-    if m.shipped:
+    if solved.shipped:
         lines.append(
-            f"These figures are shipped with liarsolve: version {m.version} solved each round "
-            f"to a target of {m.target:g}. Add --recompute to do the work here."
+            f"These figures are shipped with liarsolve: version {solved.version} solved each round "
+            f"to a target of {solved.target:g}. Add --recompute to do the work here."
         )
     else:
-        lines.append(f"Solving took {m.seconds:.1f} s, with a target of {m.target:g} a round.")
-    if not m.converged:
-        short = [at for at in m.positions if m.figures(at).stop_reason != "target"]
-        named = ", ".join(f"{at} ({m.figures(at).stop_reason})" for at in short[:5])
+        lines.append(
+            f"Solving took {solved.seconds:.1f} s, with a target of {solved.target:g} a round."
+        )
+    if not solved.converged:
+        short = [at for at in solved.positions if solved.figures(at).stop_reason != "target"]
+        named = ", ".join(f"{at} ({solved.figures(at).stop_reason})" for at in short[:5])
         lines.append(
             f"Short of the target: {named}{' and more' * (len(short) > 5)}. The worst round's "
-            f"exploitability is {show_error(m.exploitability)}, which the figures allow for."
+            f"exploitability is {show_error(solved.exploitability)}, which the figures allow for."
         )
     return "\n".join(lines)
 
 
-def _say_positions(m: "Match") -> None:
+def _say_positions(solved: "ls.Match") -> None:
     say()
-    found = {at: m.figures(at) for at in reversed(m.positions)}
-    if len(m.dice) == 2:
+    found = {at: solved.figures(at) for at in reversed(solved.positions)}
+    if len(solved.dice) == 2:
         say_table(
             ["position", "opener's match chance", "opener's round value"],
             [

@@ -1,10 +1,11 @@
 """Arguments and options that several commands share."""
 
+from pathlib import Path
 from typing import Annotated
 
 import typer
 
-from liarsolve.errors import RulesError, quote
+from liarsolve.errors import InputError, RulesError, quote
 from liarsolve.game import Rules, as_rules
 from liarsolve.game.options import read_house
 from liarsolve.game.presets import PRESETS
@@ -16,6 +17,8 @@ RulesArgument = Annotated[
 DiceArgument = Annotated[
     str, typer.Argument(metavar="DICE", help="The cups in turn order, opener first: 4v4v3.")
 ]
+FileArgument = Annotated[Path, typer.Argument(metavar="FILE", help="A solution file.")]
+
 HouseOption = Annotated[
     list[str] | None,
     typer.Option(
@@ -25,6 +28,25 @@ HouseOption = Annotated[
 HistoryOption = Annotated[
     str, typer.Option("--history", metavar="BIDS", help='The bids so far: "1x6, 2x3".')
 ]
+OthersOption = Annotated[
+    str | None, typer.Option(metavar="CUPS", help="The dice in each unseen cup: 4,4.")
+]
+UnseenOption = Annotated[
+    int | None, typer.Option(metavar="TOTAL", help="The unseen dice in all, instead.")
+]
+ExactlyOption = Annotated[
+    bool, typer.Option("--exactly", help="The chance of exactly the count, not at least.")
+]
+TargetOption = Annotated[float, typer.Option(help="The exploitability to solve a round to.")]
+ThreadsOption = Annotated[int | None, typer.Option(help="Default: every core.")]
+CacheOption = Annotated[
+    bool, typer.Option(help="Reuse and keep rounds in the user's cache folder.")
+]
+TableOption = Annotated[
+    Path | None,
+    typer.Option(metavar="FILE", help="Also write a table: .csv, .json, .md, .tex or .html."),
+]
+QuietOption = Annotated[bool, typer.Option("--quiet", help="Show no progress.")]
 JsonOption = Annotated[bool, typer.Option("--json", help="Print the result as JSON.")]
 
 
@@ -37,3 +59,31 @@ def read_rules(name: str, house: list[str] | None) -> Rules:
             raise RulesError(f"Cannot read the rule {quote(rule)}. Write KEY=VALUE: wild=none.")
         pairs.append((key, value))
     return as_rules(name).replace(**read_house(pairs))
+
+
+def read_unseen(others: str | None, unseen: int | None) -> str | int:
+    """What an OthersOption and an UnseenOption ask for, as the library's `others`."""
+    if others is not None and unseen is None:
+        return others
+    if unseen is not None and others is None:
+        return unseen
+    raise InputError("Give either the unseen cups, --others 4,4, or their total, --unseen 8.")
+
+
+def check_solution_name(out: Path | None) -> None:
+    """Refuse to save a solution under a name that promises a table."""
+    from liarsolve.reports.export import TABLE_WRITERS
+
+    if out and out.suffix.lower() in TABLE_WRITERS:
+        raise InputError(
+            f"--out saves a solution file, not {out.suffix}. Name it round.liar, say, and then "
+            f"run: liarsolve export round.liar --out {out}"
+        )
+
+
+def check_table(out: Path | None) -> None:
+    """Refuse a TableOption that cannot be written now, and not after the work."""
+    if out:
+        from liarsolve.reports.export import TABLE_WRITERS, writer_for
+
+        writer_for(TABLE_WRITERS, out)

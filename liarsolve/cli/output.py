@@ -5,24 +5,26 @@ Text is never read as Rich markup, and control characters are shown instead of o
 
 import io
 import json
+import os
 import re
 import shutil
 import sys
 import textwrap
 from collections.abc import Iterable, Sequence
-from typing import TYPE_CHECKING, TextIO
-
-if TYPE_CHECKING:
-    from rich.console import Console
+from contextlib import suppress
+from typing import TextIO
 
 _CONTROL = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
 
 
-def forgive_encoding() -> None:
-    """Let a console that is not UTF-8 show an escape for a character that it lacks."""
-    for stream in sys.stdout, sys.stderr:
-        if isinstance(stream, io.TextIOWrapper):
-            stream.reconfigure(errors="backslashreplace")
+def prepare_streams() -> None:
+    """Forgive a console that is not UTF-8, and a stream that was closed before we started."""
+    for name, mode in ("stdin", "r"), ("stdout", "w"), ("stderr", "w"):
+        if getattr(sys, name) is None:
+            setattr(sys, name, open(os.devnull, mode))  # noqa: SIM115
+        if isinstance(stream := getattr(sys, name), io.TextIOWrapper):
+            with suppress(io.UnsupportedOperation):  # input that has been read from
+                stream.reconfigure(errors="backslashreplace")
 
 
 def printable(text: object) -> str:
@@ -38,6 +40,17 @@ def say(text: object = "", *, wrap: bool = True) -> None:
 def note(text: object) -> None:
     """Print a remark, a warning or an error."""
     _write(sys.stderr, text, wrap=True)
+
+
+def last_words(text: object) -> None:
+    """Print an error before exiting, even though one of the streams may be what failed."""
+    with suppress(OSError):
+        note(text)
+    for stream in sys.stdout, sys.stderr:
+        try:
+            stream.flush()
+        except OSError:  # Python would try again as it exits, and change the status
+            os.dup2(os.open(os.devnull, os.O_WRONLY), stream.fileno())
 
 
 def say_json(result: object) -> None:
@@ -63,13 +76,6 @@ def say_table(header: Sequence[str], rows: Iterable[Sequence[object]], *, left: 
         gaps = [" " * (width - cell_len(cell)) for cell, width in zip(line, widths, strict=True)]
         cells = [cell + gaps[i] if i < left else gaps[i] + cell for i, cell in enumerate(line)]
         say("  ".join(cells).rstrip(), wrap=False)
-
-
-def progress_console() -> "Console":
-    """A Rich console on standard error, for progress bars."""
-    from rich.console import Console
-
-    return Console(stderr=True, markup=False, emoji=False, highlight=False)
 
 
 def _columns() -> int:

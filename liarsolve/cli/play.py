@@ -1,4 +1,4 @@
-"""`liarsolve play`: a match against the solver, and a review of it."""
+"""`liarsolve play`: a match against the solver."""
 
 import random
 import sys
@@ -7,21 +7,30 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from liarsolve.cli.advise import GoodEnoughOption, say_beliefs, say_choices
-from liarsolve.cli.options import HouseOption, JsonOption, RulesArgument, read_rules
-from liarsolve.cli.output import say, say_json, say_table
-from liarsolve.cli.solve import ThreadsOption
+from liarsolve.cli.advise import say_beliefs, say_choices
+from liarsolve.cli.options import (
+    HouseOption,
+    JsonOption,
+    QuietOption,
+    RulesArgument,
+    TargetOption,
+    ThreadsOption,
+    read_rules,
+)
+from liarsolve.cli.output import say, say_json
+from liarsolve.cli.review import say_review
 from liarsolve.errors import InputError
 from liarsolve.game.bids import EXACT, SUM, Action, Bid
 from liarsolve.game.hands import is_staircase
 from liarsolve.game.notation import in_words, read_dice, show_dice, show_hand
 from liarsolve.game.round import Round
-from liarsolve.solutions.wording import percent, show_error
+from liarsolve.game.solvable import check_size
+from liarsolve.solutions.defaults import DEFAULT_TARGET
 
 if TYPE_CHECKING:
-    from liarsolve.analysis.advising.sparring import Move, Sparring
+    from liarsolve.analysis.advising.sparring import Sparring
 
-HELP = "Type a bid such as 3x4 or 'three fours', or call, hint, rules or quit."
+_HELP = "Type a bid such as 3x4 or 'three fours', or call, hint, rules or quit."
 
 
 def play(
@@ -35,32 +44,32 @@ def play(
     ] = None,
     seed: Annotated[int | None, typer.Option(help="The same seed rolls the same dice.")] = None,
     max_seconds: Annotated[float, typer.Option(help="The most to spend solving a round.")] = 5,
-    target: GoodEnoughOption = 0.005,
+    target: TargetOption = DEFAULT_TARGET,
     house: HouseOption = None,
     threads: ThreadsOption = None,
+    quiet: QuietOption = False,
     as_json: JsonOption = False,
 ) -> None:
-    """Play a match against the solver, then see what each of your moves cost."""
+    """Play against the solver, and see what your moves cost."""
     chosen = read_rules(rules, house)
     cups = (chosen.start_dice,) * (players or 2) if dice is None else read_dice(dice)
     if players not in (None, len(cups)):
         raise InputError(f"{show_dice(cups)} is not {players} players. Leave out --players.")
+    check_size(chosen, cups)
     from liarsolve.analysis.advising.sparring import Sparring
     from liarsolve.solutions.limits import read_limits
-    from liarsolve.solver.game import check_size
 
     limits = read_limits(target, max_seconds, threads=threads)
-    check_size(chosen, cups)
     seed = random.randrange(10**6) if seed is None else seed
     start = Round(chosen, cups, opener=random.Random(seed).randrange(len(cups)))
     table = Sparring(start, seed, limits)
 
     status = 0
     with redirect_stdout(sys.stderr) if as_json else nullcontext():
-        say(f"{chosen.title}, {len(cups)} players, seed {seed}. {HELP}")
+        say(f"{chosen.title}, {len(cups)} players, seed {seed}. {_HELP}")
         try:
             while table.won is None:
-                _play_round(table)
+                _play_round(table, progress=not quiet)
             say(f"\nYou {'win' if table.won else 'lose'} the match.")
         except (EOFError, KeyboardInterrupt) as stop:
             status = 130 if isinstance(stop, KeyboardInterrupt) else 0
@@ -69,11 +78,11 @@ def play(
         match = {"rules": chosen.to_dict(), "dice": cups, "seed": seed, "won": table.won}
         say_json(match | {"moves": [move.to_dict() for move in table.moves]})
     elif table.moves:
-        _review(table.moves)
+        say_review(table.moves)
     raise typer.Exit(status)
 
 
-def _play_round(table: "Sparring") -> None:
+def _play_round(table: "Sparring", progress: bool) -> None:
     start = table.round
     names = _names(len(start.dice))
     cups = ", ".join(f"{names[seat]} {start.dice[seat]}" for seat in start.seats)
@@ -82,24 +91,34 @@ def _play_round(table: "Sparring") -> None:
         say("Palifico: nothing is wild, and only a player with one die may change the face.")
     if any(isinstance(bid, Bid) and bid.face == SUM for bid in start.legal):
         say("Bids are on the sum of the dice, as in 'sum 7'.")
-    table.deal(progress=True)
+    table.deal(progress)
     say(f"Your hand: {_cup(table, 0)}")
     while not table.round.call:
         seat = table.round.turn
         action = table.reply() if seat else _ask(table)
-        verb = "bid" if isinstance(action, Bid) else "call"
-        said = f" {in_words(start.in_force, action)}" * (action is EXACT or verb == "bid")
-        say(f"{names[seat]} {verb}{'s' * bool(seat)}{said}{f' ({action})' * (verb == 'bid')}.")
+        say(f"{names[seat]} {_in_words(start, action, you=not seat)}.")
+    _lift(table, names)
 
-    bid, shown = table.round.history[-1], [f"{names[s]}: {_cup(table, s)}" for s in start.seats]
+
+def _in_words(start: Round, action: Action, you: bool) -> str:
+    ending = "" if you else "s"
+    if isinstance(action, Bid):
+        return f"bid{ending} {in_words(start.in_force, action)} ({action})"
+    return f"call{ending}" + f" {in_words(start.in_force, action)}" * (action is EXACT)
+
+
+def _lift(table: "Sparring", names: list[str]) -> None:
+    """Show the cups, and say what the call comes to."""
+    called = table.round
+    bid, shown = called.history[-1], [f"{names[s]}: {_cup(table, s)}" for s in called.seats]
     showdown = table.lift()
     say("\n".join(f"  {line}" for line in shown))
     loser = f"{names[showdown.loser]} lose{'s' * bool(showdown.loser)}"
     truth = "true" if showdown.count >= bid.count else "false"
     say(f"The count is {showdown.count}, so {bid} is {truth}. {loser} the round.")
-    for seat in start.seats:
+    for seat in called.seats:
         if not showdown.dice[seat]:
-            fate = "safe" if start.rules.penalty == "winners" else "out"
+            fate = "safe" if called.rules.penalty == "winners" else "out"
             say(f"{names[seat]} {'is' if seat else 'are'} {fate}, with no dice left.")
 
 
@@ -121,7 +140,7 @@ def _ask(table: "Sparring") -> Action:
                 say(table.round.in_force)
             case "" | "?" | "h" | "help":
                 lowest = table.round.legal[0]
-                say(f"{HELP} You hold {_cup(table, 0)}.")
+                say(f"{_HELP} You hold {_cup(table, 0)}.")
                 say(
                     f"The lowest bid is {lowest}." if isinstance(lowest, Bid) else "No bid is left."
                 )
@@ -133,15 +152,10 @@ def _ask(table: "Sparring") -> Action:
 
 
 def _read_line() -> str:
-    if sys.stdin is None:
-        raise EOFError
     if sys.stdin.isatty():
         with suppress(ImportError):
             import readline  # noqa: F401  (importing it gives the prompt its arrow keys)
-    try:
-        typed = input("> ")
-    except UnicodeDecodeError:
-        typed = ""
+    typed = input("> ")
     if not sys.stdin.isatty():
         say(typed)  # as a terminal would have shown it
     return typed
@@ -155,42 +169,3 @@ def _names(players: int) -> list[str]:
 def _cup(table: "Sparring", seat: int) -> str:
     rules, hand = table.round.rules, table.hands[seat]
     return show_hand(rules, hand) + " (trappe)" * is_staircase(rules, hand)
-
-
-def _review(moves: list["Move"]) -> None:
-    say("\nWhat your moves cost, on a scale where losing a round scores -1.")
-    say("The frequency is how often the solver would have made your move.")
-    say_table(
-        ["round", "hand", "facing", "move", "best", "frequency", "cost"],
-        map(_review_row, moves),
-        left=5,
-    )
-    worst = max(moves, key=lambda move: move.cost)
-    say(f"In all: {sum(move.cost for move in moves):.2f}.")
-    if worst.cost >= 0.005:
-        say(
-            f"The dearest was {worst.action} in round {worst.round}, "
-            f"where {worst.advice.best.action} was worth {worst.cost:.2f} more."
-        )
-    error = show_error(max(move.advice.exploitability for move in moves))
-    say(f"The rounds' exploitability was at most {error}.")
-    if alone := sorted({move.round for move in moves if not move.advice.goal_met}):
-        say(
-            f"Played for the round and not for the match: round {', '.join(map(str, alone))}. "
-            "The later rounds could not be solved in time; `liarsolve match` solves them once."
-        )
-    if not all(move.advice.on_path for move in moves):
-        say("* Off the equilibrium path: estimated by a re-solve, outside the certificate.")
-
-
-def _review_row(move: "Move") -> list[object]:
-    advice = move.advice
-    return [
-        move.round,
-        show_hand(advice.rules, advice.hand),
-        (str(advice.history[-1]) if advice.history else "-") + "*" * (not advice.on_path),
-        move.action,
-        advice.best.action if move.cost >= 0.005 else "",
-        percent(advice[move.action].frequency),
-        f"{move.cost:.2f}",
-    ]
