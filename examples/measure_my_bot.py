@@ -5,13 +5,13 @@ import liarsolve as ls
 RULES, DICE = "chuiniu", (2, 2)
 
 
-def my_bot(hand, history):
+def my_bot(hand: ls.Hand, history: tuple[ls.Bid, ...]) -> dict[ls.Action, float]:
     odds = ls.odds_table(RULES, hand=hand, others=[2])
     if history and odds[history[-1]] < 0.4:
-        return {"call": 1.0}
+        return {ls.CALL: 1.0}
     raises = [bid for bid in ls.Round(RULES, DICE, history=history).legal if bid != ls.CALL]
     safest = sorted(raises, key=lambda bid: odds[bid], reverse=True)[:2]
-    return {bid: 1 / len(safest) for bid in safest} or {"call": 1.0}
+    return {bid: 1 / len(safest) for bid in safest} or {ls.CALL: 1.0}
 
 
 found = ls.evaluate(RULES, DICE, my_bot, last_bid_only=True, leaks=3)

@@ -20,7 +20,7 @@ def exact(
     rules: RulesArgument,
     dice: DiceArgument,
     house: HouseOption = None,
-    max_seconds: Annotated[float, typer.Option(help="Give up after this long.")] = 600,
+    max_seconds: Annotated[float, typer.Option(help="Give up after this long.")] = 120,
     as_json: JsonOption = False,
 ) -> None:
     """Prove the opener's value in a small round, as a fraction."""
