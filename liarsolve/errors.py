@@ -37,6 +37,10 @@ class FileError(LiarsolveError, ValueError):
     """A file that is missing, damaged or cannot be written."""
 
 
+class NewerFileError(FileError):
+    """A file in a format that only a later liarsolve reads."""
+
+
 class WorkerError(LiarsolveError, RuntimeError):
     """A worker or a cluster that failed during a match."""
 

@@ -1,5 +1,6 @@
-"""Writing a file so that a failure leaves the old one whole."""
+"""Reading a user's text file, and writing a file so that a failure leaves the old one whole."""
 
+import codecs
 import os
 import stat
 from collections.abc import Iterator
@@ -8,6 +9,25 @@ from pathlib import Path
 from typing import IO, Any, Literal
 
 from liarsolve.errors import FileError
+
+
+def read_at_most(path: str | os.PathLike[str], size: int) -> bytes | None:
+    """The file's contents, or None if they are longer than `size`."""
+    with open(os.path.expanduser(path), "rb") as file:
+        if os.fstat(file.fileno()).st_size > size:
+            return None
+        data = file.read(size + 1)  # a pipe has no size
+    return data if len(data) <= size else None
+
+
+def decode(data: bytes) -> str:
+    """Text as editors, shells and spreadsheets save it."""
+    if data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):  # PowerShell's ">"
+        return data.decode("utf-16", "replace")
+    try:
+        return data.decode("utf-8-sig")
+    except UnicodeDecodeError:
+        return data.decode("cp1252", "replace")  # Excel's plain CSV on Windows
 
 
 def check_target(path: str | os.PathLike[str]) -> Path:

@@ -14,7 +14,9 @@ class Forgery:
     def __init__(self, path):
         with np.load(path) as archive:
             self.header = json.loads(archive["header.json"])
-            self.arrays = {name: archive[name] for name in archive if name != "header.json"}
+            self.arrays = {
+                name: archive[name] for name in archive if "/" in name or name == "payoffs"
+            }
 
     def write(self, path, *, reseal=True, members=(), method=zipfile.ZIP_DEFLATED):
         """`members` replaces some of the archive's members by bytes, or by None to drop them."""

@@ -212,7 +212,6 @@ def test_a_shipped_match_needs_no_solving(table, monkeypatch):
     assert match.version == table.version and match.figures() == table.figures[table.start]
     for position in match.positions:
         figures, stakes = match.figures(position), match._stakes(position)
-        assert figures.fits(len(position))
         # The chances follow from the round's values and the chances after it.
         chances = [stakes.chance(value, seat) for seat, value in enumerate(figures.round_values)]
         assert chances == pytest.approx(figures.chances, abs=1e-9)

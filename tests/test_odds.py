@@ -183,6 +183,8 @@ def test_a_mixed_batch_matches_single_questions(dtype):
 
 
 def test_batch_edges():
+    with pytest.raises(ls.InputError, match=r"Row 1: .*no face -2"):
+        ls.odds_batch("chuiniu", [7, 2], [ls.SUM, -2], others=[1, 1])
     assert ls.odds_batch("chuiniu", [], [], others=[5]).shape == (0,)
     assert list(ls.odds_batch("chuiniu", [1, 2**63 - 1], 2, [2], others=[5, 5])) == [1, 0]
     assert list(ls.odds_batch("taenkeboks", [1, 2**63 - 1], ls.ENS, [2], others=[4])) == [1, 0]
@@ -200,6 +202,7 @@ def test_batch_edges():
         ([2, 2], [2, ls.SUM], None, "Row 1: .*sum round"),
         ([2, 2], [2, ls.ENS], [[1, 2], [0, 2]], "Row 1: .*not a face"),
         ([2, 2], [2, 2], [[1, 2], [2, 33]], "Row 1: .*not a face"),
+        ([2] * 10**5, 2, [1] * 10**6, "at most 1000 dice"),  # 800 GB, once it is in every row
         ([2, 2], [2, 2, 2], None, "lengths"),
         ([2.5], [2], None, "float64"),
         ([[2]], [2], None, "shape"),

@@ -99,6 +99,7 @@ def test_seats_keep_their_numbers():
     start = ls.Round("taenkeboks", (4, 0, 3, 2), opener=2)
     now = start.play("5 ens").play("5x4")
     assert (start.turn, now.turn, now.cups, start.history) == (2, 0, (3, 2, 4), ())
+    assert (start.others, start.play("5 ens").others, now.others) == ((2, 4), (4, 3), (3, 2))
     result = now.showdown(["1233", "", "123", "56"])
     assert (result.count, result.loser) == (5, 0)
     assert result.next == ls.Round("taenkeboks", (4, 0, 2, 1))

@@ -134,14 +134,15 @@ def test_files_as_people_save_them(tmp_path, data):
         (FILE + "trape = true", "line 6: .*Did you mean trappe"),
         (FILE + "sides = 6", "line 6: sides is given twice"),
         (FILE + "wild = [1, 2]", "line 6: .*wild cannot be"),
-        (FILE + "wild = " + "[" * 5000, "line 6: Cannot read"),
-        (FILE + "wild = " + "9" * 5000, "line 6: .*wild cannot be"),
+        (FILE + "wild = " + "[" * 900, "line 6: Cannot read"),
+        (FILE + "wild = " + "9" * 500, "line 6: .*wild cannot be"),
+        (FILE + "a." * 30_000 + "a = 1", "line 6: Cannot read"),  # gigabytes, in tomllib
         ("Our rules\n" + FILE, "line 1: .*comment"),
         ('prest = "dudo"', "line 1: .*Did you mean preset"),
         ("sides = 6", "preset ="),
         ("#" * 70_000, "over 64 kB"),
     ],
-    ids=range(9),
+    ids=range(10),
 )
 def test_bad_files(tmp_path, text, message):
     (tmp_path / "ours.toml").write_text(text, encoding="utf-8")

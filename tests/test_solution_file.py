@@ -1,7 +1,10 @@
 """Saving and loading, and files that are damaged or forged."""
 
+import dataclasses
 import json
+import os
 import random
+import struct
 import tracemalloc
 import zipfile
 
@@ -13,7 +16,11 @@ from hypothesis import strategies as st
 from naive_solver import Table, judge
 
 import liarsolve as ls
+from liarsolve.game.ladder import ladder
+from liarsolve.solutions import archive
+from liarsolve.solutions.stored_rules import stored_rules
 from liarsolve.solver.certificate import certify
+from liarsolve.solver.game import round_payoffs
 
 RULES, DICE = ls.Rules.preset("chuiniu", sides=3), (2, 1)
 CALL = 9  # the number of the call, after nine bids
@@ -21,7 +28,7 @@ CALL = 9  # the number of the call, after nine bids
 
 @pytest.fixture(scope="module")
 def solution():
-    return ls.solve(RULES, DICE, target=1e-9, max_iterations=30)
+    return ls.solve(RULES, DICE, target=1e-9, max_iterations=30, threads=1)
 
 
 @pytest.fixture(scope="module")
@@ -71,6 +78,13 @@ def test_another_program_can_write_one(solution, forgery, tmp_path):
     copy = ls.load(forgery.write(tmp_path / "copy.liar", method=zipfile.ZIP_STORED))
     assert (copy.checksum, forgery.header["sha256"]) == (solution.checksum, seal)
 
+    del forgery.header["trace"], forgery.header["repeatable"]
+    forgery.header["plans"] = [{"nodes": plan["nodes"]} for plan in forgery.header["plans"]]
+    forgery.header["comment"] = "An unknown key is passed over."
+    terse = {"payoffs.npy": npy(forgery.arrays["payoffs"]).replace(b"), }", b")}  ")}
+    copy = ls.load(forgery.write(tmp_path / "copy.liar", members=terse))
+    assert (copy.checksum, copy.verify()) == (solution.checksum, solution.verify())
+
 
 def test_the_checksum_follows_the_strategy(solution):
     assert ls.solve(RULES, DICE, target=1e-9, max_iterations=30).checksum == solution.checksum
@@ -115,7 +129,7 @@ def test_the_seal_covers_every_array_and_the_header(forgery, refused):
 @pytest.mark.parametrize(
     ("key", "value", "fault"),
     [
-        ("format", "other", "not a solution's"),
+        ("format", "other", "not a liarsolve solution's"),
         ("format_version", 0, "out of range"),
         ("dice", [2, 2], "actions"),
         ("dice", [500, 500], "too large to solve"),
@@ -200,20 +214,101 @@ def test_verify_catches_another_strategy(forgery, tmp_path):
         ls.load(forgery.write(tmp_path / "forged.liar")).verify()
 
 
-def test_oversized_files_are_refused_without_being_unpacked(forgery, refused, tmp_path):
-    bomb, weights = bytes(30_000_000), npy(forgery.arrays["plan0/weights"])
-    bombs = {"header.json": bomb, "plan0/weights.npy": weights + bomb}
-    for name, content in bombs.items():
-        path = forgery.write(tmp_path / "bomb.liar", members={name: content})
-        tracemalloc.start()
-        with pytest.raises(ls.FileError, match="damaged"):
-            ls.load(path)
-        peak = tracemalloc.get_traced_memory()[1]
+def peak_memory(job):
+    tracemalloc.start()
+    try:
+        job()
+        return tracemalloc.get_traced_memory()[1]
+    finally:
         tracemalloc.stop()
-        assert peak < len(bomb) / 5
+
+
+def refused_cheaply(path, fault):
+    def load():
+        with pytest.raises(ls.FileError, match=fault):
+            ls.load(path)
+
+    assert peak_memory(load) < 6_000_000
+
+
+def inflate(forgery, nodes):
+    """Make the first plan so many nodes of zeros, which deflate a thousandfold."""
+    forgery.header["plans"][0]["nodes"] = nodes
+    for name, old in forgery.arrays.items():
+        if name.startswith("plan0"):
+            forgery.arrays[name] = np.zeros((nodes, *old.shape[1:]), old.dtype)
+
+
+def test_oversized_members_are_refused_without_being_unpacked(forgery, refused, tmp_path):
+    bomb, weights = bytes(20_000_000), npy(forgery.arrays["plan0/weights"])
+    for name, content, fault in (
+        ("header.json", bomb, "too long"),
+        ("plan0/weights.npy", weights + bomb, "wrong size"),
+    ):
+        refused_cheaply(forgery.write(tmp_path / "bomb.liar", members={name: content}), fault)
     refused("not deflated", method=zipfile.ZIP_BZIP2)
-    forgery.header["plans"][0]["nodes"] = 10**13
-    refused("too many for this machine")
+
+
+def test_a_small_file_cannot_claim_much_memory(forgery, tmp_path):
+    inflate(forgery, 500_000)
+    refused_cheaply(forgery.write(tmp_path / "bomb.liar"), "20 times its own size")
+
+
+def test_a_large_file_is_not_held_before_its_seal_is_checked(forgery, tmp_path):
+    inflate(forgery, 500_000)
+    padding = {"padding": random.Random(0).randbytes(1_100_000)}
+    refused_cheaply(forgery.write(tmp_path / "big.liar", reseal=False, members=padding), "checksum")
+
+
+def test_a_file_too_large_for_the_machine_is_refused(saved, monkeypatch):
+    monkeypatch.setattr(archive, "machine_memory", lambda: 1000)
+    refused_cheaply(saved, "too large for this machine")
+
+
+def test_an_endless_list_of_members_is_not_read(tmp_path):
+    size = 20_000_000
+    end = struct.pack("<4s4H2LH", b"PK\x05\x06", 0, 0, 1, 1, size, 4, 0)
+    (tmp_path / "list.liar").write_bytes(b"PK\x03\x04" + bytes(size) + end)
+    refused_cheaply(tmp_path / "list.liar", "list of members")
+
+
+def test_loading_does_not_build_the_tables_of_a_huge_round(forgery, tmp_path):
+    rules, dice = ls.Rules.preset("taenkeboks"), (6, 6, 5, 4, 3, 3)  # those take 2 GB
+    steps = ladder(rules, dice)
+    forgery.header |= {"rules": rules.to_dict(), "dice": dice, "plans": [{"nodes": 2}]}
+    forgery.header["actions"] = [str(action) for action in steps.actions]
+    widths = {"plan0/weights": [462], "plan0/answers": [len(steps.bids)]}
+    forgery.arrays = {"payoffs": round_payoffs(rules, dice)} | {
+        name: np.zeros((2, *widths.get(name, [])), old.dtype)
+        for name, old in forgery.arrays.items()
+        if name.startswith("plan0")
+    }
+    refused_cheaply(forgery.write(tmp_path / "huge.liar"), "no root")
+
+
+def test_what_we_write_opens_however_well_it_deflates(solution, tmp_path, monkeypatch):
+    monkeypatch.setattr(archive, "FREE_INFLATION_BYTES", 0)
+    monkeypatch.setattr(archive, "MAX_INFLATION", 1)
+    solution.save(tmp_path / "padded.liar")
+    assert ls.load(tmp_path / "padded.liar").checksum == solution.checksum
+    with pytest.raises(ls.FileError, match="times its own size"):
+        ls.load(Forgery(tmp_path / "padded.liar").write(tmp_path / "bare.liar"))
+
+
+@pytest.mark.skipif(os.name != "posix", reason="needs named pipes")
+def test_a_pipe_is_not_waited_for(tmp_path):
+    os.mkfifo(tmp_path / "pipe.liar")
+    with pytest.raises(ls.FileError, match="a device"):
+        ls.load(tmp_path / "pipe.liar")
+
+
+def test_a_later_option_changes_no_checksum_until_it_is_used():
+    @dataclasses.dataclass(frozen=True, kw_only=True)
+    class Later(ls.Rules):
+        reroll: bool = False
+
+    assert stored_rules(Later()) == stored_rules(ls.Rules())
+    assert stored_rules(Later(reroll=True)) == stored_rules(ls.Rules()) | {"reroll": True}
 
 
 @pytest.mark.parametrize(

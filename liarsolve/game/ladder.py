@@ -4,7 +4,9 @@ from functools import lru_cache
 
 from liarsolve.game.bids import CALL, ENS, EXACT, SUM, Action, Bid, Call
 from liarsolve.game.hands import top_share
-from liarsolve.game.rules import Rules
+from liarsolve.game.rules import Rules, wilds_double
+
+_REMEMBERED = 500_000  # actions in a ladder's lists of legal ones: all, if it can be solved
 
 
 def is_sum_round(rules: Rules, dice: tuple[int, ...]) -> bool:
@@ -31,13 +33,16 @@ class Ladder:
         self.calls: tuple[Call, ...] = (CALL, EXACT) if rules.exact else (CALL,)
         self.actions: tuple[Action, ...] = self.bids + self.calls
         self.index = {action: position for position, action in enumerate(self.actions)}
-        self._legal: dict[tuple[int, Bid | None], tuple[Action, ...]] = {}
+        self._legal: dict[tuple[bool, Bid | None], tuple[Action, ...]] = {}
 
     def legal(self, seat: int, last: Bid | None) -> tuple[Action, ...]:
         """What `seat` may say after `last`, or as the opening bid, in rank order."""
-        if (seat, last) not in self._legal:
-            self._legal[seat, last] = self._find_legal(seat, last)
-        return self._legal[seat, last]
+        key = self._keeps_face(seat), last
+        if (found := self._legal.get(key)) is None:
+            found = self._find_legal(seat, last)
+            if len(self._legal) * len(self.bids) < _REMEMBERED:
+                self._legal[key] = found
+        return found
 
     def _find_legal(self, seat: int, last: Bid | None) -> tuple[Action, ...]:
         if last is None:
@@ -58,9 +63,12 @@ class Ladder:
             return f"the lowest count is {self._lowest}"
         if last is None:
             return self._opening_fault(bid)
-        if self.rules.fixed_face and bid.face != last.face and self.dice[seat] > 1:
+        if self._keeps_face(seat) and bid.face != last.face:
             return "only a player with one die may change the face"
         return self._raise_fault(last, bid)
+
+    def _keeps_face(self, seat: int) -> bool:
+        return self.rules.fixed_face and self.dice[seat] > 1
 
     @property
     def _lowest(self) -> int:
@@ -74,16 +82,19 @@ class Ladder:
         claims += [(face, True) for face in rules.faces if rules.zhai]
         counts = range(self._lowest, self.top + 1)
         bids: list[Bid] = []
+        lowest: dict[tuple[int, bool], Bid] = {}  # what may follow a bid may follow a lower count
         for bid in sorted((Bid(n, *claim) for n in counts for claim in claims), key=self._rank):
-            if not self._opening_fault(bid) or not all(self._raise_fault(b, bid) for b in bids):
+            faults = (self._raise_fault(last, bid) for last in lowest.values())
+            if not self._opening_fault(bid) or not all(faults):
                 bids.append(bid)
+                lowest.setdefault((bid.face, bid.zhai), bid)
         return tuple(bids)
 
     def _rank(self, bid: Bid) -> tuple[int, int]:
         rules, face = self.rules, self._face_rank[bid.face]
         if rules.order == "face":
             return face, bid.count
-        if bid.face == rules.wild and rules.wilds_double:
+        if bid.face == rules.wild and wilds_double(rules):
             return 2 * bid.count, face if rules.wild_rank == "after_double" else -1
         return bid.count, face
 

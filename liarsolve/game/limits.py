@@ -25,5 +25,5 @@ MAX_TABLE_ROWS = 3_000_000
 MAX_RULES_BYTES = 65_536
 MAX_CSV_BYTES = 200_000_000
 MAX_HEADER_BYTES = 524_288  # of a solution file or a match record
-MAX_INFLATION = 50  # a solution file's contents, as a multiple of its size
-FREE_INFLATION_BYTES = 16_000_000  # the contents that even the smallest may have
+MAX_INFLATION = 20  # a solution file's arrays, as a multiple of its own size
+FREE_INFLATION_BYTES = 16_000_000  # the arrays that even the smallest may hold

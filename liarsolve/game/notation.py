@@ -57,11 +57,16 @@ def read_dice(dice: DiceLike, *, empty: bool = False, players: int = 2) -> tuple
         raise NotationError(f"{quote(dice)} has an empty cup. Leave out players with no dice.")
     if len(sizes) - sizes.count(0) < players:
         raise NotationError(f"{quote(dice)} needs at least {players} cups with dice, as in 4v4.")
-    if len(sizes) > MAX_PLAYERS or sum(sizes) > MAX_DICE:
-        raise LimitError(
-            f"A table holds at most {MAX_PLAYERS} cups and {MAX_DICE} dice. Use fewer."
-        )
+    if len(sizes) > MAX_PLAYERS:
+        raise LimitError(f"A table holds at most {MAX_PLAYERS} cups. Use fewer.")
+    check_dice(sum(sizes))
     return sizes
+
+
+def check_dice(total: int) -> None:
+    """Refuse more dice than a table holds."""
+    if total > MAX_DICE:
+        raise LimitError(f"A table holds at most {MAX_DICE} dice. Use fewer.")
 
 
 def read_hand(rules: Rules, hand: HandLike, dice: int | None = None) -> Hand:
@@ -72,8 +77,7 @@ def read_hand(rules: Rules, hand: HandLike, dice: int | None = None) -> Hand:
     else:
         given = _items(hand, "hand", "'1 3 3 5' or (1, 3, 3, 5)")
         tokens = [_token(die) for die in given]
-    if len(tokens) > MAX_DICE:
-        raise LimitError(f"A table holds at most {MAX_DICE} dice. Use fewer.")
+    check_dice(len(tokens))
     # A 9 or a 10 is a poker face only in text with no pips, so a slip in "1 2 9" is caught.
     typed = any(isinstance(part, str) for part in given)
     poker = typed and rules.sides == 6 and all(token in words.POKER for token in tokens)

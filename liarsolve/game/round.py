@@ -110,6 +110,12 @@ class Round:
         return tuple(self.dice[seat] for seat in self.seats)
 
     @property
+    def others(self) -> tuple[int, ...]:
+        """The cups that the player in turn cannot see, in turn order: what `odds` takes."""
+        cups, place = self.cups, self._place
+        return cups[place + 1 :] + cups[:place]
+
+    @property
     def turn(self) -> int:
         """The seat that speaks next, or that has called."""
         return self.seats[self._place]

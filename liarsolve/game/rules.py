@@ -97,11 +97,6 @@ class Rules:
             faces.sort(key=lambda face: face == self.wild)
         return tuple(faces)
 
-    @property
-    def wilds_double(self) -> bool:
-        """Whether a bid on the wild face ranks with twice as many of another."""
-        return self.wild in self.faces and self.wild_rank in ("before_double", "after_double")
-
     @lazy
     def in_palifico(self) -> "Rules":
         """The rules of a palifico round of this game."""
@@ -129,6 +124,11 @@ def as_rules(rules: RulesLike) -> Rules:
 
         return read_rules_file(rules)
     return _preset(_preset_name(rules))
+
+
+def wilds_double(rules: Rules) -> bool:
+    """Whether a bid on the wild face ranks with twice as many of another."""
+    return rules.wild in rules.faces and rules.wild_rank in ("before_double", "after_double")
 
 
 def _is_path(text: str) -> bool:
@@ -159,14 +159,14 @@ def _contradictions(rules: Rules) -> Iterator[str]:
             yield "faceless needs order=count, as ens has no face to rank. Change one of them."
         if rules.zhai:
             yield f"With zhai and order={rules.order}, {repeats}. Set order=count or zhai=false."
-        if rules.wilds_double:
+        if wilds_double(rules):
             yield (
                 f"With wild_rank={rules.wild_rank} and order={rules.order}, {repeats}. "
                 "Set order=count or wild_rank=natural."
             )
     if rules.zhai and rules.wild is None:
         yield "zhai turns wilds off, so it needs a wild face. Set zhai=false too."
-    if rules.zhai and rules.wilds_double:
+    if rules.zhai and wilds_double(rules):
         yield f"zhai and wild_rank={rules.wild_rank} both price a bid on wilds. Change one of them."
     for one, other in (
         ("faceless", "zhai"),

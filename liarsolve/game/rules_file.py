@@ -1,6 +1,5 @@
 """A table's rules as a small TOML file that starts from a preset."""
 
-import codecs
 import json
 import os
 import re
@@ -9,11 +8,13 @@ import unicodedata
 from pathlib import Path
 
 from liarsolve.errors import RulesError, quote, suggest
+from liarsolve.files import decode, read_at_most
+from liarsolve.game.limits import MAX_RULES_BYTES
 from liarsolve.game.options import OPTIONS, read_key, read_value
 from liarsolve.game.presets import PRESETS
 from liarsolve.game.rules import Rules
 
-MAX_BYTES = 64 * 1024
+_LONGEST_LINE = 1000  # tomllib needs the square of a dotted key's length in memory
 _SAME_QUOTES = str.maketrans("“”„‘’", '"""\'\'', "\ufeff\u200b")
 
 
@@ -46,18 +47,12 @@ def _read_text(path: Path) -> str:
     try:
         if not path.is_file():
             raise RulesError("There is no such file. Write one with: liarsolve rules NAME --toml")
-        with path.open("rb") as file:
-            data = file.read(MAX_BYTES + 1)
+        data = read_at_most(path, MAX_RULES_BYTES)
     except OSError as error:
         raise RulesError(f"It cannot be read: {error.strerror}.") from None
-    if len(data) > MAX_BYTES:
-        raise RulesError(f"It is over {MAX_BYTES // 1024} kB, which no rules file is.")
-    if data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):  # PowerShell's ">"
-        return data.decode("utf-16", errors="replace")
-    try:
-        return data.decode("utf-8")
-    except UnicodeDecodeError:
-        return data.decode("cp1252", errors="replace")
+    if data is None:
+        raise RulesError(f"It is over {MAX_RULES_BYTES // 1024} kB, which no rules file is.")
+    return decode(data)
 
 
 def _parse(text: str) -> Rules:
@@ -83,6 +78,8 @@ def _parse_line(line: str) -> list[tuple[str, object]]:
         or re.fullmatch(r"(?i)\[ *rules *\] *(#.*)?", line)
     ):
         return []
+    if len(line) > _LONGEST_LINE:
+        raise RulesError(f"Cannot read {quote(line)}. Write one short setting a line.")
     try:
         pairs = tomllib.loads(line)
     except (ValueError, RecursionError):

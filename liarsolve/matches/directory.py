@@ -1,30 +1,31 @@
-"""Where finished rounds are kept. docs/matches.md has the format.
+"""Where finished rounds are kept. docs/formats.md has the format.
 
 A record is named after all that its job depends on, and a solution after its checksum. So no run
 takes another's work for its own or overwrites what another needs, and none has to lock.
 """
 
-import hashlib
-import json
 import os
 from collections import Counter
-from contextlib import suppress
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Any, NamedTuple
 
 from liarsolve import __version__
-from liarsolve.errors import FileError
+from liarsolve.errors import FileError, NewerFileError
 from liarsolve.files import atomic_write, check_target
 from liarsolve.game.notation import show_dice
-from liarsolve.matches.figures import Figures
+from liarsolve.matches.figures import Figures, read_figures
 from liarsolve.matches.job import Job
 from liarsolve.matches.settings import Settings
 from liarsolve.solutions import cache
 from liarsolve.solutions.file import load
+from liarsolve.solutions.seal import DAMAGE, Format, check_seal, number, require
 from liarsolve.solutions.solution import Solution
+from liarsolve.solutions.stored_rules import stored_rules
 
-FORMAT, VERSION = "liarsolve match record", 1
-_RECORD_BYTES = 1 << 16
+FORMAT = Format("liarsolve match record", 1)
+_CUT_SHORT = "time", "memory"  # such a round is solved again under other limits
 
 
 class Record(NamedTuple):
@@ -62,19 +63,22 @@ class Memory:
 
 
 class Directory:
-    """Keeps solutions and records on disk. Whatever is damaged counts as missing."""
+    """Keeps solutions and records on disk. Whatever is damaged counts as missing.
 
-    def __init__(self, path: Path) -> None:
+    A newer liarsolve's file is an error, so as not to be overwritten, unless this `is_cache`.
+    """
+
+    def __init__(self, path: Path, *, is_cache: bool = False) -> None:
         try:
             path.mkdir(parents=True, exist_ok=True)
         except (OSError, ValueError) as error:
             cause = getattr(error, "strerror", None) or error
             raise FileError(f"Cannot make the directory {path}: {cause}. Name another.") from error
-        self.path = path
+        self.path, self._is_cache = path, is_cache
         self._sound: set[str] = set()
 
     def solution(self, dice: tuple[int, ...], checksum: str) -> Solution | None:
-        with suppress(FileError):
+        with self._unless_damaged():
             found = load(self._solution_path(dice, checksum))
             if found.checksum == checksum:
                 self._sound.add(checksum)
@@ -90,30 +94,21 @@ class Directory:
     def record(self, job: Job) -> Record | None:
         """The job's result from an earlier run. With none, check that a new one can be written."""
         path = self._record_path(job)
-        with suppress(OSError, ValueError, KeyError, TypeError, OverflowError, RecursionError):
-            data = json.loads(_read(path))
-            if data["sha256"] == _seal(data) and data["name"] == path.stem:
-                figures = Figures.from_dict(data["figures"])
-                cut_short = figures.stop_reason in ("time", "memory")
-                if (
-                    figures.fits(len(job.dice))
-                    and (not cut_short or data["limits"] == _limits(job.settings))
-                    and (
-                        figures.checksum in self._sound or self.solution(job.dice, figures.checksum)
-                    )
-                ):
-                    return Record(figures, float(data["began"]), float(data["ended"]))
+        with self._unless_damaged():
+            record, limits = _read_record(path, len(job.dice))
+            checksum, cut_short = record.figures.checksum, record.figures.stop_reason in _CUT_SHORT
+            serves = not cut_short or limits == _limits(job.settings)
+            if serves and (checksum in self._sound or self.solution(job.dice, checksum)):
+                return record
         check_target(path)
         return None
 
     def note(self, job: Job, record: Record) -> None:
         path = self._record_path(job)
-        data = {
-            "format": FORMAT,
-            "format_version": VERSION,
+        fields = {
             "version": __version__,
             "name": path.stem,
-            "rules": job.rules.to_dict(),
+            "rules": stored_rules(job.rules),
             "dice": job.dice,
             "target": job.settings.target,
             "limits": _limits(job.settings),
@@ -121,15 +116,24 @@ class Directory:
             "ended": record.ended,
             "figures": record.figures.to_dict(),
         }
-        with atomic_write(path) as file:
-            json.dump(data | {"sha256": _seal(data)}, file, indent=1)
+        with atomic_write(path, "wb") as file:
+            file.write(FORMAT.header(fields))
+
+    @contextmanager
+    def _unless_damaged(self) -> Iterator[None]:
+        try:
+            yield
+        except (OSError, *DAMAGE) as error:
+            if isinstance(error, NewerFileError) and not self._is_cache:
+                raise
 
     def _solution_path(self, dice: tuple[int, ...], checksum: str) -> Path:
         return self.path / f"{show_dice(dice)}-{checksum[:20]}.liar"
 
     def _record_path(self, job: Job) -> Path:
         tables = job.chances.tolist(), job.ceilings.tolist()
-        inputs = VERSION, job.settings.target, *tables, job.before, job.frozen
+        # The 1 stays when the format changes, so that a newer record is found, and refused.
+        inputs = 1, job.settings.target, *tables, job.before, job.frozen
         return self.path / f"{cache.entry_name(job.rules, job.dice, *inputs)}.json"
 
 
@@ -139,24 +143,22 @@ def open_store(settings: Settings) -> Directory | Memory:
         return Directory(settings.directory)
     if settings.cache:
         with suppress(FileError):
-            directory = Directory(cache.folder() / cache.MATCHES)
+            directory = Directory(cache.folder() / cache.MATCHES, is_cache=True)
             if os.access(directory.path, os.W_OK):
                 return directory
     return Memory()
 
 
-def _read(path: Path) -> bytes:
-    if not path.is_file():  # a pipe would never answer
-        raise FileNotFoundError(path)
+def _read_record(path: Path, seats: int) -> tuple[Record, object]:
+    """The record in a file, and the limits that its job had."""
+    require(path.is_file(), "it is missing")  # a pipe would never answer
     with open(path, "rb") as file:
-        return file.read(_RECORD_BYTES)
+        data = FORMAT.read(file, path)
+    check_seal(data)
+    require(data["name"] == path.stem, "it answers another job")
+    times = number(data["began"], float), number(data["ended"], float)
+    return Record(read_figures(data["figures"], seats), *times), data["limits"]
 
 
 def _limits(settings: Settings) -> dict[str, Any]:
     return {"seconds": settings.seconds, "memory": settings.memory}
-
-
-def _seal(data: dict[str, Any]) -> str:
-    sealed = {key: data[key] for key in data if key != "sha256"}
-    text = json.dumps(sealed, sort_keys=True, separators=(",", ":"))
-    return hashlib.sha256(text.encode()).hexdigest()

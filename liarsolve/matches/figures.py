@@ -5,6 +5,8 @@ import re
 from collections.abc import Mapping
 from typing import Any
 
+from liarsolve.solutions.seal import number, require
+
 
 @dataclasses.dataclass(frozen=True, kw_only=True)
 class Figures:
@@ -43,30 +45,31 @@ class Figures:
         """This round's, which is what a target is for."""
         return sum(self.round_gains) / len(self.round_gains)
 
-    def fits(self, seats: int) -> bool:
-        """Whether figures from a file could be those of so many seats. Kernels will see them."""
-        rows = self.chances, self.gains, self.round_values, self.round_gains
-        return (
-            all(isinstance(row, tuple) and len(row) == seats for row in rows)
-            and all(0 <= chance <= 1.001 for chance in self.chances + self.gains)
-            and all(abs(value) <= 10 for value in self.round_values + self.round_gains)
-            and 0 <= self.seconds < 1e18
-            and re.fullmatch("[a-z]{1,20} [0-9a-f]{64}", f"{self.stop_reason} {self.checksum}")
-            is not None
-        )
-
     def to_dict(self) -> dict[str, Any]:
         """The fields and what follows from them, ready for JSON."""
         derived = {name: getattr(self, name) for name in ("bounds", "round_bounds")}
         fields = vars(self) | derived | {"exploitability": self.exploitability}
         return {name: list(v) if isinstance(v, tuple) else v for name, v in fields.items()}
 
-    @staticmethod
-    def from_dict(data: Mapping[str, Any]) -> "Figures":
-        """The inverse of `to_dict`."""
-        fields: dict[str, Any] = {f.name: data[f.name] for f in dataclasses.fields(Figures)}
-        fields |= {name: tuple(map(float, v)) for name, v in fields.items() if isinstance(v, list)}
-        return Figures(**fields)
+
+def read_figures(data: Mapping[str, Any], seats: int) -> Figures:
+    """The inverse of `to_dict`, for so many seats. Kernels will see these, so all is checked."""
+
+    def by_seat(name: str, least: float, most: float) -> tuple[float, ...]:
+        require(len(data[name]) == seats, f"its {name} are for other seats")
+        return tuple(number(value, float, least, most) for value in data[name])
+
+    require(re.fullmatch("[a-z]{1,20}", data["stop_reason"]), "its stop reason is unknown")
+    require(re.fullmatch("[0-9a-f]{64}", data["checksum"]), "its checksum is unreadable")
+    return Figures(
+        chances=by_seat("chances", 0, 1.001),
+        gains=by_seat("gains", 0, 1.001),
+        round_values=by_seat("round_values", -10, 10),
+        round_gains=by_seat("round_gains", 0, 10),
+        stop_reason=data["stop_reason"],
+        seconds=number(data["seconds"], float),
+        checksum=data["checksum"],
+    )
 
 
 def _bounds(

@@ -8,7 +8,6 @@ from liarsolve.lanes import Row
 from liarsolve.matches.figures import Figures
 from liarsolve.matches.settings import Settings
 from liarsolve.matches.stakes import stakes_of
-from liarsolve.solutions.limits import read_limits
 from liarsolve.solutions.progress import Watcher
 from liarsolve.solutions.solution import Solution
 from liarsolve.solutions.solve import solve_round
@@ -36,7 +35,7 @@ def work(
     """Solve the round, unless the `earlier` strategies still serve, and measure it in the match."""
     rules, dice, settings = job.rules, job.dice, job.settings
     stakes = stakes_of(rules, dice, job.chances)
-    limits = read_limits(settings.target, settings.seconds, None, settings.memory, threads)
+    limits = settings.limits(threads)
     solution = None
     if earlier:
         certificate = certify(compile_game(rules, dice, stakes.payoffs), earlier._profile.plans)

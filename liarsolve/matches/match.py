@@ -86,16 +86,14 @@ class Match:
     def round(self, position: PositionLike | None = None) -> "Solution":
         """The round's solution. Shipped figures come without strategies, so those are solved."""
         from liarsolve.solutions.cache import cached_round
-        from liarsolve.solutions.limits import read_limits
         from liarsolve.solutions.solve import solve_round
 
-        at, s = self._read(position), self._settings
+        at, settings = self._read(position), self._settings
         checksum, rules = self.figures(at).checksum, at.round(self.rules).in_force
         if solution := self._store.solution(at.dice, checksum):
             return solution
-        limits = read_limits(s.target, s.seconds, None, s.memory, s.threads)
-        solve = cached_round if s.cache else solve_round
-        return solve(rules, at.dice, limits, payoffs=self._stakes(at).payoffs)
+        solve = cached_round if settings.cache else solve_round
+        return solve(rules, at.dice, settings.limits(), payoffs=self._stakes(at).payoffs)
 
     def table(self) -> "Table[Any]":
         """A row for each position."""
@@ -171,7 +169,7 @@ class Match:
             return
         from liarsolve.matches.foreman import Foreman
 
-        graph = {p: q for p, q in reachable(self.rules, missing).items() if p not in self._known}
+        graph = reachable(self.rules, missing, self._known, deadline)
         foreman = Foreman(self.rules, self._settings, self._store, self._known, executor, deadline)
         with watching(progress, f"{self.rules.title} {self.dice}") as show:
             self.seconds += foreman.run(graph, show)

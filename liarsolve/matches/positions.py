@@ -1,8 +1,10 @@
 """The positions of a match, and which lead to which."""
 
 import itertools
+import math
 import re
-from collections.abc import Iterable
+import time
+from collections.abc import Container, Iterable
 from functools import lru_cache
 from typing import Any, NamedTuple, TypeAlias
 
@@ -122,11 +124,21 @@ def successors(rules: Rules, position: Position) -> set[Position]:
     return {ending.next for ending in endings(rules, position).values() if ending.next}
 
 
-def reachable(rules: Rules, starts: Iterable[Position]) -> dict[Position, set[Position]]:
-    """The starts and all that can follow them, smallest first, each with its successors."""
+def reachable(
+    rules: Rules,
+    starts: Iterable[Position],
+    known: Container[Position] = (),
+    deadline: float = math.inf,
+) -> dict[Position, set[Position]]:
+    """The starts and all that can follow them, smallest first, each with its successors.
+
+    The search stops at `known` positions. Past the monotonic `deadline` it raises TimeoutError.
+    """
     graph, waiting = {}, list(starts)
     while waiting:
-        if (position := waiting.pop()) not in graph:
+        if (position := waiting.pop()) not in graph and position not in known:
+            if time.monotonic() > deadline:
+                raise TimeoutError
             graph[position] = successors(rules, position)
             waiting += graph[position]
     order = sorted(graph, key=lambda position: (len(position), sum(position), str(position)))

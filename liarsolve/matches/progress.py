@@ -6,7 +6,7 @@ from contextlib import contextmanager
 from dataclasses import dataclass
 from typing import TypeAlias
 
-_LOG_SECONDS = 10  # between lines, where there is no terminal to redraw
+from liarsolve.progress_bar import progress_bar
 
 
 @dataclass(frozen=True)
@@ -35,20 +35,6 @@ def watching(progress: bool | MatchWatcher, title: str) -> Iterator[MatchWatcher
     if callable(progress) or not progress:
         yield progress if callable(progress) else lambda _: None
         return
-    from rich.console import Console
-    from rich.progress import BarColumn, Progress, TextColumn, TimeElapsedColumn
-
-    console, due = Console(stderr=True, markup=False, highlight=False), time.monotonic() + 2
-    quiet = not (console.is_terminal or console.is_jupyter)
-    columns = BarColumn(16), TimeElapsedColumn(), TextColumn("{task.description}", markup=False)
-    with Progress(*columns, console=console, transient=True, disable=quiet) as bar:
-        task = bar.add_task(title)
-
-        def show(now: MatchProgress) -> None:
-            nonlocal due
-            bar.update(task, completed=now.done, total=now.positions, description=str(now))
-            if quiet and time.monotonic() >= due:
-                due = time.monotonic() + _LOG_SECONDS
-                console.print(f"{title}: {now}", soft_wrap=True)
-
-        yield show
+    began = time.monotonic()
+    with progress_bar(title, first_line=2) as bar:
+        yield lambda now: bar.show(now.done / now.positions, str(now), time.monotonic() - began)

@@ -3,8 +3,12 @@
 import math
 from dataclasses import dataclass
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from liarsolve.solutions.defaults import DEFAULT_TARGET
+
+if TYPE_CHECKING:
+    from liarsolve.solver.search import Limits
 
 
 @dataclass(frozen=True)
@@ -18,11 +22,15 @@ class Settings:
     directory: Path | None = None
     cache: bool = False
 
-    def checked(self) -> "Settings":
-        """The same in plain numbers, if the solver accepts them."""
+    def limits(self, threads: int | None = None) -> "Limits":
+        """What a round may spend on this machine."""
         from liarsolve.solutions.limits import read_limits
 
-        limits = read_limits(self.target, self.seconds, None, self.memory, self.threads)
+        return read_limits(self.target, self.seconds, None, self.memory, threads or self.threads)
+
+    def checked(self) -> "Settings":
+        """The same in plain numbers, if the solver accepts them."""
+        limits = self.limits()
         return Settings(
             limits.target,
             limits.seconds if math.isfinite(limits.seconds) else None,

@@ -8,8 +8,9 @@ from typing import NamedTuple
 
 from liarsolve.errors import FileError
 from liarsolve.game import Rules
-from liarsolve.matches.figures import Figures
+from liarsolve.matches.figures import Figures, read_figures
 from liarsolve.matches.positions import Position, read_position
+from liarsolve.solutions.seal import DAMAGE
 
 PATH = Path(__file__).with_name("shipped.json")
 
@@ -31,11 +32,11 @@ def tables() -> tuple[Table, ...]:
     try:
         for match in json.loads(PATH.read_bytes()):
             rules = Rules.from_dict(match["rules"])
-            rows = match["positions"]
-            figures = {read_position(rules, r["position"]): Figures.from_dict(r) for r in rows}
+            rows = {read_position(rules, row["position"]): row for row in match["positions"]}
+            figures = {at: read_figures(row, len(at)) for at, row in rows.items()}
             about = match["target"], match["version"], match["seconds"]
             found.append(Table(rules, read_position(rules, match["dice"]), *about, figures))
-    except (OSError, ValueError, KeyError, TypeError) as error:
+    except (OSError, *DAMAGE) as error:
         raise FileError(f"{PATH} is damaged. Install liarsolve again, or recompute.") from error
     return tuple(found)
 

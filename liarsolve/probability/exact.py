@@ -74,7 +74,7 @@ def odds_table(
 ) -> OddsTable:
     """`odds` for every bid that the round allows: `table["5 ens"]` is a Fraction."""
     rules = as_rules(rules)
-    return OddsTable(rules, view_of(rules, hand, others, False), bool(exactly))
+    return OddsTable(rules, _for_every_count(view_of(rules, hand, others, False)), bool(exactly))
 
 
 def odds_distribution(
@@ -91,7 +91,7 @@ def odds_distribution(
         named = read_bid(rules, "sum 1" if face.strip().lower() == "sum" else f"1 x {face}", False)
         face, zhai = named.face, zhai or named.zhai
     claim = read_bid(rules, Bid(1, face, zhai), False)
-    view = view_of(rules, hand, others, claim.face == SUM)
+    view = _for_every_count(view_of(rules, hand, others, claim.face == SUM))
     counts = range(view.top(claim.face) + 2)
     view.work_out(counts, claim.face, claim.zhai)
     chances = {n: view.chance(Bid(n, claim.face, claim.zhai), exactly=True) for n in counts[:-1]}
@@ -114,6 +114,12 @@ def view_of(rules: Rules, hand: HandLike | None, others: OthersLike, on_sum: boo
     return _recall_view(rules, hand_key, others_key, on_sum)
 
 
+def _for_every_count(view: View) -> View:
+    """A large table's view that is not shared: a thousand of those, full, would take gigabytes."""
+    small = sum(view.cups) * view.rules.sides <= _SHARED_BIDS
+    return view if small else View(view.rules, view.hand, view.cups)
+
+
 def _key(value: object) -> Any:
     """The value as a cache key, unless it might equal a valid one without being valid, like 5.0."""
     if type(value) is list or type(value) is tuple:
@@ -126,6 +132,7 @@ def _read_view(rules: Rules, hand: HandLike | None, others: OthersLike, on_sum: 
     return _view(rules, seen, read_others(rules, others, len(seen), on_sum=on_sum))
 
 
+_SHARED_BIDS = 240
 _ONLY_INT = frozenset({int})
 _view = lru_cache(maxsize=1024)(View)
 _recall_view = lru_cache(maxsize=1024)(_read_view)

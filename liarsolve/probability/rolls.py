@@ -5,7 +5,6 @@ Results are Python integers indexed by count: 25 dice already have more rolls th
 
 from collections.abc import Sequence
 from functools import lru_cache, reduce
-from itertools import accumulate
 from math import comb, factorial
 
 from liarsolve.game.bids import SUM
@@ -50,11 +49,12 @@ def _plain(hits: int, misses: int, dice: int) -> list[int]:
 
 
 def _sums(sides: int, dice: int) -> list[int]:
+    """The coefficients of (x + ... + x**sides) ** dice, by Miller's recurrence for a power."""
     rolls = [1]
-    for _ in range(dice):  # one more die: a window of `sides` sums slides along
-        below = list(accumulate([0] * (sides + 1) + rolls + [0] * (sides - 1)))
-        rolls = [high - low for low, high in zip(below, below[sides:], strict=False)]
-    return rolls
+    for pips in range(1, (sides - 1) * dice + 1):  # above the least sum
+        steps = range(1, min(sides, pips + 1))
+        rolls.append(sum((step * (dice + 1) - pips) * rolls[-step] for step in steps) // pips)
+    return [0] * dice + rolls
 
 
 def _convolve(one: Sequence[int], other: Sequence[int]) -> list[int]:

@@ -6,11 +6,10 @@ from itertools import accumulate
 from numbers import Integral
 from typing import TypeAlias
 
-from liarsolve.errors import InputError, LimitError
+from liarsolve.errors import InputError
 from liarsolve.game.bids import ENS, SUM, Bid
 from liarsolve.game.hands import Hand, share, top_share, true_count
-from liarsolve.game.limits import MAX_DICE
-from liarsolve.game.notation import DiceLike, read_dice
+from liarsolve.game.notation import DiceLike, check_dice, read_dice
 from liarsolve.game.rules import Rules
 from liarsolve.probability.ens import rolls_within
 from liarsolve.probability.rolls import rolls_by_count
@@ -26,8 +25,7 @@ def read_others(
     listed = read_dice([others] if is_total else others, empty=True, players=0)  # type: ignore[arg-type, list-item]
     cups = tuple(cup for cup in listed if cup)
     total = sum(cups)
-    if total + own_dice > MAX_DICE:
-        raise LimitError(f"A table holds at most {MAX_DICE} dice. Use fewer.")
+    check_dice(total + own_dice)
     if total + own_dice == 0:
         raise InputError("There are no dice on the table. List the other cups, as in [5, 5].")
     splits = (rules.trappe and total > 1) or (rules.special_cups and total >= rules.start_dice)

@@ -1,8 +1,6 @@
 """Solved rounds in the user's cache folder. A cache that cannot be read or written is only slow."""
 
 import dataclasses
-import hashlib
-import json
 import os
 import re
 from contextlib import suppress
@@ -17,8 +15,10 @@ from liarsolve.game.notation import show_dice
 from liarsolve.lanes import Row
 from liarsolve.solutions.file import load
 from liarsolve.solutions.progress import Watcher
+from liarsolve.solutions.seal import digest
 from liarsolve.solutions.solution import Solution
 from liarsolve.solutions.solve import Interrupted, solve_round
+from liarsolve.solutions.stored_rules import stored_rules
 from liarsolve.solver.search import Limits
 
 ROUNDS, MATCHES = "rounds", "matches"
@@ -110,9 +110,8 @@ def clear() -> int:
 
 def entry_name(rules: Rules, dice: tuple[int, ...], *more: object) -> str:
     """A file's stem, which differs for other rules, other dice or anything `more`."""
-    options = {key: value for key, value in rules.to_dict().items() if key != "name"}
-    text = json.dumps([options, dice, *more], sort_keys=True, separators=(",", ":"))
-    return f"{show_dice(dice)}-{hashlib.sha256(text.encode()).hexdigest()[:20]}"
+    options = {key: value for key, value in stored_rules(rules).items() if key != "name"}
+    return f"{show_dice(dice)}-{digest([options, dice, *more])[:20]}"
 
 
 def _path(rules: Rules, dice: tuple[int, ...], payoffs: Row | None) -> Path:

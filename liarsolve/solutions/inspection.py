@@ -1,18 +1,33 @@
 """Checking arrays from a file. Kernels check no bounds, and the certificate trusts the tree."""
 
+from typing import NamedTuple
+
 import numpy as np
 
-from liarsolve.lanes import Row
+from liarsolve.game.ladder import Ladder
+from liarsolve.game.solvable import count_hands
+from liarsolve.lanes import Row, padded
+from liarsolve.solutions.seal import require
 from liarsolve.solver.desk import CERTAIN
 from liarsolve.solver.game import Game
 from liarsolve.solver.plan import Plan
 from liarsolve.solver.tree import FREE, LOCKED, NONE, ROOT, linked, outline
 
 
-def require(holds: object, fault: str) -> None:
-    """Raise ValueError, naming the fault, unless the condition holds."""
-    if not holds:
-        raise ValueError(fault)
+class Moves(NamedTuple):
+    """What a plan is checked against. Even a tiny file's whole `Game` can take gigabytes."""
+
+    legal: Row  # as a Game's
+    priors: Row  # as a Game's, but only whether the seat has such a hand
+
+    @staticmethod
+    def of(steps: Ladder) -> "Moves":
+        legal = np.zeros((len(steps.dice), len(steps.bids) + 1, len(steps.actions)), np.bool_)
+        for seat, rows in enumerate(legal):
+            for row, last in zip(rows, (*steps.bids, None), strict=True):
+                row[[steps.index[action] for action in steps.legal(seat, last)]] = True
+        hands = np.array([count_hands(steps.rules, cup) for cup in steps.dice])
+        return Moves(legal, np.arange(padded(hands.max())) < hands[:, None])
 
 
 def checked_payoffs(payoffs: Row) -> Row:
@@ -22,10 +37,11 @@ def checked_payoffs(payoffs: Row) -> Row:
 
 
 def checked_plan(
-    game: Game, parent: Row, action: Row, lock: Row, weights: Row, answers: Row
+    game: Game | Moves, parent: Row, action: Row, lock: Row, weights: Row, answers: Row
 ) -> Plan:
     """The plan with these columns, if it is a legal strategy for the game."""
-    nodes, (seats, _, actions), bids = len(parent), game.legal.shape, len(game.counts)
+    nodes, (seats, lasts, actions) = len(parent), game.legal.shape
+    bids = lasts - 1  # the last row holds the openings
     above, said, children = parent[1:], action[1:], np.arange(1, nodes)
     require(parent[ROOT] == action[ROOT] == NONE, "its tree has no root")
     require(((above >= 0) & (above < children)).all(), "a node comes before its parent")
@@ -50,16 +66,18 @@ def checked_plan(
         require(np.all(sums == CERTAIN), "some probabilities do not sum to 1")
 
     require(((answers >= NONE) & (answers < bids)).all(), "an answer is unknown")
+    replies, illegal = np.packbits(child != NONE, axis=1), np.packbits(~game.legal, axis=2)
     for bid in range(bids):
         asked = np.flatnonzero(answers[:, bid] != NONE)
         like = child[asked, answers[asked, bid]]
         require((like != NONE).all() and (lock[like] == FREE).all(), "an answer leads nowhere")
         require((tree.first[like] != NONE).all(), "an answer is a bid with no replies")
-        illegal = (child[like] != NONE) & ~game.legal[actor[like], bid]
-        require(not illegal.any(), "an answer would make an illegal raise")
+        wrong = replies[like] & illegal[actor[like], bid]
+        require(not wrong.any(), "an answer would make an illegal raise")
 
     padding = (0, 0), (0, game.priors.shape[1] - weights.shape[1])
-    return Plan(tree, np.pad(weights.astype(np.uint16), padding), answers.astype(np.int16))
+    weights = np.pad(weights.astype(np.uint16, copy=False), padding)
+    return Plan(tree, weights, answers.astype(np.int16, copy=False))
 
 
 def locked_play(plan: Plan) -> frozenset[tuple[tuple[int, ...], bytes]]:

@@ -1,6 +1,7 @@
 """A point in a solved round, for all hands at once."""
 
-from dataclasses import dataclass
+import threading
+from dataclasses import dataclass, field
 
 import numpy as np
 
@@ -23,10 +24,15 @@ class Profile:
     ladder: Ladder
     game: Game
     plans: tuple[Plan, ...]
+    _own: threading.local = field(default_factory=threading.local, init=False, compare=False)
 
-    @lazy
+    @property
     def oracle(self) -> Oracle:
-        return Oracle(self.game)
+        """This thread's. A shared one has a lock, which a fork could inherit held."""
+        if not hasattr(self._own, "oracle"):
+            self._own.oracle = Oracle(self.game)
+        oracle: Oracle = self._own.oracle
+        return oracle
 
     def start(self) -> "Spot":
         """The spot before the first move."""

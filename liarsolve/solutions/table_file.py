@@ -13,8 +13,10 @@ from functools import cache
 from typing import NamedTuple, TypeAlias
 
 from liarsolve.errors import FileError, InputError, quote
+from liarsolve.files import decode, read_at_most
 from liarsolve.game.hands import Hand
 from liarsolve.game.ladder import Ladder
+from liarsolve.game.limits import MAX_CSV_BYTES
 from liarsolve.game.notation import read_hand, read_history
 from liarsolve.solutions.policies import SLACK, Turn
 
@@ -22,7 +24,6 @@ Table: TypeAlias = dict[tuple[int, ...], dict[Hand, dict[int, float]]]
 """Probabilities by history, hand and action, with actions as their numbers."""
 
 COLUMNS = "history", "hand", "action", "probability"
-MAX_BYTES = 200 * 10**6
 _MOST_ROUNDING = 0.02
 _NUMBER = re.compile(
     r"\+?((?:[0-9]{1,9}[.,]?|[0-9]{0,9}[.,][0-9]{1,40})(?:e[-+]?[0-9]{1,2})?) ?(%?)"
@@ -143,17 +144,12 @@ def _tidy(cell: str) -> str:
 
 def _read_text(path: str | os.PathLike[str]) -> str:
     try:
-        with open(os.path.expanduser(path), "rb") as file:
-            data = file.read(MAX_BYTES + 1)
+        data = read_at_most(path, MAX_CSV_BYTES)
     except (OSError, ValueError) as error:
         raise FileError(f"Cannot read {path}: {getattr(error, 'strerror', error)}.") from error
-    if len(data) > MAX_BYTES:
-        raise FileError(f"{path} is over {MAX_BYTES // 10**6} MB. Leave out its rarest histories.")
+    if data is None:
+        most = MAX_CSV_BYTES // 10**6
+        raise FileError(f"{path} is over {most} MB. Leave out its rarest histories.")
     if data.startswith((b"PK\x03\x04", b"\xd0\xcf\x11\xe0")):
         raise FileError(f"{path} is a workbook or an archive. Save the table as CSV.")
-    if data.startswith((b"\xff\xfe", b"\xfe\xff")):
-        return data.decode("utf-16", "replace")
-    try:
-        return data.decode("utf-8-sig")
-    except UnicodeDecodeError:
-        return data.decode("cp1252", "replace")  # Excel's plain CSV on Windows
+    return decode(data)
