@@ -1,11 +1,14 @@
 """Exact values, against known ones and the solver's bounds."""
 
+import re
 from fractions import Fraction
+from itertools import count
 
 import numpy as np
 import pytest
 
 import liarsolve as ls
+from liarsolve.analysis.budget import Budget
 from liarsolve.analysis.exact import program, search
 from liarsolve.analysis.exact.duel import Duel, Strategy, proved_guarantee
 
@@ -30,14 +33,15 @@ PLAIN = ls.Rules.preset("chuiniu", sum_round=False)
         (ls.Rules.preset("taenkeboks", sides=3), "1v2", "1/27"),
     ],
 )
-def test_known_values(rules, dice, value):
+def test_known_values(rules, dice, value, monkeypatch):
+    monkeypatch.setattr(search, "_QUICK", 300)  # the solver's moves lead there sooner
     assert ls.exact_value(rules, dice) == Fraction(value)
 
 
 @pytest.mark.parametrize(
     "rules, dice",
     [
-        ("taenkeboks", "1v1"),
+        (ls.Rules.preset("taenkeboks", sides=4), "1v1"),
         ("dahua", "1v1"),
         ("chuiniu", "2v1"),
         (ls.Rules.preset("perudo", sides=3, exact="bidder"), "2v1"),
@@ -45,7 +49,7 @@ def test_known_values(rules, dice, value):
     ],
 )
 def test_a_value_lies_within_the_solvers_bounds(rules, dice):
-    low, high = ls.solve(rules, dice, target=0.002).bounds
+    low, high = ls.solve(rules, dice, target=0.002, threads=1).bounds
     assert low - 1e-9 <= ls.exact_value(rules, dice) <= high + 1e-9
 
 
@@ -71,13 +75,37 @@ def test_the_proof_takes_only_legal_strategies():
 
 
 def test_nearly_right_strategies_prove_nothing(monkeypatch):
-    def blunt(matrix, limits, point):
+    def blunt(matrix, limits, point, budget):
         return [Fraction(part).limit_denominator(1) for part in point]
 
     monkeypatch.setattr(program, "exact_vertex", blunt)
     monkeypatch.setattr(search, "_SEEDS", ())
     with pytest.raises(ls.LimitError, match="no proof"):
-        ls.exact_value(PLAIN, "1v1")  # at -7/327, no pure strategy will do
+        ls.exact_value(PLAIN.replace(sides=3), "1v2")  # no pure strategy will do
+
+
+@pytest.mark.parametrize("ticks", [1, 300, 3000])
+def test_no_program_is_started_without_time_to_presolve(ticks, monkeypatch):
+    """HiGHS ignores a limit that has already passed, and would run for hours."""
+    clock, solve = count(), program.linprog
+
+    def watched(*args, options, **more):
+        assert next(clock) <= ticks + 2 and options["time_limit"] >= 0.5
+        return solve(*args, options=options, **more)
+
+    monkeypatch.setattr(Budget, "now", staticmethod(lambda: next(clock)))
+    monkeypatch.setattr(program, "linprog", watched)
+    with pytest.raises(ls.LimitError, match=rf"no proof for taenkeboks 1v2 in {ticks} s.*raise"):
+        ls.exact_value("taenkeboks", "1v2", max_seconds=ticks)
+    assert next(clock) < ticks + 10
+
+
+def test_a_program_too_large_ends_the_search_with_true_bounds(monkeypatch):
+    monkeypatch.setattr(program, "MAX_TERMS", 500)
+    with pytest.raises(ls.LimitError, match=r"certified bounds\.$") as refusal:
+        ls.exact_value(PLAIN, "1v1")
+    low, high = map(float, re.search(r"about (\S+) to (\S+)\.", str(refusal.value)).groups())
+    assert -1 < low < -7 / 327 < high < 1
 
 
 @pytest.mark.parametrize(

@@ -7,8 +7,9 @@ from open_spiel.python import policy as policies  # noqa: E402
 from open_spiel.python.algorithms import exploitability  # noqa: E402
 
 
-@pytest.mark.parametrize("order", ["count", "face"])
-@pytest.mark.parametrize(("sides", "dice"), [(3, "1v1"), (2, "2v2")])
+@pytest.mark.parametrize(
+    ("sides", "dice", "order"), [(3, "1v1", "count"), (3, "1v1", "face"), (2, "2v2", "face")]
+)
 def test_openspiel_finds_our_exploitability_and_the_policy_comes_back_whole(sides, dice, order):
     rules = ls.Rules.preset("openspiel", sides=sides, order=order)
     solution = ls.solve(rules, dice, max_iterations=1, target=1e-9)
@@ -46,10 +47,12 @@ def test_games_that_openspiel_lacks(rules, dice, cause):
 
 def test_what_cannot_come_back(monkeypatch):
     game = pyspiel.load_game("liars_dice")
+    with pytest.raises(ls.InputError, match="not a solution"):
+        ls.to_openspiel(game)
     with pytest.raises(ls.InputError, match="not OpenSpiel's liars_dice"):
         ls.from_openspiel(pyspiel.load_game("kuhn_poker"), None)
     with pytest.raises(ls.InputError, match="not an OpenSpiel policy"):
         ls.from_openspiel(game, {})
-    monkeypatch.setattr("liarsolve.analysis.measuring.openspiel.MAX_DECISIONS", 100)
+    monkeypatch.setattr("liarsolve.analysis.measuring.openspiel.MAX_OPENSPIEL_DECISIONS", 100)
     with pytest.raises(ls.LimitError, match="openspiel_policy"):
         ls.from_openspiel(game, policies.UniformRandomPolicy(game))

@@ -8,8 +8,9 @@ from liarsolve.errors import InputError, quote
 from liarsolve.game import RulesLike, as_rules
 from liarsolve.game.notation import HandLike, HistoryLike, read_hand, read_history
 from liarsolve.game.round import Round
+from liarsolve.game.solvable import check_size
 from liarsolve.matches.positions import PositionLike, read_position
-from liarsolve.matches.settings import DEFAULT_TARGET
+from liarsolve.solutions.defaults import DEFAULT_TARGET
 
 if TYPE_CHECKING:
     from liarsolve.analysis.advising.advice import Advice
@@ -37,6 +38,7 @@ def advise(
     if goal not in ("round", "match"):
         raise InputError(f"goal must be 'round' or 'match', not {quote(goal)}.")
     start = read_position(rules, dice).round(rules)
+    check_size(start.in_force, start.cups)
     if history is None:
         history = dice.history if isinstance(dice, Round) else ()
     bids = read_history(start.in_force, start.cups, history)
@@ -47,10 +49,8 @@ def advise(
     from liarsolve.analysis.advising.lookahead import load_kernels
     from liarsolve.analysis.advising.preparation import prepare
     from liarsolve.solutions.limits import read_limits
-    from liarsolve.solver.game import check_size
 
     limits = read_limits(target, max_seconds, threads=threads)
-    check_size(start.in_force, start.cups)
     load_kernels(progress is True)
     # If that took all the time, an answer from no work at all would still be useless.
     deadline = max(began + limits.seconds, time.monotonic() + min(limits.seconds / 5, 2))

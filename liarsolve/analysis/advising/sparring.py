@@ -2,7 +2,6 @@
 
 import random
 from dataclasses import dataclass
-from functools import cached_property
 from typing import Any
 
 from liarsolve.analysis.advising.advice import Advice
@@ -13,6 +12,7 @@ from liarsolve.game.bids import Action
 from liarsolve.game.hands import Hand
 from liarsolve.game.notation import ActionLike, read_action
 from liarsolve.game.round import Round, Showdown
+from liarsolve.lazy import lazy
 from liarsolve.solver.search import Limits
 
 PLAYER = 0  # the seat of the person at the keyboard
@@ -26,7 +26,7 @@ class Move:
     action: Action
     advice: Advice
 
-    @cached_property
+    @lazy
     def cost(self) -> float:
         """The value given up, judged by what the player knew and not by how the dice fell."""
         return max(self.advice.best.value - self.advice[self.action].value, 0.0)

@@ -8,8 +8,12 @@ import numpy as np
 from scipy.optimize import linprog
 from scipy.sparse import csr_array
 
+from liarsolve.analysis.budget import Budget, Exhausted
 from liarsolve.analysis.exact.duel import Duel, History, Strategy, Vector, actions_at
 from liarsolve.analysis.exact.vertex import NOISE, exact_vertex
+
+MAX_TERMS = 1_000_000  # a larger program would take hours
+_PRESOLVED = 100_000  # terms a second, which HiGHS presolves many times over
 
 Moves: TypeAlias = dict[History, set[int]]
 """The hands that may take each history's last action. The plain call is always allowed."""
@@ -21,12 +25,18 @@ class Program:
     """The most that a seat can be sure of with only some `moves`.
 
     With `answers`, as in a Strategy, the other seat may do anything. Without, it too keeps to the
-    moves, and the dual solution is its strategy.
+    moves, and the dual solution is its strategy. Any step raises Exhausted once `budget` is spent.
     """
 
     def __init__(
-        self, duel: Duel, seat: int, moves: Moves, answers: Mapping[History, History] | None = None
+        self,
+        duel: Duel,
+        budget: Budget,
+        seat: int,
+        moves: Moves,
+        answers: Mapping[History, History] | None = None,
     ) -> None:
+        self._budget = budget
         self._duel, self._seat, self._moves, self._answers = duel, seat, moves, answers
         self._actions, self._stakes = actions_at(moves), duel.stakes[1 - seat].tolist()
         self._own: list[tuple[History, int] | None] = []  # by column; None for a value
@@ -48,8 +58,11 @@ class Program:
         self._goal = np.zeros(len(self._own), np.int64)
         self._goal[[column for top in tops for column in top.values()]] = 1
 
-    def solve(self, seconds: float) -> bool:
+    def solve(self) -> bool:
         """Find an optimal vertex in floats, or give False."""
+        self._budget.check()
+        # If its limit passes before the presolve is over, HiGHS goes on with no limit at all.
+        seconds = max(self._budget.seconds_left, 0.5 + self._matrix.nnz / _PRESOLVED)
         equal = np.array([move is None for move in self._other])
         result: Any = linprog(
             -self._goal,
@@ -59,7 +72,7 @@ class Program:
             b_eq=self._limits[equal],
             bounds=[(None if move is None else 0, None) for move in self._own],
             method="highs-ipm",
-            options={"time_limit": max(seconds, 0)},
+            options={"time_limit": seconds},
         )
         if result.success:
             self.value: float = -result.fun
@@ -79,7 +92,8 @@ class Program:
         hands, kind = self._duel.hands[seat], object if exact else float
         reach: dict[History, Vector] = defaultdict(lambda: np.zeros(hands, kind))
         reach[()] += 1
-        for move, part in zip(moves, exact_vertex(*system) if exact else system[2], strict=True):
+        parts = exact_vertex(*system, self._budget) if exact else system[2]
+        for move, part in zip(moves, parts, strict=True):
             if move and part > NOISE:
                 reach[move[0]][move[1]] = part
         return Strategy(seat, dict(reach), self._answers or {})
@@ -133,6 +147,9 @@ class Program:
         return columns
 
     def _row(self, move: tuple[History, int] | None, terms: list[tuple[int, int]]) -> None:
+        self._budget.check()
+        if len(self._terms) > MAX_TERMS:
+            raise Exhausted
         self._terms += [(len(self._other), column, factor) for column, factor in terms]
         self._other.append(move)
 

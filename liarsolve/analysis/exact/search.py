@@ -1,10 +1,11 @@
 """Looking for equilibrium strategies with small linear programs. Nothing here need be trusted."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 
+from liarsolve.analysis.budget import Budget
 from liarsolve.analysis.exact.duel import BestResponse, Duel, History, Vector
 from liarsolve.analysis.exact.program import Moves, Program
 from liarsolve.game import Rules
@@ -14,7 +15,7 @@ if TYPE_CHECKING:
     from liarsolve.solutions.solution import Solution
     from liarsolve.solutions.spot import Spot
 
-_QUICK = 2500  # variables in a program that is solved in a blink
+_QUICK = 1500  # variables in a program that is solved in a blink
 # Each is a solve's target and iterations, and the rarest play to keep from it.
 _SEEDS = (1e-3, 1000, 1e-2), (1e-4, 3000, 1e-3), (1e-5, 10_000, 1e-4)
 
@@ -26,25 +27,25 @@ class Candidate(NamedTuple):
 
 
 def candidates(
-    rules: Rules, dice: tuple[int, ...], duel: Duel, seconds_left: Callable[[], float]
+    rules: Rules, dice: tuple[int, ...], duel: Duel, budget: Budget
 ) -> Iterator[Candidate]:
-    """Strategies for both seats that come to an equilibrium, given time."""
-    grown = _grown(duel, seconds_left)
+    """Strategies for both seats that come to an equilibrium, until the budget raises."""
+    grown = _grown(duel, budget)
     for candidate in grown:
         yield candidate
         if candidate.program.size > _QUICK:
             break
-    yield from _seeded(rules, dice, duel, seconds_left)
+    yield from _seeded(rules, dice, duel, budget)
     yield from grown
 
 
-def _grown(duel: Duel, seconds_left: Callable[[], float]) -> Iterator[Candidate]:
+def _grown(duel: Duel, budget: Budget) -> Iterator[Candidate]:
     """The double oracle: solve a part of the round, and add what the best responses do."""
     moves: Moves = {(duel.legal(())[0],): set(range(duel.hands[0]))}
     size = 0
-    while size < (size := sum(map(len, moves.values()))) and seconds_left() > 0:
-        program = Program(duel, 0, moves)
-        if not program.solve(seconds_left()):
+    while size < (size := sum(map(len, moves.values()))):
+        program = Program(duel, budget, 0, moves)
+        if not program.solve():
             return
         for seat, fair in enumerate((-program.value, program.value)):
             response = BestResponse(duel, program.strategy(seat))
@@ -55,28 +56,29 @@ def _grown(duel: Duel, seconds_left: Callable[[], float]) -> Iterator[Candidate]
                         moves.setdefault(history, set()).add(hand)
 
 
-def _seeded(
-    rules: Rules, dice: tuple[int, ...], duel: Duel, seconds_left: Callable[[], float]
-) -> Iterator[Candidate]:
+def _seeded(rules: Rules, dice: tuple[int, ...], duel: Duel, budget: Budget) -> Iterator[Candidate]:
     """The best use of the moves that the solver makes. Its answers keep these programs small."""
     from liarsolve.solutions.solve import solve
 
     solution, sure = None, [-1.0, -1.0]
     for target, iterations, rarest in _SEEDS:
-        if (seconds := min(seconds_left(), 1e9)) <= 0:
-            return
+        budget.check()
         solution = solve(
             rules,
             dice,
             target=target,
             max_iterations=iterations,
-            max_seconds=seconds,
+            max_seconds=budget.seconds_left + 0.01,
             resume=solution,
+            threads=1,  # a round this small gains nothing from more
         )
         # The seat that lags comes first, since the other may be right already.
         for seat in np.argsort(np.subtract(sure, solution.values)).tolist():
-            program = Program(duel, seat, *_moves_of(solution, seat, rarest))
-            if program.solve(seconds_left() / 3):
+            solved = False
+            with budget.share(1 / 3):
+                program = Program(duel, budget, seat, *_moves_of(solution, seat, rarest))
+                solved = program.solve()
+            if solved:
                 sure[seat] = program.value / duel.rolls
                 yield Candidate(seat, sure[seat], program)
 

@@ -7,13 +7,14 @@ from typing import Any
 
 import numpy as np
 
+from liarsolve.analysis.budget import Budget
 from liarsolve.analysis.exact.duel import Vector
 
 NOISE = 1e-9
 _CONSTANT = -1
 
 
-def exact_vertex(matrix: Any, limits: Vector, point: Vector) -> list[Fraction]:
+def exact_vertex(matrix: Any, limits: Vector, point: Vector, budget: Budget) -> list[Fraction]:
     """Solve exactly those rows of a sparse integer `matrix @ point = limits` that hold in floats.
 
     The point's zeros stay zero. At a vertex that settles all the rest.
@@ -28,12 +29,14 @@ def exact_vertex(matrix: Any, limits: Vector, point: Vector) -> list[Fraction]:
 
     # The last entry is the constant's. A column that no row settles keeps its guess.
     exact = [Fraction(guess).limit_denominator(10**6) for guess in (*point * unknown, 1)]
-    for pivot, row in reversed(_eliminate(rows)):
+    for pivot, row in reversed(_eliminate(rows, budget)):
         exact[pivot] = -sum((exact[column] * factor for column, factor in row.items()), Fraction())
     return exact[:-1]
 
 
-def _eliminate(rows: list[dict[int, Fraction]]) -> list[tuple[int, dict[int, Fraction]]]:
+def _eliminate(
+    rows: list[dict[int, Fraction]], budget: Budget
+) -> list[tuple[int, dict[int, Fraction]]]:
     """Gaussian elimination, shortest row first: each pivot and the rest of its row."""
     users = defaultdict(set)
     for number, row in enumerate(rows):
@@ -51,6 +54,7 @@ def _eliminate(rows: list[dict[int, Fraction]]) -> list[tuple[int, dict[int, Fra
         rest = {column: factor / row[pivot] for column, factor in row.items() if column != pivot}
         steps.append((pivot, rest))
         for user in users.pop(pivot):
+            budget.check()
             other = rows[user]
             times = other.pop(pivot)
             for column, factor in rest.items():

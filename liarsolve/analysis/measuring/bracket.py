@@ -11,7 +11,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from liarsolve.analysis.measuring.budget import Budget
+from liarsolve.analysis.budget import Budget
 from liarsolve.analysis.measuring.ceilings import Ceilings, ceilings_apply, find_ceilings
 from liarsolve.analysis.measuring.players import Mix, Player
 from liarsolve.lanes import Row

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from liarsolve.analysis.measuring.budget import Budget
+from liarsolve.analysis.budget import Budget
 from liarsolve.analysis.measuring.players import Player
 from liarsolve.lanes import Row
 from liarsolve.solver.game import Game

@@ -9,8 +9,8 @@ from typing import TypeAlias
 
 import numpy as np
 
+from liarsolve.analysis.budget import Budget
 from liarsolve.analysis.measuring.bracket import EXACT, Bracket
-from liarsolve.analysis.measuring.budget import Budget
 from liarsolve.analysis.measuring.counters import counter_policies
 from liarsolve.analysis.measuring.evaluation import Bounds, Evaluation
 from liarsolve.analysis.measuring.leaks import find_leaks
@@ -23,11 +23,12 @@ from liarsolve.game.ladder import Ladder, ladder
 from liarsolve.game.notation import DiceLike, read_dice, show_dice
 from liarsolve.solutions.adopt import adopt
 from liarsolve.solutions.baselines import BASELINES, baseline
+from liarsolve.solutions.defaults import DEFAULT_TARGET
 from liarsolve.solutions.file import load
 from liarsolve.solutions.limits import read_limits
 from liarsolve.solutions.policies import Policy
 from liarsolve.solutions.solution import Solution
-from liarsolve.solutions.solve import DEFAULT_TARGET, solve
+from liarsolve.solutions.solve import solve
 from liarsolve.solutions.table_file import Table, read_table
 from liarsolve.solver.certificate import best_response
 from liarsolve.solver.game import Game, compile_game

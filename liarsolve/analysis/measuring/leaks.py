@@ -5,14 +5,15 @@ than the best one if the seat plays its best from then on. So the leaks add up t
 """
 
 import heapq
+from bisect import insort
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
 
+from liarsolve.analysis.budget import Budget
 from liarsolve.analysis.measuring.bracket import EXACT, FULL_EFFORT, Bracket, Node
-from liarsolve.analysis.measuring.budget import Budget
 from liarsolve.analysis.measuring.players import Mix
 from liarsolve.game.bids import Action, Bid
 from liarsolve.game.hands import Hand
@@ -60,7 +61,8 @@ def find_leaks(
                 turn = Turn(ladder, history)
                 leak = _leak(turn, searches[seat], nodes[seat], play.mix(here), reach, budget)
                 if leak.loss > EXACT:
-                    leaks = heapq.nlargest(most, [*leaks, leak], key=lambda leak: leak.loss)
+                    insort(leaks, leak, key=lambda leak: -leak.loss)
+                    del leaks[most:]
             budget.check()
     return leaks
 

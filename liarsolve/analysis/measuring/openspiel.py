@@ -1,5 +1,6 @@
 """Strategies to and from OpenSpiel's `liars_dice`. It is an optional dependency."""
 
+import heapq
 from collections.abc import Mapping
 from typing import Any
 
@@ -9,16 +10,16 @@ from liarsolve.errors import InputError, LiarsolveError, LimitError, quote
 from liarsolve.game import Rules
 from liarsolve.game.bids import CALL, Action, Bid
 from liarsolve.game.ladder import Ladder, ladder
+from liarsolve.game.limits import MAX_OPENSPIEL_DECISIONS
 from liarsolve.game.notation import HandLike, HistoryLike, read_hand, read_history, show_dice
+from liarsolve.game.solvable import check_size
 from liarsolve.lanes import Row
 from liarsolve.solutions.adopt import adopt
 from liarsolve.solutions.policies import Policy, Turn
 from liarsolve.solutions.solution import Solution
-from liarsolve.solver.game import check_size
 from liarsolve.solver.snapshot import History
 
 _ORDERS = {"reset-face": "count", "reset-quantity": "face"}
-MAX_DECISIONS = 300_000  # a hand at a history
 
 
 def to_openspiel(solution: Solution) -> Any:
@@ -51,25 +52,26 @@ def from_openspiel(game: Any, policy: Any) -> Solution:
     check_size(steps.rules, steps.dice)
     hands = len(Turn(steps, ()).hands)
     policies: dict[History, Row] = {}
-    stack: list[tuple[History, Row]] = [((), np.ones((2, hands), bool))]
-    while stack:
-        history, comes = stack.pop()
+    # Low bids have the most raises, so taking them first shows soonest that there are too many.
+    waiting: list[tuple[int, History, Row]] = [(0, (), np.ones((2, hands), bool))]
+    while waiting:
+        _, history, comes = heapq.heappop(waiting)
         turn = Turn(steps, history)
         mix = policies[history] = np.zeros((len(steps.actions), hands))
-        if len(policies) * hands > MAX_DECISIONS:
+        if (len(policies) + len(waiting)) * hands > MAX_OPENSPIEL_DECISIONS:
             raise LimitError(
-                f"The policy has over {MAX_DECISIONS} decisions, too many to list. Measure "
-                "openspiel_policy(game, policy) with evaluate instead."
+                f"The policy has over {MAX_OPENSPIEL_DECISIONS:,} decisions, too many to list. "
+                "Measure openspiel_policy(game, policy) with evaluate instead."
             )
         for index, hand in enumerate(turn.hands):
             chances = turn.read(hand, ask(hand, turn.bids) if comes[turn.seat, index] else CALL)
             mix[list(chances), index] = list(chances.values())
         for bid in turn.legal:
             if isinstance(bid, Bid):
-                onward = comes.copy()
-                onward[turn.seat] &= mix[steps.index[bid]] > 0
+                number, onward = steps.index[bid], comes.copy()
+                onward[turn.seat] &= mix[number] > 0
                 if onward.any():  # either seat may be facing a deviation
-                    stack.append(((*history, steps.index[bid]), onward))
+                    heapq.heappush(waiting, (number, (*history, number), onward))
     return adopt(steps.rules, steps.dice, policies)
 
 
@@ -110,6 +112,8 @@ def _rules(sides: int, bidding: str) -> Rules:
 
 
 def _their_game(solution: Solution) -> Any:
+    if not isinstance(solution, Solution):
+        raise InputError(f"{quote(solution)} is not a solution. Give what solve or load returns.")
     rules, dice = solution.rules, solution.dice
     bidding = "reset-quantity" if rules.order == "face" else "reset-face"
     theirs = _rules(rules.sides, bidding)

@@ -13,7 +13,7 @@ from typing import Any, Protocol, TypeAlias
 
 import numpy as np
 
-from liarsolve.analysis.measuring.budget import Budget
+from liarsolve.analysis.budget import Budget
 from liarsolve.errors import InputError, quote
 from liarsolve.game.hands import Hand
 from liarsolve.game.ladder import Ladder

@@ -6,8 +6,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from liarsolve.analysis.budget import Budget
 from liarsolve.analysis.measuring.bracket import Bracket
-from liarsolve.analysis.measuring.budget import Budget
 from liarsolve.game.hands import all_hands, true_count
 from liarsolve.game.ladder import Ladder
 from liarsolve.game.verdict import verdict

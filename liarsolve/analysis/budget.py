@@ -1,4 +1,4 @@
-"""The time and memory that a measurement may spend."""
+"""The time and memory that a search may spend."""
 
 import time
 from collections.abc import Iterator
@@ -14,6 +14,10 @@ class Budget:
 
     def __init__(self, seconds: float, memory: float) -> None:
         self._deadline, self._ceiling, self.used = self.now() + seconds, memory, 0
+
+    @property
+    def seconds_left(self) -> float:
+        return max(self._deadline - self.now(), 0)
 
     @property
     def spent(self) -> bool:
