@@ -1,17 +1,21 @@
 """Charts: their rows against the strategy, and their pictures for every preset."""
 
+import io
 import itertools
 import re
 import runpy
 import subprocess
 import sys
 from collections import Counter
-from functools import cache
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import replace
+from functools import cache, partial
 from pathlib import Path
 from xml.etree import ElementTree
 
 import numpy as np
 import pytest
+from matplotlib import rc_context
 from matplotlib.backends.backend_agg import FigureCanvasAgg
 from matplotlib.colors import to_rgb
 from matplotlib.figure import Figure
@@ -21,12 +25,18 @@ from liarsolve.game.hands import all_hands, true_count
 from liarsolve.game.presets import PRESETS
 from liarsolve.reports.charts import canvas, palette
 from liarsolve.reports.charts.hand_groups import bands
+from liarsolve.reports.charts.pictures import save_chart
 from liarsolve.solutions.wording import show_error
 
 
 @cache
 def solved(rules, dice):
     return ls.solve(rules, dice, target=0.02, max_iterations=200, threads=1)
+
+
+@pytest.fixture(autouse=True)
+def briefly_tuned(monkeypatch):
+    monkeypatch.setattr("liarsolve.analysis.sheets.tuning.STEPS", 2)
 
 
 @pytest.fixture
@@ -41,7 +51,7 @@ def words(figure):
 
 def assert_fits(figure):
     renderer = FigureCanvasAgg(figure).get_renderer()
-    figure.draw(renderer)
+    figure.draw_without_rendering()
     for text in figure.axes[0].texts:
         box = text.get_window_extent(renderer)
         assert figure.bbox.contains(*box.min) and figure.bbox.contains(*box.max), text
@@ -58,7 +68,6 @@ def assert_fits(figure):
     ],
 )
 def test_a_chart_fits_its_page_and_states_its_rules_and_error(rules, dice, monkeypatch):
-    monkeypatch.setattr("liarsolve.analysis.sheets.tuning.STEPS", 2)
     monkeypatch.setattr(canvas, "DPI", 100)
     solution = solved(rules, dice)
     opening = Counter(solution.strategy([2])).most_common(1)[0][0]
@@ -145,6 +154,48 @@ def test_odds_are_printed_exactly_and_a_long_table_is_trimmed():
     assert len(shown) < len(large) and "left out" in words(ls.chart(large))
 
 
+def test_a_huge_odds_table_goes_up_in_steps():
+    huge = ls.odds_table(ls.Rules.preset("chuiniu", sides=3), others=[10] * 20)
+    counts = sorted({row.bid.count for row in ls.chart_data(huge)})
+    assert len(counts) <= 60 and set(np.diff(counts)) == {2}
+    assert "steps of 2" in words(ls.chart(huge))
+
+
+def test_words_are_never_read_as_mathematics():
+    nasty = r"$\nonsense{$ <b>&"
+    solution = replace(solved("chuiniu", "1v2"), version=nasty)
+    for kind in "range", "error":
+        with rc_context({"svg.fonttype": "none"}):
+            ls.chart(solution, kind).savefig(picture := io.BytesIO(), format="svg")
+        assert nasty in " ".join(" ".join(ElementTree.XML(picture.getvalue()).itertext()).split())
+
+
+def test_a_picture_that_fails_leaves_the_old_one_whole(tmp_path):
+    (path := tmp_path / "a.svg").write_text("old")
+    figure = ls.chart(ls.odds_table("bluff", others=1))
+    broken = figure.text(0, 0, r"$\nonsense$")
+    for save in figure.savefig, partial(save_chart, figure):
+        with pytest.raises(ValueError, match="nonsense"):
+            save(path)
+        assert path.read_text() == "old" and list(tmp_path.iterdir()) == [path]
+    broken.remove()
+    figure.savefig(str(path))
+    assert ElementTree.parse(path).getroot().tag.endswith("svg")
+
+
+def test_threads_get_what_one_thread_does():
+    solution = ls.solve(ls.Rules.preset("chuiniu", sides=3), "2v1", target=0.02, threads=1)
+
+    def work(kind):
+        ls.chart(solution, kind).savefig(picture := io.BytesIO(), format="raw", dpi=40)
+        return picture.getvalue(), list(solution.table()), solution.advise("2 3").choices
+
+    kinds = ["range", "reply", "sheet", "error"]
+    with ThreadPoolExecutor(len(kinds)) as pool:
+        together = list(pool.map(work, kinds))
+    assert together == list(map(work, kinds))
+
+
 @pytest.mark.parametrize("dice", ["2v1", "1v1v1"])
 def test_a_match_shows_every_position(dice):
     match = ls.solve_match("chuiniu", dice, target=0.05, threads=1)
@@ -203,6 +254,7 @@ def test_a_notebook_shows_a_chart_and_pyplot_is_never_loaded():
         ({"kind": "match"}, "drawn from a match"),
         ({"kind": "sheet", "history": "2x2"}, "takes no history"),
         ({"kind": "reply", "seat": 2}, "no seat 2"),
+        ({"kind": "reply", "seat": True}, "no seat True"),
         ({"seat": 0}, "takes no seat"),
         ({"history": "3x3, 2x2"}, "cannot follow"),
         ({"ax": [1]}, "one Matplotlib Axes"),
@@ -229,7 +281,7 @@ def test_the_command_writes_each_format(cli, file, tmp_path):
 def test_the_example_draws_the_manuals_pictures(tmp_path, monkeypatch):
     root = Path(__file__).parent.parent
     monkeypatch.chdir(tmp_path)
-    monkeypatch.setattr("liarsolve.analysis.sheets.tuning.STEPS", 2)
+    monkeypatch.setattr(ls, "solve", lambda rules, dice, **limits: solved(rules, "2v1"))
     runpy.run_path(str(root / "examples/draw_charts.py"))
     shown = re.findall(r"images/(\w+\.png)", (root / "docs/charts.md").read_text("utf-8"))
     assert sorted(shown) == sorted(path.name for path in tmp_path.iterdir())

@@ -19,7 +19,7 @@ from liarsolve.reports import strategy_table
 from liarsolve.reports.table import Column, Table, figures
 
 SMALL = ls.Rules.preset("chuiniu", sides=3)
-NASTY = r"=1+1 & 5% $x_1^2 {a} #~ \input{x} <b>|*c* [d]"
+NASTY = r'=1+1 & 5% $x_1^2 {a} #~ \input{x} <b>|*c* [d] --e `f` "g" ^^M'
 
 
 @pytest.fixture(scope="module")
@@ -29,7 +29,7 @@ def solution():
 
 @pytest.fixture(scope="module")
 def match():
-    return ls.solve_match(SMALL, (2, 2), target=0.02)
+    return ls.solve_match(SMALL, (2, 2), target=0.05, threads=1)
 
 
 def read_csv(path):
@@ -179,7 +179,12 @@ def test_a_match_has_a_row_for_each_position(match, tmp_path):
 
 
 def nasty_table():
-    return Table(NASTY, (NASTY,), (Column("text"), figures("size")), [(NASTY, -1), ("[x", 2)])
+    return Table(
+        NASTY,
+        (NASTY, "# a\r\n\r\n1. b\x1b"),
+        (Column("text"), figures("size")),
+        [(NASTY, -1), ("[x", 2)],
+    )
 
 
 def test_text_stays_text(tmp_path):
@@ -188,26 +193,67 @@ def test_text_stays_text(tmp_path):
     first = read_csv(tmp_path / "a.csv")[0]
     assert first == {"text": f"'{NASTY}", "size": "-1.0", "notes": f"'{NASTY}"}
     assert r"&lt;b&gt;\|\*c\* \[d\]" in (tmp_path / "a.md").read_text()
+    assert (tmp_path / "a.md").read_text().endswith("\n- \\# a 1. b\n")
+    assert "\x1b" not in str(nasty_table())
     assert "&lt;b&gt;|" in (page := (tmp_path / "a.html").read_text()) and "<b>|" not in page
 
 
 @pytest.mark.skipif(not shutil.which("pdflatex"), reason="needs pdflatex")
 def test_latex_compiles_alone_and_in_a_paper(solution, match, tmp_path):
     sources = solution, match, ls.odds_table("chuiniu", others=[20, 20]), nasty_table()
+    sources += (ls.value_table(solution),)
     for number, source in enumerate(sources):
         source.export(tmp_path / f"{number}.tex")
     (tmp_path / "paper.tex").write_text(
         r"\documentclass{article}\usepackage{booktabs,longtable}\begin{document}"
-        r"\input{0}\input{1}\input{2}\input{3}\typeout{Went on}\end{document}"
+        r"\input{0}\input{1}\input{2}\input{3}\input{4}\typeout{Went on}\end{document}"
     )
     logs = [
         subprocess.check_output(
             ["pdflatex", "-interaction=nonstopmode", name], cwd=tmp_path, text=True
         )
-        for name in ("0", "1", "2", "paper")
+        for name in ("0", "1", "2", "4", "paper")
     ]
     assert all("Output written" in log for log in logs) and "Went on" in logs[-1]
     assert not any("Overfull" in log for log in logs[:-1])
+    assert "-{}-rule sides=3" in (tmp_path / "4.tex").read_text()
+
+
+@pytest.mark.parametrize("extension", ["csv", "json", "md", "tex", "html"])
+def test_an_export_that_fails_halfway_leaves_the_old_file_whole(tmp_path, extension):
+    (path := tmp_path / f"a.{extension}").write_text("old")
+    with pytest.raises(ValueError, match="str"):
+        Table("Title", (), (figures("size"),), [(1,), ("no number",)]).export(path)
+    assert path.read_text() == "old" and list(tmp_path.iterdir()) == [path]
+
+
+def test_a_table_of_values_rounds_outwards_and_names_its_sources(solution):
+    crowd = ls.solve(SMALL, (1, 1, 1), target=0.05)
+    table = ls.value_table([solution, crowd])
+    assert table[0][1:] == ("2v1", solution.value, *solution.bounds, solution.exploitability)
+    assert table[1][1:5] == ("1v1v1", crowd.value, None, None)
+    low, high = map(float, str(table).splitlines()[2].split()[-3:-1])
+    assert 0 <= solution.bounds[0] - low < 1e-5 and 0 <= high - solution.bounds[1] < 1e-5
+    for words in solution.checksum, crowd.checksum, "another equilibrium", "--target 0.05":
+        assert words in str(table)
+    for bad in [], "round.liar", None:
+        with pytest.raises(ls.InputError, match="solve or load"):
+            ls.value_table(bad)
+
+
+def test_the_limit_counts_the_very_rows(solution, monkeypatch):
+    rows = len(solution.table(min_reach=0, depth=2))
+    monkeypatch.setattr(strategy_table, "MAX_TABLE_ROWS", rows)
+    assert solution.table(min_reach=0, depth=2)
+    monkeypatch.setattr(strategy_table, "MAX_TABLE_ROWS", rows - 1)
+    with pytest.raises(ls.LimitError, match="Raise min_reach"):
+        solution.table(min_reach=0, depth=2)
+
+
+def test_histories_that_have_no_rows_count_too(monkeypatch):
+    monkeypatch.setattr(strategy_table, "MAX_HISTORIES", 2000)
+    with pytest.raises(ls.LimitError, match="2,000 histories"):
+        ls.solve("chuiniu", (1,) * 6, max_iterations=5).table(min_reach=0)
 
 
 def test_notebooks_get_a_short_preview(solution):
@@ -244,7 +290,7 @@ def test_without_pandas(solution, monkeypatch):
 def test_a_refused_export_overwrites_nothing(
     cli, solution, tmp_path, monkeypatch, name, options, cause
 ):
-    monkeypatch.setattr(strategy_table, "MAX_ROWS", 20)
+    monkeypatch.setattr(strategy_table, "MAX_TABLE_ROWS", 20)
     solution.save(tmp_path / "a.liar")
     (tmp_path / name).write_text("old")
     result = cli("export", tmp_path / "a.liar", "--out", tmp_path / name, *options)

@@ -1,6 +1,7 @@
 """A solved round as a table: a row for each history, hand and action."""
 
 import math
+from collections import deque
 from collections.abc import Iterator
 from functools import partial
 from numbers import Integral, Real
@@ -11,13 +12,14 @@ import numpy as np
 from liarsolve.errors import InputError, LimitError, quote
 from liarsolve.game.bids import Action, Bid
 from liarsolve.game.hands import Hand
+from liarsolve.game.limits import MAX_TABLE_ROWS
 from liarsolve.game.notation import HistoryLike, show_dice, show_hand, show_history
 from liarsolve.reports.provenance import face_notes, solution_notes
 from liarsolve.reports.table import Column, Table, figures
 from liarsolve.solutions.solution import Solution
 from liarsolve.solutions.spot import Spot
 
-MAX_ROWS = 3_000_000
+MAX_HISTORIES = 100_000
 
 _LEGEND = (
     "Columns: probability is how often the hand takes the action, and actions that it never takes "
@@ -46,11 +48,7 @@ def strategy_table(
     solution: Solution, min_reach: float, depth: int | None, history: HistoryLike
 ) -> Table[StrategyRow]:
     """See `Solution.table`."""
-    if not isinstance(min_reach, Real) or not 0 <= min_reach <= 1:
-        raise InputError(f"min_reach must be a chance from 0 to 1, not {quote(min_reach)}.")
-    if depth is not None and (not isinstance(depth, Integral) or depth < 0):
-        raise InputError(f"depth must be a number of bids, 0 or more, not {quote(depth)}.")
-    min_reach, depth = float(min_reach), None if depth is None else int(depth)
+    min_reach, depth = read_cut_offs(min_reach, depth)
     start = solution._spot(history)
     spots, left_out = _choose(start, min_reach, math.inf if depth is None else depth)
     after = f" after {show_history(start.history)}" if start.history else ""
@@ -80,35 +78,49 @@ def strategy_table(
     )
 
 
+def read_cut_offs(min_reach: float, depth: int | None) -> tuple[float, int | None]:
+    """Check the options that choose histories."""
+    if not isinstance(min_reach, Real) or not 0 <= min_reach <= 1:
+        raise InputError(f"min_reach must be a chance from 0 to 1, not {quote(min_reach)}.")
+    if depth is not None and (not isinstance(depth, Integral) or depth < 0):
+        raise InputError(f"depth must be a number of bids, 0 or more, not {quote(depth)}.")
+    return float(min_reach), None if depth is None else int(depth)
+
+
 def _choose(start: Spot, min_reach: float, depth: float) -> tuple[list[Spot], float]:
     """The spots to list, shortest first, and how often play goes on to one that is left out."""
-    spots, left_out, rows = [], 0.0, 0
-    level = [start]
-    while level:
-        onward = []
-        for spot in level:
-            if spot is start or spot.reach[spot.seat].any():
-                spots.append(spot)
-            for then in _onward(spot, unplayed=min_reach == 0):
-                if then.chance < min_reach or len(then.history) - len(start.history) > depth:
-                    left_out += then.chance
-                elif then.reach.any():
-                    onward.append(then)
-                    rows += len(then.hands) * bool(then.reach[then.seat].any())
-            if rows > MAX_ROWS:
-                raise LimitError(
-                    f"This table would have over {MAX_ROWS:,} rows. "
-                    "Raise min_reach, or give a smaller depth."
-                )
-        level = onward
-    return spots, left_out
+    longest, left_out = len(start.history) + depth, 0.0
+    rows, histories = _row_count(start), 0
+    listed, waiting = [start], deque([(start, _onward(start, min_reach == 0 and depth > 0))])
+    while waiting:
+        spot, bids = waiting.popleft()
+        for then in map(spot.after, bids):
+            if then.chance < min_reach or len(then.history) > longest:
+                left_out += then.chance
+            elif then.reach.any():
+                onward = _onward(then, min_reach == 0 and len(then.history) < longest)
+                waiting.append((then, onward))
+                histories += len(onward)  # counted a step ahead, so that a refusal comes early
+                if then.reach[then.seat].any():
+                    listed.append(then)
+                    rows += _row_count(then)
+        if rows > MAX_TABLE_ROWS or histories > MAX_HISTORIES:
+            raise LimitError(
+                f"This table would have over {MAX_TABLE_ROWS:,} rows, or need over "
+                f"{MAX_HISTORIES:,} histories. Raise min_reach, or give a smaller depth."
+            )
+    return listed, left_out
 
 
-def _onward(spot: Spot, unplayed: bool) -> Iterator[Spot]:
+def _onward(spot: Spot, unplayed: bool) -> list[Bid]:
     # An unplayed bid matters only to another seat that can be here to hear it.
     heard = unplayed and np.delete(spot.reach, spot.seat, axis=0).any()
-    actions = spot.legal if heard else spot.policy
-    return (spot.after(action) for action in actions if isinstance(action, Bid))
+    return [action for action in (spot.legal if heard else spot.policy) if isinstance(action, Bid)]
+
+
+def _row_count(spot: Spot) -> int:
+    taken = np.count_nonzero(list(spot.policy.values()), axis=0)
+    return int(np.where(spot.reach[spot.seat, : len(taken)], taken, 1).sum())
 
 
 def _rows(spot: Spot) -> Iterator[StrategyRow]:

@@ -4,31 +4,33 @@ Everything scales with the axes, so a chart keeps its layout inside someone else
 """
 
 import io
+import os
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from functools import lru_cache
-from typing import Literal, NamedTuple, TypeAlias
+from typing import Any, Literal, NamedTuple, TypeAlias
 
 from matplotlib.axes import Axes
 from matplotlib.backend_bases import RendererBase
 from matplotlib.collections import PolyCollection
 from matplotlib.figure import Figure
-from matplotlib.font_manager import FontProperties
 from matplotlib.patches import PathPatch
 from matplotlib.path import Path
 from matplotlib.text import Text
 from matplotlib.textpath import text_to_path
 from matplotlib.transforms import Affine2D
 
+from liarsolve.files import atomic_write
 from liarsolve.game import Rules
 from liarsolve.game.bids import ENS, Action, Bid
 from liarsolve.game.ladder import is_sum_round
 from liarsolve.reports.charts.marks import mark
-from liarsolve.reports.charts.outlines import BODY, FONT, outline
+from liarsolve.reports.charts.outlines import BODY, FONT_SIZE, font, outline
 from liarsolve.reports.charts.palette import FAINT, INK, MUTED, WHITE, ink_on
 
 MARGIN = 20.0
 DPI = 150
+PLAIN_TEXT: dict[str, Any] = {"parse_math": False, "usetex": False}
 
 Phrase: TypeAlias = Sequence[str | int]
 """Words and dice in a line. An integer is drawn as that face."""
@@ -44,6 +46,15 @@ class Segment(NamedTuple):
 
 class Chart(Figure):
     """A figure that a notebook shows although pyplot does not know of it."""
+
+    def savefig(self, fname: Any, **options: Any) -> None:
+        """As for any figure, but a failure leaves an older file whole."""
+        named = isinstance(fname, str | os.PathLike)
+        if named and (form := options.get("format") or os.path.splitext(fname)[1][1:]):
+            with atomic_write(fname, "wb") as file:
+                super().savefig(file, **options | {"format": form})
+        else:
+            super().savefig(fname, **options)
 
     def _repr_png_(self) -> bytes:
         picture = io.BytesIO()
@@ -73,12 +84,11 @@ def spoken_history(history: Iterable[Bid]) -> Phrase:
 
 @lru_cache(maxsize=4096)
 def _text_width(text: str, bold: bool) -> float:
-    font = FontProperties(family=FONT, size=100, weight="bold" if bold else "normal")
     with_bars, bars = (
-        text_to_path.get_text_width_height_descent(f"|{inner}|", font, ismath=False)[0]
+        text_to_path.get_text_width_height_descent(f"|{inner}|", font(bold), ismath=False)[0]
         for inner in (text, "")  # the bars make spaces at the ends count
     )
-    return float(with_bars - bars) / 100
+    return float(with_bars - bars) / FONT_SIZE
 
 
 def width_of(phrase: Phrase, size: float, bold: bool = False) -> float:
@@ -131,8 +141,10 @@ class Canvas:
             if isinstance(part, int):
                 self.die(x + 0.14 * size, y - 0.575 * size, 1.15 * size, part)
             else:
-                text = _ScaledText(x, y + 0.36 * size, part, color=colour, parse_math=False)
-                text.set(family=FONT, weight="bold" if bold else "normal", size=size, usetex=False)
+                text = _ScaledText(
+                    x, y + 0.36 * size, part, color=colour, fontproperties=font(bold), **PLAIN_TEXT
+                )
+                text.set_fontsize(size)
                 text.points = size
                 self._texts.append(text)
             x += width_of([part], size, bold)

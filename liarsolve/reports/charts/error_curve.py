@@ -8,7 +8,7 @@ from matplotlib.layout_engine import ConstrainedLayoutEngine
 from matplotlib.ticker import LogLocator, NullFormatter
 
 from liarsolve.errors import InputError
-from liarsolve.reports.charts.canvas import DPI, Chart, figure_of, wrapped
+from liarsolve.reports.charts.canvas import DPI, PLAIN_TEXT, Chart, figure_of, wrapped
 from liarsolve.reports.charts.captions import round_name, solution_note
 from liarsolve.reports.charts.palette import HUES, MUTED, PALE, WHITE
 from liarsolve.reports.table import Column, Table, figures
@@ -62,7 +62,7 @@ def draw(solution: Solution, ax: Axes | None) -> Figure:
         axis.set_major_locator(LogLocator(subs=(1, 2, 5) if high < 1000 * low else (1,)))
         axis.set_major_formatter("{x:g}")
         axis.set_minor_formatter(NullFormatter())
-    ax.set_title(table.title, loc="left", weight="bold")
+    ax.set_title(table.title, loc="left", weight="bold", **PLAIN_TEXT)
     ax.grid(color=PALE)
     ax.spines[["top", "right"]].set_visible(False)
     ax.legend(frameon=False)
@@ -77,5 +77,6 @@ def draw(solution: Solution, ax: Axes | None) -> Figure:
         va="top",
         size=7.5,
         color=MUTED,
+        **PLAIN_TEXT,
     )
     return figure_of(ax)

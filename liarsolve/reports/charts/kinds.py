@@ -88,8 +88,10 @@ def _choose(
     for option in options.keys() - kind.options:
         raise InputError(f"The {key} chart takes no {option}. Leave it out.")
     seats = range(len(getattr(source, "dice", ())))
-    if seat is not None and (not isinstance(seat, Integral) or seat not in seats):
-        raise InputError(f"There is no seat {quote(seat)}. Give 0, the opener, to {seats[-1]}.")
+    if seat is not None:
+        if isinstance(seat, bool) or not isinstance(seat, Integral) or seat not in seats:
+            raise InputError(f"There is no seat {quote(seat)}. Give 0, the opener, to {seats[-1]}.")
+        options["seat"] = int(seat)
     return import_module(f"liarsolve.reports.charts.{kind.module}"), options
 
 

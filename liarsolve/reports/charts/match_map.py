@@ -40,7 +40,9 @@ def draw(match: Match, ax: Axes | None) -> Figure:
     page.heading(
         [f"{game_name(match.rules)} {match.dice}: the opener's chance to win the match"],
         "Rows are the opener's dice, and columns the next player's. Blue means that the "
-        "opener's chance is above the table's average, and orange below.",
+        "opener is better placed than the average player, and orange worse."
+        + " The aim is to lose one's dice."
+        * (match.rules.penalty == "winners"),
     )
     for number, (name, panel) in enumerate(panels.items()):
         left, top = number % abreast * (panel_width + 16), page.y

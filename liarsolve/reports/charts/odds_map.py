@@ -1,5 +1,6 @@
 """The odds heat map: the chance of each bid, count by face."""
 
+import math
 from fractions import Fraction
 
 from matplotlib import colormaps
@@ -10,22 +11,20 @@ from matplotlib.figure import Figure
 from liarsolve.game.bids import ENS, SUM, Bid
 from liarsolve.probability.exact import OddsTable
 from liarsolve.reports.charts.canvas import Canvas, Phrase, Segment
-from liarsolve.reports.charts.captions import rules_note, version_note
+from liarsolve.reports.charts.captions import game_name, rules_note, version_note
 from liarsolve.reports.charts.palette import MUTED
 from liarsolve.reports.odds_table import OddsRow, odds_rows
 from liarsolve.reports.table import Table
 from liarsolve.solutions.wording import percent
 
-MOST_COUNTS, SETTLED = 24, Fraction(1, 1000)
+SHORT, MOST_COUNTS = 24, 60
+SETTLED = Fraction(1, 1000)
 LABELS, ROW = 52.0, 20.0
 
 
 def rows(odds: OddsTable) -> Table[OddsRow]:
-    chances = {bid: chance for bid, chance in odds.items() if isinstance(bid, Bid)}
-    unsure = [bid.count for bid, chance in chances.items() if SETTLED < chance < 1 - SETTLED]
-    if unsure and len({bid.count for bid in chances}) > MOST_COUNTS:
-        shown = range(min(unsure) - 1, max(unsure) + 2)
-        chances = {bid: chance for bid, chance in chances.items() if bid.count in shown}
+    counts = _counts(odds)
+    chances = {bid: chance for bid, chance in _chances(odds).items() if bid.count in counts}
     return odds_rows(odds.rules, odds.hand, odds.others, odds.exactly, chances)
 
 
@@ -37,7 +36,8 @@ def draw(odds: OddsTable, ax: Axes | None) -> Figure:
     cell = max(50, 380 / len(claims))
     page = Canvas(odds.rules, LABELS + cell * len(claims), cups)
     unseen = ", ".join(map(str, odds.others)) or "none"
-    title = "The chance that a bid is " + ("exactly right" if odds.exactly else "true")
+    right = "exactly right" if odds.exactly else "true"
+    title = f"{game_name(odds.rules)}: the chance that a bid is {right}"
     page.heading([title], f"Unseen dice: {unseen}. What the bids reveal is not counted.")
     if odds.hand:
         held = [p for f in sorted(set(odds.hand)) for p in (f" {odds.hand.count(f)}", f)]
@@ -60,7 +60,24 @@ def draw(odds: OddsTable, ax: Axes | None) -> Figure:
     page.y += len(counts) * ROW
     gaps = len(table) < len(claims) * len(counts)
     notes = ["The odds are exact, and rounded here.", *["A blank is not a legal bid."] * gaps]
-    if len(table) < len(odds):
+    if (step := _counts(odds).step) > 1:
+        notes.append(f"Most counts are left out: these go up in steps of {step}.")
+    elif len(table) < len(odds):
         notes.append("At the counts left out, every chance is within 0.1% of 0 or 100%.")
     page.footer([" ".join(notes), f"{rules_note(odds.rules, cups)} {version_note()}"])
     return page.finish(ax)
+
+
+def _chances(odds: OddsTable) -> dict[Bid, Fraction]:
+    return {bid: chance for bid, chance in odds.items() if isinstance(bid, Bid)}
+
+
+def _counts(odds: OddsTable) -> range:
+    """The counts to show. A long table keeps those that are in doubt, and in steps if need be."""
+    chances = _chances(odds)
+    counts = {bid.count for bid in chances}
+    low, high = min(counts), max(counts)
+    unsure = [bid.count for bid, chance in chances.items() if SETTLED < chance < 1 - SETTLED]
+    if unsure and len(counts) > SHORT:
+        low, high = max(min(unsure) - 1, low), min(max(unsure) + 1, high)
+    return range(low, high + 1, math.ceil((high + 1 - low) / MOST_COUNTS))

@@ -1,36 +1,37 @@
-"""Writing a chart to a file."""
+"""Writing a chart to a file, with no date in it."""
 
 import os
-from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import IO, TYPE_CHECKING
 
-from liarsolve.errors import FileError, quote
-from liarsolve.files import atomic_write, check_target
+from liarsolve.files import atomic_write
+from liarsolve.reports.export import writer_for
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
 
-# Without a date, the same chart is the same file.
-FORMATS: dict[str, dict[str, None]] = {
-    ".png": {},
-    ".svg": {"Date": None},
-    ".pdf": {"CreationDate": None},
-}
 
-
-def check_picture(path: str | os.PathLike[str]) -> str:
-    """The extension of a picture that can be written."""
-    if (extension := Path(path).suffix.lower()) not in FORMATS:
-        raise FileError(
-            f"Cannot tell a format from {quote(os.fspath(path))}. "
-            f"End the name with one of {', '.join(FORMATS)}."
-        )
-    check_target(path)
-    return extension
+def check_picture(path: str | os.PathLike[str]) -> None:
+    """Refuse a picture that cannot be written, before it is drawn."""
+    writer_for(_WRITERS, path)
 
 
 def save_chart(figure: "Figure", path: str | os.PathLike[str]) -> None:
     """Write a figure, atomically."""
-    extension = check_picture(path)
+    write = writer_for(_WRITERS, path)
     with atomic_write(path, "wb") as file:
-        figure.savefig(file, format=extension[1:], metadata=FORMATS[extension])
+        write(figure, file)
+
+
+def _png(figure: "Figure", file: IO[bytes]) -> None:
+    figure.savefig(file, format="png")
+
+
+def _svg(figure: "Figure", file: IO[bytes]) -> None:
+    figure.savefig(file, format="svg", metadata={"Date": None})
+
+
+def _pdf(figure: "Figure", file: IO[bytes]) -> None:
+    figure.savefig(file, format="pdf", metadata={"CreationDate": None})
+
+
+_WRITERS = {".png": _png, ".svg": _svg, ".pdf": _pdf}

@@ -9,12 +9,10 @@ import zlib
 from collections.abc import Iterator
 from importlib.resources import files
 from itertools import accumulate, islice
-from numbers import Integral, Real
 from string import Template
 from typing import Any
 
 from liarsolve.analysis.likely import likely_spots
-from liarsolve.errors import InputError, quote
 from liarsolve.files import atomic_write
 from liarsolve.game import Rules
 from liarsolve.game.bids import Bid
@@ -27,12 +25,13 @@ from liarsolve.reports.charts.marks import PIPS, mark
 from liarsolve.reports.charts.palette import distinct_colours, ink_on
 from liarsolve.reports.charts.ranges import RARE, arrivals, frequencies, is_off_path, standing
 from liarsolve.reports.provenance import solution_notes
+from liarsolve.reports.strategy_table import read_cut_offs
 from liarsolve.solutions.solution import Solution
 from liarsolve.solutions.spot import Spot
 
 MIN_REACH = 1e-6
 MAX_BYTES = 9_000_000  # of spots, which leaves the whole page under 10 MB
-SURPRISED = 12  # the likeliest spots also hold the answer to every bid that is never made there
+SURPRISED = 12  # the likeliest spots also hold the answer to every bid, however rare
 PARTS = 10_000  # figures are stored as whole numbers of these
 
 
@@ -45,10 +44,7 @@ def write_explorer(
     history: HistoryLike = (),
 ) -> None:
     """See `Solution.export`. The page opens at `history`."""
-    if not (isinstance(min_reach, Real) and 0 <= min_reach <= 1):
-        raise InputError(f"min_reach is a chance from 0 to 1, and {quote(min_reach)} is not.")
-    if not (depth is None or (isinstance(depth, Integral) and depth >= 0)):
-        raise InputError(f"depth is a number of bids, 0 or more, and {quote(depth)} is not.")
+    min_reach, depth = read_cut_offs(min_reach, depth)
     start, rules = solution._spot(history), solution.rules
     spots, size, covered = {}, 0, 0.0
     for spot in _spots(start, min_reach, math.inf if depth is None else depth):
@@ -98,7 +94,7 @@ def _spots(start: Spot, min_reach: float, depth: float) -> Iterator[Spot]:
     yield from first
     for spot in first:
         for bid in spot.legal if len(spot.history) < longest else ():
-            if isinstance(bid, Bid) and (then := spot.after(bid)).chance == 0:
+            if isinstance(bid, Bid) and (then := spot.after(bid)).chance <= min_reach:
                 yield then
     yield from likely
 

@@ -8,6 +8,8 @@ from typing import IO, Any
 
 from liarsolve.reports.table import Column, Table
 
+_FORMULA = tuple("=+-@＝＋－＠")
+
 
 def write_csv(table: Table[Any], file: IO[str]) -> None:
     """The notes run down a last column, so that any reader takes the file with no options."""
@@ -41,4 +43,4 @@ def _csv_cell(column: Column) -> Callable[[Any], Any]:
 
 def _inert(text: str) -> str:
     """Text that no spreadsheet runs as a formula."""
-    return f"'{text}" if text.lstrip().startswith(("=", "+", "-", "@")) else text
+    return f"'{text}" if text.lstrip().startswith(_FORMULA) else text

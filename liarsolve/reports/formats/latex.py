@@ -3,7 +3,7 @@
 import re
 from typing import IO, Any
 
-from liarsolve.reports.formats.text import printed, widths
+from liarsolve.reports.formats.text import one_line, printed, widths
 from liarsolve.reports.table import Table
 
 _PAGE_ROWS = 36  # what a floating table can hold beside its notes
@@ -13,7 +13,8 @@ _LATEX = str.maketrans(
     {mark: f"\\{mark}" for mark in "#$%&_{}"}
     | {mark: f"{{{mark}}}" for mark in "[]*"}  # or a line break would take them as its options
     | {"\\": r"\textbackslash{}", "~": r"\textasciitilde{}", "^": r"\textasciicircum{}"}
-    | {"<": "$<$", ">": "$>$", "|": "$|$", "\n": " "}
+    | {"<": "$<$", ">": "$>$", "|": "$|$"}
+    | {"`": r"\textasciigrave{}", '"': r"\texttt{\char34}"}
 )
 _LATEX_OPENING = r"""% Compile this file as it is, or \input it with the packages PACKAGES.
 \expandafter\ifx\csname @nodocument\endcsname\relax \def\liarsolveend{}\else
@@ -37,8 +38,12 @@ def write_latex(table: Table[Any], file: IO[str]) -> None:
         " & ".join(push + _latex(cell) for push, cell in zip(pushes, line, strict=True)) + r" \\"
         for line in lines
     )
-    caption, head = rf"\caption{{{_latex(table.title)}}}", rf"\toprule {header} \midrule"
-    notes = [r"\begin{flushleft}\footnotesize", *map(_latex, table.notes), r"\end{flushleft}"]
+    caption, head = rf"\caption{{{_latex(one_line(table.title))}}}", rf"\toprule {header} \midrule"
+    notes = [
+        r"\begin{flushleft}\footnotesize",
+        *(_latex(one_line(note)) + r"\par" for note in table.notes),
+        r"\end{flushleft}",
+    ]
     if floats:
         packages = "booktabs"
         body = [r"\begin{table}[htbp]\centering\small", caption + r"\smallskip"]
@@ -54,4 +59,5 @@ def write_latex(table: Table[Any], file: IO[str]) -> None:
 
 
 def _latex(text: str) -> str:
-    return re.sub(r"(?<![\w-])-(?=\d)", "$-$", text.translate(_LATEX))
+    signed = re.sub(r"(?<![\w-])-(?=\d)", "$-$", text.translate(_LATEX))
+    return re.sub("-(?=-)", "-{}", signed)  # or a command's -- would become a dash

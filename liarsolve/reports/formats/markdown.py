@@ -4,7 +4,7 @@ import html
 import re
 from typing import IO, Any
 
-from liarsolve.reports.formats.text import lined_up, printed
+from liarsolve.reports.formats.text import lined_up, one_line, printed
 from liarsolve.reports.table import Table
 
 
@@ -16,12 +16,17 @@ def write_markdown(table: Table[Any], file: IO[str]) -> None:
         "-" * (len(cell) - 1) + (":" if column.figure else "-")
         for column, cell in zip(columns, header, strict=True)
     ]
-    file.write(f"**{_markdown(table.title)}**\n\n")
+    file.write(f"**{_markdown(one_line(table.title))}**\n\n")
     file.writelines(f"| {' | '.join(line)} |\n" for line in (header, rule, *rows))
     file.write("\n")
-    file.writelines(f"- {_markdown(note)}\n" for note in table.notes)
+    file.writelines(f"- {_item(note)}\n" for note in table.notes)
+
+
+def _item(note: str) -> str:
+    """A note that starts no heading or list of its own."""
+    return re.sub(r"^(\d*)([-+#.)])", r"\1\\\2", _markdown(one_line(note)))
 
 
 def _markdown(text: str) -> str:
-    text = re.sub(r"[\\`*\[\]|~$]|(?<![^\W_])_|_(?![^\W_])", r"\\\g<0>", " ".join(text.split()))
+    text = re.sub(r"[\\`*\[\]|~$]|(?<![^\W_])_|_(?![^\W_])", r"\\\g<0>", text)
     return html.escape(text, quote=False)
