@@ -9,9 +9,9 @@ for game in "chuiniu", "perudo", "dahua", "taenkeboks":
     value = ls.exact_value(game, "1v1")
     print(f"In {game}, the opener wins {(1 + value) / 2} of rounds.")
 
-solution = ls.solve("taenkeboks", "1v1", target=0.005)
+solution = ls.solve("perudo", "1v1")
 with TemporaryDirectory() as folder:
     page = Path(folder, "openings.md")
     solution.export(page, depth=0)
-    print(f"\n{page.read_text()}")
+    print(f"\n{page.read_text(encoding='utf-8')}")
 print(solution.cite())

@@ -11,8 +11,7 @@ MATCHES = 60
 
 def choose(now: ls.Round, hand: ls.Hand) -> ls.Action:
     """Call an unlikely bid, or else make the likeliest raise."""
-    others = [cup for seat, cup in enumerate(now.dice) if seat != now.turn]
-    odds = ls.odds_table(now.in_force, hand, others=others)  # palifico has rules of its own
+    odds = ls.odds_table(now.in_force, hand, others=now.others)  # palifico has rules of its own
     raises = [action for action in now.legal if isinstance(action, ls.Bid)]
     if not raises or (now.last and odds[now.last] < TRUST[now.turn]):
         return ls.CALL

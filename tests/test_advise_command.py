@@ -1,8 +1,6 @@
 """`ls.advise` and `liarsolve advise`: the cache, the match, and what is printed."""
 
 import dataclasses
-import runpy
-from pathlib import Path
 
 import pytest
 
@@ -104,8 +102,3 @@ def test_the_command_prints_what_the_library_gives(cli):
     shown = cli(*args, "--json").json
     assert shown == ls.advise("chuiniu", "2v2", "23", "4x6", target=0.05).to_dict()
     assert shown["actions"][0]["action"] == "call"
-
-
-def test_the_example(capsys):
-    runpy.run_path(str(Path(__file__).parent.parent / "examples/what_did_that_bid_tell_me.py"))
-    assert "true 11% of the time against fresh dice" in capsys.readouterr().out

@@ -1,17 +1,30 @@
-"""Run the `pycon` examples of the README and the manual, each page in an empty folder."""
+"""The README and the manual: their code runs, and their links lead somewhere."""
 
 import doctest
+import io
 import re
+import shlex
 from pathlib import Path
 
+import interface
 import pytest
 
+import liarsolve as ls
+from liarsolve.game.hands import all_hands
+
 ROOT = Path(__file__).parent.parent
-PAGES = [
-    page
-    for page in sorted([*ROOT.glob("README.md"), *ROOT.glob("docs/*.md")])
-    if "```pycon" in page.read_text(encoding="utf-8")
-]
+PAGES = {
+    page: page.read_text(encoding="utf-8")
+    for page in sorted([ROOT / "README.md", *ROOT.glob("docs/*.md")])
+}
+COMMANDS = interface.commands()
+# Added to each command that takes them, so that even five dice a cup take a moment.
+ROUGHLY = {"--target": "0.9", "--max-seconds": "1"}
+
+
+def pages_with(pattern):
+    found = [page for page, text in PAGES.items() if re.search(pattern, text)]
+    return pytest.mark.parametrize("page", found, ids=lambda page: page.name)
 
 
 def examples_only(text):
@@ -20,13 +33,72 @@ def examples_only(text):
     return "".join(part if i % 2 else "\n" * part.count("\n") for i, part in enumerate(parts))
 
 
-@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
-def test_examples(page, tmp_path, monkeypatch):
+@pages_with("```pycon")
+def test_python_examples(page, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
-    monkeypatch.setenv("XDG_CACHE_HOME", str(tmp_path / "cache"))
-    source = examples_only(page.read_text(encoding="utf-8"))
+    source = examples_only(PAGES[page])
     test = doctest.DocTestParser().get_doctest(source, {}, page.name, str(page), 0)
     runner = doctest.DocTestRunner(optionflags=doctest.ELLIPSIS | doctest.NORMALIZE_WHITESPACE)
     report = []
     failed, attempted = runner.run(test, out=report.append)
     assert attempted and not failed, "".join(report)
+
+
+def shell_commands(text):
+    """The arguments of each call of liarsolve in the page's `sh` blocks."""
+    for block in re.findall(r"(?ms)^```sh\n(.*?)^```", text):
+        for line in re.split("\n|&&", block):
+            program, *args = shlex.split(line, comments=True) or [""]
+            if Path(program).name == "liarsolve":
+                yield args
+
+
+def flags_of(args):
+    """The flags of the subcommand that these arguments call, if they call one."""
+    command = COMMANDS.get(args[0]) or COMMANDS.get(" ".join(args[:2]))
+    return interface.flags(command) if command else set()
+
+
+@pytest.fixture(scope="module")
+def solution():
+    return ls.solve("chuiniu", "2v2", target=0.05)
+
+
+@pages_with(r"```sh\n[^`]*liarsolve ")
+def test_shell_examples(page, cli, solution, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setattr("sys.stdin", io.StringIO())
+    # The files that pages take as given.
+    solution.save("round.liar")
+    solution.export("table.csv", depth=0)
+    rows = (f"[],{list(hand)},3x6,1".replace(", ", " ") for hand in all_hands(6, 5))
+    Path("his-openings.csv").write_text("\n".join(["history,hand,action,probability", *rows]))
+    for args in shell_commands(PAGES[page]):
+        rough = [f"{flag}={value}" for flag, value in ROUGHLY.items() if flag in flags_of(args)]
+        # A command that needs a cluster is only parsed.
+        outcome = cli(*args, *(["--help"] if "--scheduler" in args else rough))
+        assert outcome.status == 0, f"liarsolve {shlex.join(args)}: {outcome.err}"
+
+
+@pages_with("`liarsolve ")
+def test_commands_in_the_text_exist(page):
+    for args in map(str.split, re.findall("`liarsolve ([a-z][^`]*)`", PAGES[page])):
+        assert {word for word in args if word.startswith("--")} | {"--json"} <= flags_of(args), args
+
+
+def anchors(page):
+    headings = re.findall(r"(?m)^#+ (.*)", PAGES[page])
+    return {re.sub(r"[^\w -]", "", heading).lower().replace(" ", "-") for heading in headings}
+
+
+@pages_with(r"\]\(")
+def test_links(page):
+    for path, anchor in re.findall(r"\]\((?!https?:)([^)#]*)#?([^)]*)\)", PAGES[page]):
+        target = (page.parent / path).resolve() if path else page
+        assert target.exists(), path
+        assert not anchor or anchor in anchors(target), f"{path}#{anchor}"
+
+
+def test_the_readme_links_every_page():
+    linked = set(re.findall(r"\]\(docs/([\w-]+\.md)\)", PAGES[ROOT / "README.md"]))
+    assert linked == {page.name for page in ROOT.glob("docs/*.md")}

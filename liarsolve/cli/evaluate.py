@@ -13,7 +13,7 @@ from liarsolve.cli.options import (
     JsonOption,
     RulesArgument,
     check_solution_name,
-    read_rules,
+    read_round,
 )
 from liarsolve.cli.output import note, say, say_json, say_table
 from liarsolve.errors import InputError
@@ -64,7 +64,7 @@ def evaluate(
     as_json: JsonOption = False,
 ) -> None:
     """Measure how exploitable a strategy is, and where it leaks."""
-    chosen = read_rules(rules, house)
+    chosen, cups = read_round(rules, house, dice)
     if threshold is not None and strategy.strip().lower() != "threshold":
         raise InputError("--threshold belongs to the baseline threshold. Name that, or drop it.")
     read = {Path(os.path.realpath(os.path.expanduser(p))) for p in (strategy, against) if p}
@@ -73,8 +73,8 @@ def evaluate(
     check_solution_name(out)
     found = ls.evaluate(
         chosen,
-        dice,
-        strategy if threshold is None else ls.baseline(strategy, chosen, dice, threshold=threshold),
+        cups,
+        strategy if threshold is None else ls.baseline(strategy, chosen, cups, threshold=threshold),
         seat=seat,
         default=default.strip().lower(),
         against=against,

@@ -7,8 +7,10 @@ import typer
 
 from liarsolve.errors import InputError, RulesError, quote
 from liarsolve.game import Rules, as_rules
+from liarsolve.game.notation import read_dice
 from liarsolve.game.options import read_house
 from liarsolve.game.presets import PRESETS
+from liarsolve.game.solvable import check_size
 
 RulesArgument = Annotated[
     str,
@@ -59,6 +61,13 @@ def read_rules(name: str, house: list[str] | None) -> Rules:
             raise RulesError(f"Cannot read the rule {quote(rule)}. Write KEY=VALUE: wild=none.")
         pairs.append((key, value))
     return as_rules(name).replace(**read_house(pairs))
+
+
+def read_round(name: str, house: list[str] | None, dice: str) -> tuple[Rules, tuple[int, ...]]:
+    """The rules and cups of a round to solve. One too large is refused before Numba loads."""
+    rules, cups = read_rules(name, house), read_dice(dice)
+    check_size(rules, cups)
+    return rules, cups
 
 
 def read_unseen(others: str | None, unseen: int | None) -> str | int:

@@ -18,7 +18,7 @@ from liarsolve.cli.options import (
     TargetOption,
     ThreadsOption,
     check_solution_name,
-    read_rules,
+    read_round,
 )
 from liarsolve.cli.output import note, say, say_json
 from liarsolve.errors import InputError
@@ -73,7 +73,7 @@ def solve(
     as_json: JsonOption = False,
 ) -> None:
     """Solve one round, with a certificate of its error."""
-    chosen = read_rules(rules, house)
+    chosen, cups = read_round(rules, house, dice)
     if resume and out is None:
         raise InputError("--resume goes on from the file in --out. Name it there.")
     check_solution_name(out)
@@ -82,7 +82,7 @@ def solve(
     try:
         solution = solve_round(
             chosen,
-            dice,
+            cups,
             target=target,
             max_seconds=max_seconds,
             max_iterations=max_iterations,

@@ -1,0 +1,25 @@
+"""Each script in examples/ runs, and answers its question."""
+
+import re
+import runpy
+from pathlib import Path
+
+import pytest
+
+EXAMPLES = Path(__file__).parent.parent / "examples"
+ANSWERS = {
+    "is_it_good_to_open": "In perudo, the opener wins 17/36 of rounds",
+    "measure_my_bot": r"Someone who knows the bot wins \d\d\.\d% of rounds",
+    "should_i_call": r"6x5 is true with chance \d+/\d+",
+    "what_did_that_bid_tell_me": "true 11% of the time against fresh dice",
+    "what_is_a_die_worth": "Opening with 1 against 1, I win 50% of matches",
+    "write_a_bot": r"calls below 20% won \d+ of 60 matches",
+}
+# test_charts.py compares what draw_charts.py draws with the manual's pictures.
+NAMES = sorted({path.stem for path in EXAMPLES.glob("*.py")} - {"draw_charts"})
+
+
+@pytest.mark.parametrize("name", NAMES)
+def test_example(name, capsys):
+    runpy.run_path(str(EXAMPLES / f"{name}.py"))
+    assert re.search(ANSWERS[name], capsys.readouterr().out)
