@@ -14,9 +14,9 @@ from liarsolve.errors import FileError
 def read_at_most(path: str | os.PathLike[str], size: int) -> bytes | None:
     """The file's contents, or None if they are longer than `size`."""
     with open(os.path.expanduser(path), "rb") as file:
-        if os.fstat(file.fileno()).st_size > size:
+        if (known := os.fstat(file.fileno()).st_size) > size:
             return None
-        data = file.read(size + 1)  # a pipe has no size
+        data = file.read(-1 if known else size + 1)  # a pipe's size is not known
     return data if len(data) <= size else None
 
 

@@ -12,11 +12,15 @@ class Bar:
     def __init__(self, title: str, first_line: float) -> None:
         from rich.console import Console
         from rich.progress import BarColumn, Progress, TextColumn, TimeElapsedColumn
+        from rich.table import Column
 
         self._console = Console(stderr=True, markup=False, highlight=False)
         self._live = self._console.is_terminal or self._console.is_jupyter
-        text = TextColumn("{task.description}", markup=False)
-        columns = BarColumn(bar_width=16), TimeElapsedColumn(), text
+        # Rich would cut a cell with an ellipsis, which not every terminal can show.
+        timer = TimeElapsedColumn(Column(no_wrap=True, overflow="crop"))
+        cell = Column(no_wrap=True, overflow="crop")
+        text = TextColumn("{task.description}", markup=False, table_column=cell)
+        columns = BarColumn(bar_width=16), timer, text
         self.display = Progress(
             *columns, console=self._console, transient=True, disable=not self._live
         )

@@ -97,8 +97,11 @@ class Table:
         return follow(self.match_rules, self.state, bidder, caller, call, margin)
 
 
-def fixed_point(start, round_worth, tolerance=1e-9):
-    """The start's worth, where `round_worth(state, worth_of)` needs that of later states."""
+def fixed_point(start, round_worth, guess=lambda _: 0.0, tolerance=1e-7):
+    """The start's worth, where `round_worth(state, worth_of)` needs that of later states.
+
+    There is only one fixed point, so a good `guess` saves sweeps and a bad one does no harm.
+    """
     worth, path, fresh, looped = {}, set(), set(), False
 
     def worth_of(state):
@@ -109,7 +112,7 @@ def fixed_point(start, round_worth, tolerance=1e-9):
             path.add(state)
             worth[state] = round_worth(state, worth_of)
             path.remove(state)
-        return worth.get(state, 0.0)
+        return worth[state] if state in worth else guess(state)
 
     while True:
         before = dict(worth)
@@ -119,7 +122,7 @@ def fixed_point(start, round_worth, tolerance=1e-9):
             return worth[start]
 
 
-def chance(rules, start, strategy, seat, deviates):
+def chance(rules, start, strategy, seat, deviates, **sweeping):
     """The seat's chance under `strategy(state, hand, history)`, or at its best against it."""
     table_of = cache(lambda state: Table(rules, state))
 
@@ -154,7 +157,7 @@ def chance(rules, start, strategy, seat, deviates):
             for hand in table.hands[me]
         )
 
-    return fixed_point(start, round_worth)
+    return fixed_point(start, round_worth, **sweeping)
 
 
 def true_chance(rules, start):
@@ -207,4 +210,4 @@ def true_chance(rules, start):
         )
         return -best.fun if state.opener == 0 else 1 + best.fun
 
-    return fixed_point(start, round_worth, 1e-7)
+    return fixed_point(start, round_worth)

@@ -1,9 +1,14 @@
 """Long jobs: executors, the match directory, and going on after a failure."""
 
 import errno
+import hashlib
 import json
+import math
 import multiprocessing
 import os
+import pickle
+import runpy
+import shutil
 import signal
 import subprocess
 import sys
@@ -12,12 +17,15 @@ from functools import cache
 from pathlib import Path
 
 import pytest
+from forgery import Forgery
 
 import liarsolve as ls
 from liarsolve.matches import shipped
 
 PLAIN = ls.Rules.preset("chuiniu", sides=2), (2, 2, 2)
+DUEL = PLAIN[0], (2, 2)
 CYCLIC = ls.Rules.preset("perudo", sides=2, start_dice=2, exact="regain"), (2, 2)
+LOOP = CYCLIC[0].replace(start_dice=1), (1, 1)  # one position, which leads to itself
 BOTH = pytest.mark.parametrize("game", [PLAIN, CYCLIC], ids=["plain", "cyclic"])
 TARGET = 0.02
 
@@ -107,22 +115,72 @@ def test_a_full_disk_loses_no_finished_round(game, tmp_path, monkeypatch):
     assert jobs_to_finish(game, tmp_path / "full") <= jobs_to_finish(game, tmp_path / "new") - kept
 
 
+def resealed(change):
+    """Damage to a record that its seal does not show."""
+
+    def damage(data):
+        record = json.loads(data)
+        del record["sha256"]
+        change(record)
+        text = json.dumps(record, sort_keys=True, separators=(",", ":")).encode()
+        return json.dumps(record | {"sha256": hashlib.sha256(text).hexdigest()}).encode()
+
+    return damage
+
+
+@pytest.fixture(scope="module")
+def finished(tmp_path_factory):
+    directory = tmp_path_factory.mktemp("finished")
+    solve(DUEL, directory=directory, threads=1)
+    return directory
+
+
 @pytest.mark.parametrize(
     ("suffix", "damage"),
     [
         ("liar", lambda data: data[:-40]),
         ("json", lambda data: data[:-40]),
         ("json", lambda data: data.replace(b'"began": 1', b'"began": 2')),
+        ("json", lambda data: data + b" " * 10**6),
         ("json", lambda _: b"[]"),
         ("json", lambda _: b"[" * 100_000),
+        ("json", resealed(lambda record: record.update(format="other"))),
+        ("json", resealed(lambda record: record.update(ended=math.nan))),
+        ("json", resealed(lambda record: record["figures"].update(gains=[0.0]))),
+        ("json", resealed(lambda record: record["figures"].update(chances=[9, -8]))),
+        ("json", resealed(lambda record: record["figures"].update(checksum="../" * 9))),
     ],
 )
-def test_a_damaged_file_is_made_again(tmp_path, suffix, damage):
-    solve(PLAIN, directory=tmp_path)
-    (path,) = tmp_path.glob(f"2v1-*.{suffix}")
+def test_a_damaged_file_is_made_again(finished, tmp_path, suffix, damage):
+    directory = shutil.copytree(finished, tmp_path / "match")
+    (path,) = directory.glob(f"2v1-*.{suffix}")
     path.write_bytes(damage(path.read_bytes()))
-    assert jobs_to_finish(PLAIN, tmp_path) == 1
-    assert jobs_to_finish(PLAIN, tmp_path) == 0
+    assert jobs_to_finish(DUEL, directory) == 1
+    assert jobs_to_finish(DUEL, directory) == 0
+
+
+@pytest.mark.parametrize("suffix", ["json", "liar"])
+def test_a_newer_file_is_left_alone_except_in_the_cache(finished, cache_folder, suffix):
+    directory = shutil.copytree(finished, cache_folder / "matches")
+    (path,) = directory.glob(f"2v1-*.{suffix}")
+    if suffix == "json":
+        path.write_bytes(resealed(lambda r: r.update(format_version=2))(path.read_bytes()))
+    else:
+        forgery = Forgery(path)
+        forgery.header["format_version"] = 2
+        forgery.write(path)
+    newer = path.read_bytes()
+    with pytest.raises(ls.FileError, match=f"{path.name} was written by a newer liarsolve"):
+        solve(DUEL, directory=directory)
+    assert path.read_bytes() == newer
+    assert result(solve(DUEL, cache=True)) == expected(DUEL)
+
+
+def test_a_record_is_strict_json(tmp_path):
+    solve((DUEL[0], (1, 1)), directory=tmp_path, max_round_seconds=math.inf)
+    (path,) = tmp_path.glob("*.json")
+    record = json.loads(path.read_text(), parse_constant=pytest.fail)
+    assert record["limits"] == {"seconds": None, "memory": None}
 
 
 def test_runs_that_share_a_directory_do_not_harm_each_other(tmp_path):
@@ -159,32 +217,33 @@ def test_a_dask_cluster_finishes_although_a_worker_is_killed(tmp_path, cli):
     distributed = pytest.importorskip("distributed")
     marker = tmp_path / "killed"
 
-    def fatal(work, *args):
+    def fatal(pickled):  # which spares the doomed worker from importing the solver
         if not marker.exists():
             marker.touch()
             os.kill(os.getpid(), signal.SIGTERM if os.name == "nt" else signal.SIGKILL)
+        work, *args = pickle.loads(pickled)
         return work(*args)
 
-    def strike(now):
-        if now.jobs >= 3:
-            executor.submit = lambda *args: submit(fatal, *args)
+    def first_job(*args):
+        executor.submit = submit
+        return submit(fatal, pickle.dumps(args))
 
     local = {"host": "127.0.0.1", "dashboard_address": None, "worker_dashboard_address": None}
     local["scheduler_kwargs"] = {"dashboard_address": "127.0.0.1:0", "dashboard": False}
     with (
-        distributed.LocalCluster(n_workers=2, threads_per_worker=1, **local) as cluster,
+        distributed.LocalCluster(n_workers=1, threads_per_worker=1, **local) as cluster,
         distributed.Client(cluster) as client,
     ):
         executor = client.get_executor(pure=False)
-        submit = executor.submit
-        assert result(solve(CYCLIC, executor=executor, progress=strike)) == expected(CYCLIC)
+        submit, executor.submit = executor.submit, first_job
+        assert result(solve(LOOP, executor=executor)) == expected(LOOP)
         assert marker.exists()
 
         before = cluster.scheduler.n_tasks
-        game = "chuiniu", "2v2v2", "--rule", "sides=2", "--target", TARGET
+        game = "chuiniu", "2v2", "--rule", "sides=2", "--target", TARGET
         rows = cli("match", *game, "--scheduler", cluster.scheduler_address, "--json").json
-        assert [row | {"seconds": 0} for row in rows["positions"]] == expected(PLAIN)
-        assert cluster.scheduler.n_tasks - before == len(expected(PLAIN))
+        assert [row | {"seconds": 0} for row in rows["positions"]] == expected(DUEL)
+        assert cluster.scheduler.n_tasks - before == len(expected(DUEL))
 
 
 def test_a_scheduler_without_dask_says_what_to_install(cli, monkeypatch):
@@ -193,12 +252,13 @@ def test_a_scheduler_without_dask_says_what_to_install(cli, monkeypatch):
     assert outcome.status == 2 and "liarsolve[dask]" in outcome.err
 
 
-def test_the_shipping_script_replaces_one_table_at_a_time(tmp_path):
+def test_the_shipping_script_replaces_one_table_at_a_time(tmp_path, monkeypatch):
     out = tmp_path / "shipped.json"
     out.write_bytes(shipped.PATH.read_bytes())
     script = Path(__file__).parent.parent / "scripts" / "ship_matches.py"
     options = "--target", "0.03", "--directory", tmp_path, "--out", out
-    subprocess.run([sys.executable, script, "chuiniu:2v1", *options], check=True)
+    monkeypatch.setattr(sys, "argv", [str(part) for part in (script, "chuiniu:2v1", *options)])
+    runpy.run_path(str(script), run_name="__main__")
     new, *rest = json.loads(out.read_text())
     assert rest == json.loads(shipped.PATH.read_text())[1:]
     assert (new["target"], new["version"]) == (0.03, ls.__version__)

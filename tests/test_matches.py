@@ -44,22 +44,31 @@ def cases(games):
 
 @cache
 def solved(rules, dice):
-    return ls.solve_match(rules, dice, target=TARGET, recompute=True)
+    return ls.solve_match(rules, dice, target=TARGET, recompute=True, threads=1)
 
 
-def strategies(match):
+def brute_force(match, deviates, **sweeping):
     @cache
-    def solution(state):
+    def round_at(state):
         flags = {"palifico": state.palifico, "had_palifico": state.had}
-        return match.round(ls.Round(match.rules, state.dice, state.opener, **flags))
+        return ls.Round(match.rules, state.dice, state.opener, **flags)
 
-    return cache(lambda state, hand, history: dict(solution(state).strategy(hand, history)))
+    @cache
+    def strategy(state, hand, history):
+        return dict(match.round(round_at(state)).strategy(hand, history))
 
+    def chance(seat):
+        def guess(state):
+            figures, seats = match.figures(round_at(state)), round_at(state).seats
+            by_place = figures.ceilings if deviates else figures.chances
+            return dict(zip(seats, by_place, strict=True)).get(seat, 0.0)
 
-def brute_force(match, deviates):
-    start, strategy = naive_match.State(tuple(match.dice)), strategies(match)
-    seats = range(len(match.dice))
-    return [naive_match.chance(match.rules, start, strategy, seat, deviates) for seat in seats]
+        start = naive_match.State(tuple(match.dice))
+        return naive_match.chance(
+            match.rules, start, strategy, seat, deviates, guess=guess, **sweeping
+        )
+
+    return [chance(seat) for seat in range(len(match.dice))]
 
 
 @cases(DUELS + CYCLES + CROWDS)
@@ -84,12 +93,17 @@ def test_bounds_hold_before_the_fixed_point(monkeypatch, sweeps):
     monkeypatch.setattr(backward, "SOLVING_SWEEPS", 2)
     match = ls.solve_match(CALZA, (1, 2), target=TARGET)
     assert settled.converged and not match.converged
-    assert np.all(np.array(match.figures().ceilings) >= np.array(brute_force(match, True)) - 1e-9)
+    truth = brute_force(match, deviates=True, tolerance=1e-3)
+    assert np.all(np.array(match.figures().ceilings) >= np.array(truth) - 1e-9)
 
 
 @cases([(preset("taenkeboks", sides=3), (2, 2, 2)), (CALZA, (1, 2, 2))])
-def test_real_rolls_give_the_chances(rules, dice):
-    match, rng, games, wins = solved(rules, dice), random.Random(1), 800, np.zeros(3)
+def test_real_rolls_give_the_chances(rules, dice, monkeypatch):
+    # So many games could not tell finer figures from these, which take far fewer sweeps.
+    monkeypatch.setattr(backward, "SOLVING_SWEEPS", 1)
+    monkeypatch.setattr(backward, "SETTLED", 0.005)
+    match = ls.solve_match(rules, dice, target=0.1, threads=1)
+    rng, games, wins = random.Random(1), 800, np.zeros(3)
     solution = cache(match.round)
     strategy = cache(lambda start, hand, history: solution(start).strategy(hand, history))
     for _ in range(games):
@@ -187,6 +201,13 @@ def test_stakes_that_take_too_long_say_what_to_run():
 def test_bad_input_is_refused(dice, options, message):
     with pytest.raises(ls.LiarsolveError, match=message):
         ls.solve_match("chuiniu", dice, **options)
+
+
+def test_a_deadline_holds_while_positions_are_listed(monkeypatch):
+    monkeypatch.setattr("liarsolve.matches.solve._LISTING_SECONDS", 0)
+    monkeypatch.delattr("liarsolve.matches.solve.Match")
+    with pytest.raises(ls.LimitError, match="too short"):
+        match_payoffs(preset("chuiniu"), (5,) * 6, max_seconds=0.01)
 
 
 def test_too_many_positions_are_refused_before_they_are_listed():

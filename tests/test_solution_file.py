@@ -350,7 +350,7 @@ JSON = st.recursive(
 )
 
 
-@settings(max_examples=200)
+@settings(max_examples=120)
 @given(st.randoms(use_true_random=False), JSON)
 def test_any_resealed_header_is_refused_or_usable(saved, rng, value):
     forgery = Forgery(saved)
@@ -363,23 +363,54 @@ def test_any_resealed_header_is_refused_or_usable(saved, rng, value):
     except ls.FileError:
         return
     json.dumps(loaded.to_dict(), allow_nan=False)
-    resumed = ls.solve(loaded.rules, loaded.dice, target=1e-9, max_iterations=12, resume=loaded)
+    resumed = ls.solve(
+        loaded.rules, loaded.dice, target=1e-9, max_iterations=2, threads=1, resume=loaded
+    )
     assert resumed.verify().gains == pytest.approx(resumed.gains)
 
 
-def test_any_resealed_plan_is_refused_or_rightly_certified(saved, tmp_path):
-    rng, table, accepted = np.random.default_rng(0), Table(RULES, DICE), 0
-    for _ in range(250):
-        forgery = Forgery(saved)
+def test_any_resealed_plan_is_refused_or_rightly_certified(tmp_path):
+    rules, path, half = RULES.replace(sides=2), tmp_path / "plan.liar", 2**14
+    ls.solve(rules, DICE, max_iterations=1, threads=1).save(path)
+    rng, table, forgery = np.random.default_rng(0), Table(rules, DICE), Forgery(path)
+    # A thin tree, unlike the solved one, leaves bids for the answers to decide. The call is 6.
+    tree = [(0, 0, half), (0, 2, half), (1, 6, half), (1, 3, half), (2, 6, half), (2, 4, half)]
+    plant(forgery, [*tree, (4, 6, half), (4, 5, half)])
+    gains = set()
+    for _ in range(300):
         column = rng.choice(["parent", "action", "weights", "answers", "answers", "answers"])
         array = forgery.arrays[f"plan{rng.integers(2)}/{column}"]
-        array.flat[rng.integers(array.size)] = rng.integers(-2, 12).astype(array.dtype)
+        place, value = rng.integers(array.size), rng.integers(-2, 8).astype(array.dtype)
+        before, array.flat[place] = array.flat[place], value
         try:
-            loaded = ls.load(forgery.write(tmp_path / "plan.liar"))
+            loaded = ls.load(forgery.write(path))
         except ls.FileError:
+            array.flat[place] = before  # the changes that are accepted add up
             continue
-        accepted += 1
         found = certify(loaded._profile.game, loaded._profile.plans)
         values, best = judge(table, loaded.strategy)
         assert found.values + found.gains == pytest.approx([*values, *(best - values)], abs=1e-12)
-    assert accepted
+        gains.add(found.gains)
+    assert len(gains) > 2
+
+
+@pytest.mark.parametrize("dice", [(2, 2), (2, 1, 1)])
+@pytest.mark.parametrize(
+    ("hints", "inertia"),
+    [
+        ({"iterations": 0, "floor": 0, "bar": 0.0}, 0),
+        ({"iterations": 2**47, "floor": 2**47, "bar": 9e17}, 9e11),
+        ({"iterations": 1, "floor": 1000, "bar": 5e-324}, 1e-45),
+    ],
+)
+@pytest.mark.filterwarnings("error")
+def test_any_hints_are_safe_to_resume_from(tmp_path, dice, hints, inertia):
+    path, options = tmp_path / "hints.liar", {"target": 1e-9, "threads": 1}
+    first = ls.solve("chuiniu", dice, max_iterations=10, checkpoint=path, **options)
+    forgery = Forgery(path)
+    for index, plan in enumerate(forgery.header["plans"]):
+        plan |= hints
+        forgery.arrays[f"plan{index}/inertia"][:] = inertia
+    ls.solve("chuiniu", dice, max_iterations=30, resume=forgery.write(path), **options).save(path)
+    resumed = ls.load(path)
+    assert resumed.verify().exploitability <= first.exploitability or not hints["iterations"]

@@ -20,10 +20,11 @@ MAX_EXACT_DEALS = 126  # two ordinary dice against one
 MAX_EXACT_BIDS = 48
 MAX_OPENSPIEL_DECISIONS = 300_000  # a decision is a hand at a history
 MAX_TABLE_ROWS = 3_000_000
+MAX_TABLE_HISTORIES = 100_000  # looked at, whether or not they are listed
 
 # Files that we read
 MAX_RULES_BYTES = 65_536
-MAX_CSV_BYTES = 200_000_000
+MAX_CSV_BYTES = 400_000_000  # room for an export of MAX_TABLE_ROWS
 MAX_HEADER_BYTES = 524_288  # of a solution file or a match record
 MAX_INFLATION = 20  # a solution file's arrays, as a multiple of its own size
 FREE_INFLATION_BYTES = 16_000_000  # the arrays that even the smallest may hold

@@ -14,7 +14,6 @@ from liarsolve.matches.positions import (
     Position,
     PositionLike,
     check_match,
-    covered,
     reachable,
     read_position,
     successors,
@@ -37,9 +36,16 @@ class Match:
     that is not among `positions` is solved when it is asked for.
     """
 
-    def __init__(self, rules: Rules, start: Position, settings: Settings, recompute: bool) -> None:
+    def __init__(
+        self,
+        rules: Rules,
+        start: Position,
+        positions: Iterable[Position],
+        settings: Settings,
+        recompute: bool,
+    ) -> None:
         self.rules, self.dice, self._settings = rules, start, settings
-        self.positions = tuple(covered(rules, start))
+        self.positions = tuple(positions)
         """Smallest first: all that the start can lead to, and with two players every pair."""
         table = None if recompute else best_table(rules, settings.target, set(self.positions))
         self._known = dict(table.figures if table else {})

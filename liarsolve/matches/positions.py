@@ -145,12 +145,15 @@ def reachable(
     return {position: graph[position] for position in order}
 
 
-def covered(rules: Rules, start: Position) -> dict[Position, set[Position]]:
+def covered(
+    rules: Rules, start: Position, deadline: float = math.inf
+) -> dict[Position, set[Position]]:
     """`reachable` from the start and, with two players, from every pair of cups within it."""
-    if len(start) > 2 or rules.penalty is None:
-        return reachable(rules, [start])
-    pairs = list(itertools.product(*(range(1, cup + 1) for cup in start)))
-    return reachable(rules, [Position(pair[::turn]) for pair in pairs for turn in (1, -1)])
+    starts = [start]
+    if len(start) == 2 and rules.penalty is not None:
+        pairs = itertools.product(*(range(1, cup + 1) for cup in start))
+        starts = [Position(pair[::turn]) for pair in pairs for turn in (1, -1)]
+    return reachable(rules, starts, deadline=deadline)
 
 
 def check_match(rules: Rules, start: Position) -> None:

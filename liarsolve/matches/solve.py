@@ -9,7 +9,13 @@ from typing import TYPE_CHECKING
 from liarsolve.errors import InputError, LimitError, quote
 from liarsolve.game import Rules, RulesLike, as_rules
 from liarsolve.matches.match import Match
-from liarsolve.matches.positions import PositionLike, check_match, read_position, round_decides
+from liarsolve.matches.positions import (
+    PositionLike,
+    check_match,
+    covered,
+    read_position,
+    round_decides,
+)
 from liarsolve.matches.progress import MatchWatcher
 from liarsolve.matches.settings import Settings
 from liarsolve.matches.shipped import tables
@@ -18,6 +24,8 @@ from liarsolve.solutions.defaults import DEFAULT_TARGET
 if TYPE_CHECKING:
     from liarsolve.lanes import Row
     from liarsolve.matches.stakes import Stakes
+
+_LISTING_SECONDS = 2  # ample for the positions of a shipped match, which needs no more time
 
 
 def solve_match(
@@ -60,7 +68,7 @@ def solve_match(
     if not (plain and any(table.rules == rules and start in table.figures for table in tables())):
         check_match(rules, start)
         settings = settings.checked()
-    match = Match(rules, start, settings, recompute)
+    match = Match(rules, start, covered(rules, start), settings, recompute)
     match._solve(match.positions, executor, progress)
     return match
 
@@ -80,7 +88,9 @@ def match_stakes(
     deadline, at = time.monotonic() + max_seconds, read_position(rules, position)
     check_match(rules, at)
     try:
-        return Match(rules, at, Settings(cache=cache), recompute=False)._stakes(at, deadline)
+        positions = covered(rules, at, max(deadline, time.monotonic() + _LISTING_SECONDS))
+        match = Match(rules, at, positions, Settings(cache=cache), recompute=False)
+        return match._stakes(at, deadline)
     except TimeoutError:
         house = "".join(f" --rule {key}={value}".lower() for key, value in rules.house.items())
         dice = str(at) if at == at.dice else f"'{at}'"
