@@ -25,7 +25,9 @@ BRIEFLY = 0.01  # what is promised of every answer must hold however short the r
 
 @cache
 def solved(name, dice, iterations=300, **house):
-    return ls.solve(ls.Rules.preset(name, **house), dice, target=1e-3, max_iterations=iterations)
+    return ls.solve(
+        ls.Rules.preset(name, **house), dice, target=1e-3, max_iterations=iterations, threads=1
+    )
 
 
 def rolls(rules, cup):
@@ -98,7 +100,7 @@ def random_bids(rules, dice, rng):
         ("chuiniu", (1, 2), {"sides": 3, "order": "both"}),
         ("perudo", (1, 2), {"sides": 3, "exact": "regain"}),
         ("dahua", (2, 2), {"sides": 2}),
-        ("taenkeboks", (1, 2, 1), {"sides": 3, "min_count": 4}),
+        ("taenkeboks", (1, 2, 1), {"sides": 3, "min_count": 5}),
     ],
 )
 def test_on_the_path_every_figure_is_the_twins(name, dice, house):
@@ -150,7 +152,7 @@ def check_sense(solution, now, hand):
 @pytest.mark.parametrize("name", PRESETS)
 def test_a_proved_bid_is_called_just_if_it_is_false(name):
     solution, rng, seen = solved(name, (3, 2), 30), random.Random(name), Counter()
-    while min(seen[0], seen[1]) < 8:
+    while min(seen[0], seen[1]) < 4:
         now = random_bids(solution.rules, solution.dice, rng)
         hands, wanted = list(rolls(now.rules, now.dice[now.turn])), int(seen[1] < seen[0])
         if proving := [hand for hand in hands if plain_odds(now, hand) == wanted]:

@@ -8,7 +8,7 @@ import numpy as np
 import pytest
 
 import liarsolve as ls
-from liarsolve.analysis.sheets import critic as sheet_critic
+from liarsolve.analysis.sheets import critic
 from liarsolve.analysis.sheets.draft import cheat_sheet
 from liarsolve.game.hands import all_hands, true_count, ways
 from liarsolve.game.ladder import ladder
@@ -123,8 +123,8 @@ def test_tuning_closes_leaks(monkeypatch):
 
 @pytest.mark.parametrize("seat", [0, 1])
 def test_the_critic_against_a_walk_of_every_deal(seat, monkeypatch):
-    monkeypatch.setattr(sheet_critic, "NEGLIGIBLE", 0)
-    monkeypatch.setattr(sheet_critic, "JUMP", 100)
+    monkeypatch.setattr(critic, "NEGLIGIBLE", 0)
+    monkeypatch.setattr(critic, "JUMP", 100)
     rules, dice = ls.Rules.preset("taenkeboks", sides=3, min_count=3), (2, 1)
     steps, rng = ladder(rules, dice), np.random.default_rng(0)
     theirs, own = (all_hands(3, dice[s]) for s in (seat, 1 - seat))
@@ -155,10 +155,10 @@ def test_the_critic_against_a_walk_of_every_deal(seat, monkeypatch):
     prior = np.array([ways(hand) for hand in theirs]) / 3 ** dice[seat]
     first = critic_moves if seat else sheet_moves
     wins = sum(ways(hand) * first(hand, None, prior, 3) for hand in own) / 3 ** dice[1 - seat]
-    critic = sheet_critic.Critic(solved(rules, dice)._profile, seat)
-    won, slope = critic.judge(policy, thorough=True)
+    opponent = critic.Critic(solved(rules, dice)._profile, seat)
+    won, slope = opponent.judge(policy, thorough=True)
     assert won == pytest.approx(wins, abs=1e-5)
 
     nudge = 1e-3 * policy * rng.normal(size=policy.shape).astype(np.float32)
-    above, below = (critic.judge(policy + way * nudge, thorough=True)[0] for way in (1, -1))
+    above, below = (opponent.judge(policy + way * nudge, thorough=True)[0] for way in (1, -1))
     assert (above - below) / 2 == pytest.approx((slope * nudge).sum(), rel=0.05)

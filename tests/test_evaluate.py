@@ -10,8 +10,8 @@ from made_up import made_up_policy
 from naive_solver import Table, judge, small_tables
 
 import liarsolve as ls
-from liarsolve.analysis.measuring import counters as counter
-from liarsolve.analysis.measuring.budget import Budget
+from liarsolve.analysis.budget import Budget
+from liarsolve.analysis.measuring import counters
 from liarsolve.game.presets import PRESETS
 
 SMALL = ls.Rules.preset("chuiniu", sides=3)
@@ -63,7 +63,7 @@ def test_every_figure_is_that_of_a_walk_of_the_whole_tree(table, seed, recall):
 
 @pytest.mark.parametrize("preset", PRESETS)
 def test_a_solution_measures_as_its_certificate_says(preset):
-    rules, dice = ls.Rules.preset(preset, sides=3), (2, 1)
+    rules, dice = ls.Rules.preset(preset, sides=3, min_count=2), (2, 1)
     solution = rough(rules, dice)
     for policy in solution.strategy, lambda hand, history: solution.strategy(hand, history):
         found = evaluate(rules, dice, policy)
@@ -111,12 +111,13 @@ def test_a_search_cut_short_anywhere_gives_true_bounds(dice, recall, monkeypatch
     assert outcomes == {True, False}
 
 
-def test_a_tree_too_large_gives_a_lower_bound_and_a_dealt_result():
-    rules, dice = SMALL, (4, 4)
+def test_a_tree_too_large_gives_a_lower_bound_and_a_dealt_result(monkeypatch):
+    monkeypatch.setattr("liarsolve.analysis.measuring.versus.MAX_DEALS", 2000)
+    rules, dice = SMALL, (3, 3)
     policy = uniform(rules, dice)
     batched = lambda hands, history: [policy(None, history)] * len(hands)  # noqa: E731
     exact = evaluate(rules, dice, batched, batched=True, last_bid_only=True, seat=0, leaks=0)
-    found = evaluate(rules, dice, batched, batched=True, max_memory="5MB", seat=0)
+    found = evaluate(rules, dice, batched, batched=True, max_memory="3MB", seat=0)
     assert found.is_lower_bound and "at least" in repr(found) and not exact.is_lower_bound
     assert 0.2 < found.exploitability <= exact.exploitability <= found.exploitability_bounds[1]
     assert abs(found.versus - exact.versus) <= 4 * found.results[0].error < 0.3
@@ -201,7 +202,7 @@ def test_bad_arguments(options, cause):
 
 
 def test_a_counter_strategy_too_large_to_store_says_so(monkeypatch):
-    monkeypatch.setattr(counter, "MAX_HISTORIES", 2)
+    monkeypatch.setattr(counters, "MAX_HISTORIES", 2)
     assert evaluate(SMALL, (2, 2), "threshold").best_response.stop_reason == "memory"
 
 

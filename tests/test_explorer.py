@@ -3,6 +3,7 @@
 import os
 import shutil
 from collections import Counter
+from dataclasses import replace
 from functools import cache
 
 import pytest
@@ -35,31 +36,39 @@ def expect(playwright):
 
 
 @pytest.fixture(scope="module")
-def browser(playwright):
+def tab(playwright):
+    """One offline tab, since each new one costs a process."""
     if not (chromium := shutil.which("chromium") or shutil.which("chromium-browser")):
         pytest.skip("Chromium is not installed")
     as_root = hasattr(os, "geteuid") and os.geteuid() == 0
     with playwright.sync_playwright() as driver:
-        yield driver.chromium.launch(executable_path=chromium, chromium_sandbox=not as_root)
+        browser = driver.chromium.launch(executable_path=chromium, chromium_sandbox=not as_root)
+        yield browser.new_page(offline=True)
 
 
 @pytest.fixture
-def visit(browser, tmp_path):
-    """Open a solution's page offline. Any script error or request for another file fails."""
-    context, faults = browser.new_context(offline=True), []
+def visit(tab, tmp_path):
+    """Open a solution's page. Any script error or request for another file fails."""
+    pages, faults = [], []
+    watchers = {
+        "pageerror": lambda error: faults.append(error),
+        "console": lambda message: faults.append(message.text),
+        "request": lambda ask: ask.url.startswith(pages[-1]) or faults.append(ask.url),
+    }
 
     def open_page(solution, viewport=DESKTOP, fragment="", **options):
-        solution.export(tmp_path / "round.html", **options)
-        page, address = context.new_page(), (tmp_path / "round.html").as_uri()
-        page.set_viewport_size(viewport)
-        page.on("pageerror", lambda error: faults.append(error))
-        page.on("console", lambda message: faults.append(message.text))
-        page.on("request", lambda ask: ask.url.startswith(address) or faults.append(ask.url))
-        page.goto(address + fragment)
-        return page
+        path = tmp_path / f"{len(pages)}.html"
+        solution.export(path, **{"min_reach": 1e-3} | options)
+        pages.append(path.as_uri())
+        tab.set_viewport_size(viewport)
+        tab.goto(pages[-1] + fragment)
+        return tab
 
+    for event, watcher in watchers.items():
+        tab.on(event, watcher)
     yield open_page
-    context.close()
+    for event, watcher in watchers.items():
+        tab.remove_listener(event, watcher)
     assert not faults
 
 
@@ -123,10 +132,16 @@ def test_lines_that_are_missing_or_never_played_say_so(visit, expect):
     expect(page.locator("#answer")).to_contain_text("no meaningful play")
 
 
-def test_text_in_a_link_stays_text(visit, expect):
-    page = visit(solved(), fragment="#bids=<b id=odd>9x9,constructor&hand=<i>", depth=0)
+def test_text_in_a_link_or_a_note_stays_text(visit, expect):
+    nasty = "</script><b id=odd>$data"
+    page = visit(
+        replace(solved(), version=nasty),
+        fragment="#bids=<b id=odd>9x9,constructor&hand=<i>",
+        depth=0,
+    )
     expect(page.locator("#trail")).to_contain_text("<b id=odd>9x9")
     expect(page.locator("#missing")).to_be_visible()
+    expect(page.locator("header")).to_contain_text(nasty)
     assert page.locator("#odd").count() == 0
 
 
@@ -152,7 +167,7 @@ def test_other_games(visit, expect, rules, dice, hand):
 
 def test_rare_lines_give_way_to_the_size_limit(tmp_path, monkeypatch):
     def size(**options):
-        solved().export(tmp_path / "round.html", **options)
+        solved().export(tmp_path / "round.html", min_reach=1e-3, **options)
         return (tmp_path / "round.html").stat().st_size
 
     bare, whole = size(depth=0), size()

@@ -195,6 +195,8 @@ def test_text_stays_text(tmp_path):
     assert r"&lt;b&gt;\|\*c\* \[d\]" in (tmp_path / "a.md").read_text()
     assert (tmp_path / "a.md").read_text().endswith("\n- \\# a 1. b\n")
     assert "\x1b" not in str(nasty_table())
+    nasty_table().export(tmp_path / "a%}#.tex")
+    assert r"\label{tab:a---}" in (tmp_path / "a%}#.tex").read_text()
     assert "&lt;b&gt;|" in (page := (tmp_path / "a.html").read_text()) and "<b>|" not in page
 
 
@@ -217,6 +219,7 @@ def test_latex_compiles_alone_and_in_a_paper(solution, match, tmp_path):
     assert all("Output written" in log for log in logs) and "Went on" in logs[-1]
     assert not any("Overfull" in log for log in logs[:-1])
     assert "-{}-rule sides=3" in (tmp_path / "4.tex").read_text()
+    assert all(rf"\newlabel{{tab:{n}}}" in (tmp_path / "paper.aux").read_text() for n in range(5))
 
 
 @pytest.mark.parametrize("extension", ["csv", "json", "md", "tex", "html"])
@@ -251,7 +254,7 @@ def test_the_limit_counts_the_very_rows(solution, monkeypatch):
 
 
 def test_histories_that_have_no_rows_count_too(monkeypatch):
-    monkeypatch.setattr(strategy_table, "MAX_HISTORIES", 2000)
+    monkeypatch.setattr(strategy_table, "MAX_TABLE_HISTORIES", 2000)
     with pytest.raises(ls.LimitError, match="2,000 histories"):
         ls.solve("chuiniu", (1,) * 6, max_iterations=5).table(min_reach=0)
 

@@ -2,8 +2,9 @@
 
 import os
 from collections.abc import Callable, Mapping
+from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, TypeVar
+from typing import IO, TYPE_CHECKING, Any, TypeVar
 
 from liarsolve.errors import FileError, quote
 from liarsolve.files import atomic_write, check_target
@@ -21,7 +22,7 @@ if TYPE_CHECKING:
 Writer = TypeVar("Writer", bound=Callable[..., None])
 
 READABLE_ROWS = 500
-TABLE_WRITERS = {
+TABLE_WRITERS: Mapping[str, Callable[[Table[Any], IO[str]], None]] = {
     ".csv": write_csv,
     ".json": write_json,
     ".md": write_markdown,
@@ -46,6 +47,8 @@ def writer_for(writers: Mapping[str, Writer], path: str | os.PathLike[str]) -> W
 def export_table(table: Table[Any], path: str | os.PathLike[str]) -> None:
     """Write a table, atomically."""
     write = writer_for(TABLE_WRITERS, path)
+    if write is write_latex:
+        write = partial(write_latex, name=Path(path).stem)
     with atomic_write(path) as file:
         write(table, file)
 

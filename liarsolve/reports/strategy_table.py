@@ -12,14 +12,12 @@ import numpy as np
 from liarsolve.errors import InputError, LimitError, quote
 from liarsolve.game.bids import Action, Bid
 from liarsolve.game.hands import Hand
-from liarsolve.game.limits import MAX_TABLE_ROWS
+from liarsolve.game.limits import MAX_TABLE_HISTORIES, MAX_TABLE_ROWS
 from liarsolve.game.notation import HistoryLike, show_dice, show_hand, show_history
 from liarsolve.reports.provenance import face_notes, solution_notes
 from liarsolve.reports.table import Column, Table, figures
 from liarsolve.solutions.solution import Solution
 from liarsolve.solutions.spot import Spot
-
-MAX_HISTORIES = 100_000
 
 _LEGEND = (
     "Columns: probability is how often the hand takes the action, and actions that it never takes "
@@ -104,10 +102,10 @@ def _choose(start: Spot, min_reach: float, depth: float) -> tuple[list[Spot], fl
                 if then.reach[then.seat].any():
                     listed.append(then)
                     rows += _row_count(then)
-        if rows > MAX_TABLE_ROWS or histories > MAX_HISTORIES:
+        if rows > MAX_TABLE_ROWS or histories > MAX_TABLE_HISTORIES:
             raise LimitError(
                 f"This table would have over {MAX_TABLE_ROWS:,} rows, or need over "
-                f"{MAX_HISTORIES:,} histories. Raise min_reach, or give a smaller depth."
+                f"{MAX_TABLE_HISTORIES:,} histories. Raise min_reach, or give a smaller depth."
             )
     return listed, left_out
 

@@ -29,12 +29,7 @@ def value_table(solutions: Solution | Iterable[Solution]) -> Table[ValueRow]:
             f"Cannot list the values of {quote(solutions)}. Give what solve or load returns, "
             "or a list of those."
         )
-    rows = [
-        ValueRow(
-            s.rules.title, show_dice(s.dice), s.value, *s.bounds or (None, None), s.exploitability
-        )
-        for s in given
-    ]
+    rows = [_row(solution) for solution in given]
     columns = (
         Column("rules"),
         Column("dice"),
@@ -50,6 +45,11 @@ def value_table(solutions: Solution | Iterable[Solution]) -> Table[ValueRow]:
         notes.append("With more than two players, another equilibrium may have another value.")
     facts = {"solutions": [s.to_dict() | {"checksum": s.checksum} for s in given]}
     return Table("The opener's value", (*notes, *map(_source, given)), columns, rows, facts)
+
+
+def _row(s: Solution) -> ValueRow:
+    low, high = s.bounds or (None, None)
+    return ValueRow(s.rules.title, show_dice(s.dice), s.value, low, high, s.exploitability)
 
 
 def _source(solution: Solution) -> str:

@@ -2,6 +2,7 @@
 
 import heapq
 from collections.abc import Mapping
+from functools import lru_cache
 from typing import Any
 
 import numpy as np
@@ -9,6 +10,7 @@ import numpy as np
 from liarsolve.errors import InputError, LiarsolveError, LimitError, quote
 from liarsolve.game import Rules
 from liarsolve.game.bids import CALL, Action, Bid
+from liarsolve.game.hands import Hand
 from liarsolve.game.ladder import Ladder, ladder
 from liarsolve.game.limits import MAX_OPENSPIEL_DECISIONS
 from liarsolve.game.notation import HandLike, HistoryLike, read_hand, read_history, show_dice
@@ -30,14 +32,18 @@ def to_openspiel(solution: Solution) -> Any:
     steps = ladder(solution.rules, solution.dice)
     dice = sum(solution.dice)
 
+    @lru_cache(maxsize=1 << 15)  # OpenSpiel asks again for each roll of the other cup
+    def play(hand: Hand, history: History) -> dict[int, float]:
+        mix = solution.strategy(hand, [steps.bids[number] for number in history])
+        return {steps.index[action]: chance for action, chance in mix.items()}
+
     class SolutionPolicy(TheirPolicy):  # type: ignore[misc]
         def action_probabilities(
             self, state: Any, player_id: int | None = None
         ) -> dict[int, float]:
             seat, moves, cup = state.current_player(), state.history(), solution.dice[0]
-            hand = [face + 1 for face in moves[seat * cup : (seat + 1) * cup]]
-            mix = solution.strategy(hand, [steps.bids[number] for number in moves[dice:]])
-            return {steps.index[action]: chance for action, chance in mix.items()}
+            hand = sorted(face + 1 for face in moves[seat * cup : (seat + 1) * cup])
+            return dict(play(tuple(hand), tuple(moves[dice:])))
 
     return SolutionPolicy(game, [0, 1])
 

@@ -23,8 +23,8 @@ _LATEX_OPENING = r"""% Compile this file as it is, or \input it with the package
 \fi"""
 
 
-def write_latex(table: Table[Any], file: IO[str]) -> None:
-    """A booktabs table: a float if it fits on a page, and otherwise a longtable."""
+def write_latex(table: Table[Any], file: IO[str], name: str = "liarsolve") -> None:
+    """A booktabs table labelled tab:`name`: a float if it fits on a page, or else a longtable."""
     columns, lines = printed(table)
     sizes = widths(lines)
     floats = len(table) <= _PAGE_ROWS and max(sizes) <= _LINE
@@ -39,6 +39,7 @@ def write_latex(table: Table[Any], file: IO[str]) -> None:
         for line in lines
     )
     caption, head = rf"\caption{{{_latex(one_line(table.title))}}}", rf"\toprule {header} \midrule"
+    caption += rf"\label{{tab:{re.sub('[^A-Za-z0-9_.-]', '-', name)}}}"
     notes = [
         r"\begin{flushleft}\footnotesize",
         *(_latex(one_line(note)) + r"\par" for note in table.notes),
