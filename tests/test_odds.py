@@ -96,6 +96,17 @@ def test_ens_over_many_cups_matches_a_joint_count(wild):
     assert ls.odds_distribution(rules, "ens", hand, others=others) == expected
 
 
+def test_the_sum_of_many_dice_matches_the_closed_form():
+    dice, sides = 60, 7
+
+    def rolls(total):  # by inclusion and exclusion of the dice that would pass their top face
+        over = range((total - dice) // sides + 1)
+        return sum((-1) ** k * comb(dice, k) * comb(total - k * sides - 1, dice - 1) for k in over)
+
+    expected = {n: Fraction(rolls(n), sides**dice) for n in range(dice, dice * sides + 1)}
+    assert ls.odds_distribution(ls.Rules(sides=sides), "sum", others=dice) == expected
+
+
 def test_special_cups_of_five():
     rules = ls.Rules.preset("dahua", special_cups=True)
     for face, zhai in (4, False), (4, True), (1, True):

@@ -5,7 +5,6 @@ takes another's work for its own or overwrites what another needs, and none has 
 """
 
 import os
-from collections import Counter
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
@@ -42,24 +41,21 @@ class Memory:
     path: Path | None = None
 
     def __init__(self) -> None:
-        self._solutions: dict[str, Solution] = {}
-        self._users = Counter[str]()
+        # An entry for each job that needs the solution. Threads can append and pop without a lock.
+        self._held: dict[str, list[Solution]] = {}
 
     def solution(self, dice: tuple[int, ...], checksum: str) -> Solution | None:
-        return self._solutions.get(checksum)
+        return next(iter(self._held.get(checksum, ())), None)
 
     def keep(self, solution: Solution) -> None:
-        self._solutions.setdefault(solution.checksum, solution)
-        self._users[solution.checksum] += 1
+        self._held.setdefault(solution.checksum, []).append(solution)
 
     def record(self, job: Job) -> Record | None:
         return None
 
     def note(self, job: Job, record: Record) -> None:
         if job.before:  # a later sweep has taken its place
-            self._users[job.before] -= 1
-            if not self._users[job.before]:
-                del self._solutions[job.before]
+            self._held[job.before].pop()
 
 
 class Directory:

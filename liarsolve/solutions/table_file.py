@@ -1,10 +1,7 @@
-"""Reading a strategy table in CSV, as we export it or as a spreadsheet saves it again."""
+"""Reading the play that a strategy table lists, whether we exported it or someone wrote it."""
 
-import csv
-import io
 import os
 import re
-import unicodedata
 from collections import defaultdict
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -13,12 +10,11 @@ from functools import cache
 from typing import NamedTuple, TypeAlias
 
 from liarsolve.errors import FileError, InputError, quote
-from liarsolve.files import decode, read_at_most
 from liarsolve.game.hands import Hand
 from liarsolve.game.ladder import Ladder
-from liarsolve.game.limits import MAX_CSV_BYTES
 from liarsolve.game.notation import read_hand, read_history
 from liarsolve.solutions.policies import SLACK, Turn
+from liarsolve.solutions.spreadsheet import records
 
 Table: TypeAlias = dict[tuple[int, ...], dict[Hand, dict[int, float]]]
 """Probabilities by history, hand and action, with actions as their numbers."""
@@ -50,7 +46,7 @@ def read_table(path: str | os.PathLike[str], ladder: Ladder) -> Table:
         return read_hand(rules, text, dice[seat])
 
     decisions: dict[tuple[tuple[int, ...], Hand], tuple[int, Turn, dict[int, _Cell]]] = {}
-    for line, (bids, faces, action, probability) in _records(path):
+    for line, (bids, faces, action, probability) in records(path, COLUMNS):
         if not action and not probability:  # a blank row, a note or an unreached hand
             continue
         with _at(path, line):
@@ -90,66 +86,3 @@ def _read_chance(text: str) -> tuple[float, float]:
         number = Decimal(match[1].replace(",", ".")).scaleb(-2 if match[2] else 0)
         return float(number), 0.5 * 10 ** int(number.as_tuple().exponent)
     raise InputError(f"Cannot read the probability {quote(text)}. Write 0.25, 25% or 1/4.")
-
-
-def _records(path: str | os.PathLike[str]) -> Iterator[tuple[int, list[str]]]:
-    """Each row below the header: its line, and its cells in the order of COLUMNS."""
-    lines = io.StringIO(_read_text(path), newline=None).readlines()
-    start, delimiter, names = _find_header(path, lines)
-    places = [names.index(column) for column in COLUMNS]
-    rows = csv.reader(lines[start:], delimiter=delimiter, skipinitialspace=True)
-    try:
-        for row in rows:
-            line, cells = start + rows.line_num, [_tidy(cell) for cell in row]
-            if any(cells[len(names) :]):
-                raise FileError(
-                    f"{path}, line {line}: It has more cells than the header. "
-                    f"Put quotes around any that holds {delimiter!r}."
-                )
-            picked = [cells[place] if place < len(cells) else "" for place in places]
-            if _column_name(picked[0]) != COLUMNS[0]:  # not the header again
-                yield line, picked
-    except csv.Error as error:
-        raise FileError(
-            f"{path}, line {start + rows.line_num}: {error}. Check its quotes."
-        ) from None
-
-
-def _find_header(path: object, lines: list[str]) -> tuple[int, str, list[str]]:
-    """The header's line, the delimiter and the columns' names. Titles may stand above it."""
-    missing = list(COLUMNS)
-    for number, line in enumerate(lines[:100], 1):
-        for delimiter in ",;\t|":
-            row = next(csv.reader([line[:10_000]], delimiter=delimiter, skipinitialspace=True), [])
-            names = [_column_name(_tidy(cell)) for cell in row]
-            missing = min(missing, [column for column in COLUMNS if column not in names], key=len)
-            if not missing:
-                if twice := [column for column in COLUMNS if names.count(column) > 1]:
-                    raise FileError(f"{path}, line {number}: Two columns are called {twice[0]}.")
-                return number, delimiter, names
-    raise FileError(
-        f"{path} has no column called {missing[0]}. A strategy table is a CSV file whose header "
-        f"names {', '.join(COLUMNS)}."
-    )
-
-
-def _column_name(cell: str) -> str:
-    return cell.rstrip("(%): ")
-
-
-def _tidy(cell: str) -> str:
-    # A leading apostrophe is how a spreadsheet is told to keep text as text.
-    return unicodedata.normalize("NFKC", cell).strip().lstrip("'\ufeff").lower()
-
-
-def _read_text(path: str | os.PathLike[str]) -> str:
-    try:
-        data = read_at_most(path, MAX_CSV_BYTES)
-    except (OSError, ValueError) as error:
-        raise FileError(f"Cannot read {path}: {getattr(error, 'strerror', error)}.") from error
-    if data is None:
-        most = MAX_CSV_BYTES // 10**6
-        raise FileError(f"{path} is over {most} MB. Leave out its rarest histories.")
-    if data.startswith((b"PK\x03\x04", b"\xd0\xcf\x11\xe0")):
-        raise FileError(f"{path} is a workbook or an archive. Save the table as CSV.")
-    return decode(data)
