@@ -100,7 +100,7 @@ def test_verify_fails_a_forged_or_missing_file(cli, tmp_path):
 @pytest.mark.parametrize("name", ["SIGINT", "SIGKILL"])
 def test_a_stopped_command_goes_on_from_its_file(cli, tmp_path, name):
     file = tmp_path / "round.liar"
-    args = ["solve", "chuiniu", "4v4", "--target", "1e-9", "--out", str(file), "--json"]
+    args = ["solve", "chuiniu", "3v3", "--target", "1e-9", "--out", str(file), "--json"]
     cli(*args[:3], "--max-iterations", 1)  # warms the cache
     command = [sys.executable, "-c", COMMAND, *args]
     with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.PIPE) as process:
@@ -118,7 +118,7 @@ def test_a_stopped_command_goes_on_from_its_file(cli, tmp_path, name):
         assert (process.returncode, json.loads(out)) == (130, kept.to_dict())
         assert b"--resume" in err
 
-    resumed = cli(*args, "--resume", "--max-iterations", 100).json
-    assert resumed["iterations"] > 100 and resumed["seconds"] > kept.seconds
-    assert resumed["exploitability"] < kept.exploitability
+    resumed = cli(*args, "--resume", "--target", 0.9 * kept.exploitability).json
+    assert resumed["converged"] and resumed["seconds"] > kept.seconds
     assert ls.load(file).to_dict() == resumed
+    assert ls.load(file).trace[: len(kept.trace)] == kept.trace

@@ -22,6 +22,7 @@ from liarsolve.cli.review import say_review
 from liarsolve.errors import InputError
 from liarsolve.game.bids import EXACT, SUM, Action, Bid
 from liarsolve.game.hands import is_staircase
+from liarsolve.game.limits import MAX_SEATS
 from liarsolve.game.notation import in_words, read_dice, show_dice, show_hand
 from liarsolve.game.round import Round
 from liarsolve.game.solvable import check_size
@@ -40,7 +41,8 @@ def play(
         typer.Argument(metavar="DICE", help="The cups to start from, yours first: 2v3v3."),
     ] = None,
     players: Annotated[
-        int | None, typer.Option(min=2, max=6, help="With full cups, you included. Default: 2.")
+        int | None,
+        typer.Option(min=2, max=MAX_SEATS, help="With full cups, you included. Default: 2."),
     ] = None,
     seed: Annotated[int | None, typer.Option(help="The same seed rolls the same dice.")] = None,
     max_seconds: Annotated[float, typer.Option(help="The most to spend solving a round.")] = 5,
