@@ -5,57 +5,50 @@ import functools
 import hashlib
 import os
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from pathlib import Path
 from typing import Any, TypeVar, cast
 
 import numba
-from numba.core import event
+from numba.core.compiler_lock import global_compiler_lock
 from numba.extending import register_jitable
+
+from liarsolve.inlining import CalleeCompiler
 
 F = TypeVar("F", bound=Callable[..., Any])
 
 # Kernels never allocate, so they can do without reference counts, which cost more than a showdown.
 _OPTIONS: dict[str, Any] = {"_nrt": False, "error_model": "numpy", "no_cfunc_wrapper": True}
 
+if hasattr(os, "register_at_fork"):  # a child that inherits the lock held would wait for ever
+    os.register_at_fork(
+        before=global_compiler_lock.acquire,
+        after_in_parent=global_compiler_lock.release,
+        after_in_child=global_compiler_lock.release,
+    )
+
 
 def kernel(function: F) -> F:
     """Compile a function that Python calls. It releases the GIL and is cached on disk."""
     compiled: Any = numba.njit(nogil=True, **_OPTIONS)(function)
-    with contextlib.suppress(RuntimeError):  # no writable folder: compile in each process
+    # With no writable folder, each process compiles. With NUMBA_DISABLE_JIT, none does.
+    with contextlib.suppress(RuntimeError, AttributeError):
         compiled.enable_caching()
         # Numba watches only the kernel's own file, and would run a stale callee from another.
-        with contextlib.suppress(AttributeError):
-            compiled._cache._cache_file._source_stamp = _source_digest()
+        compiled._cache._cache_file._source_stamp = _source_digest()
     return cast(F, compiled)
 
 
 def routine(function: F) -> F:
     """Compile a large function that only kernels call. It can return no array."""
-    options = {**_OPTIONS, "no_cpython_wrapper": True}
+    options = {**_OPTIONS, "no_cpython_wrapper": True, "pipeline_class": CalleeCompiler}
     return cast(F, numba.njit(**options)(function))
 
 
 def step(function: F) -> F:
     """Mark a function that kernels inline. It can return no array, and still runs in Python."""
     register: Any = register_jitable
-    return cast(F, register(forceinline=True, **_OPTIONS)(function))
-
-
-@contextlib.contextmanager
-def on_compiling(announce: Callable[[], None]) -> Iterator[None]:
-    """Call `announce` whenever a kernel is compiled rather than read from the cache."""
-
-    class Listener(event.Listener):
-        def on_start(self, _: object) -> None:
-            announce()
-
-        def on_end(self, _: object) -> None:
-            pass
-
-    install: Any = event.install_listener
-    with install("numba:compile", Listener()):
-        yield
+    return cast(F, register(forceinline=True, pipeline_class=CalleeCompiler, **_OPTIONS)(function))
 
 
 @functools.cache

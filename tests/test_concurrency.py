@@ -4,9 +4,11 @@ import multiprocessing
 import os
 import sys
 import threading
+import time
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
+from numba.core.compiler_lock import global_compiler_lock
 
 import liarsolve as ls
 from liarsolve.solutions import cache, solution
@@ -133,3 +135,17 @@ def test_a_fork_while_another_thread_is_at_work(saved, monkeypatch, module, name
         finally:
             go_on.set()
         busy.result()
+
+
+@FORKS
+def test_a_fork_while_another_thread_compiles():
+    inside = threading.Event()
+
+    def compile_slowly():
+        with global_compiler_lock:
+            inside.set()
+            time.sleep(0.1)
+
+    threading.Thread(target=compile_slowly).start()
+    inside.wait()
+    assert in_child(global_compiler_lock.acquire) is None

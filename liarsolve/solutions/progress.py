@@ -6,7 +6,7 @@ from contextlib import contextmanager
 from functools import cache
 from typing import TypeAlias
 
-from liarsolve.jit import on_compiling
+from liarsolve.compiling import on_compiling
 from liarsolve.progress_bar import progress_bar
 from liarsolve.solutions.wording import show_bounds, show_error
 from liarsolve.solver.search import Progress

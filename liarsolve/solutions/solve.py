@@ -1,10 +1,10 @@
 """`solve`: from rules, dice and a target to a certified solution."""
 
 import os
-import time
 from dataclasses import replace
 from pathlib import Path
 
+from liarsolve.compiling import clock
 from liarsolve.errors import InputError
 from liarsolve.files import check_target
 from liarsolve.game import Rules, RulesLike, as_rules
@@ -96,12 +96,12 @@ def solve_round(
             f"Cannot resume {earlier.rules.title} {show_dice(earlier.dice)} as {rules.title} "
             f"{show_dice(dice)}. Give the same rules and dice, or start afresh."
         )
-    game, began = compile_game(rules, dice, payoffs), time.monotonic()
+    game, began = compile_game(rules, dice, payoffs), clock()
 
     trace, spent = (list(earlier.trace), earlier.seconds) if earlier else ([], 0.0)
 
     def solution(outcome: Outcome) -> Solution:
-        seconds, proof = spent + time.monotonic() - began, outcome.certificate
+        seconds, proof = spent + clock() - began, outcome.certificate
         nodes = sum(len(snapshot.inertia) for snapshot in outcome.snapshots)
         last = Progress(seconds, outcome.iterations, nodes, proof.exploitability, proof.bounds)
         return Solution(
@@ -120,17 +120,17 @@ def solve_round(
 
     with watching(progress, f"{rules.title} {show_dice(dice)}", limits.target) as show:
         search = Search(game, limits, start=earlier._snapshots if earlier else (), locks=locks)
-        due = time.monotonic() + CHECKPOINT_SECONDS
+        due = clock() + CHECKPOINT_SECONDS
 
         def watch(now: Progress) -> None:
             nonlocal due
             show(now)
             if not trace or now.exploitability < 0.95 * trace[-1].exploitability:
-                trace.append(replace(now, seconds=spent + time.monotonic() - began))
-            if checkpoint and (paused := time.monotonic()) >= due:
+                trace.append(replace(now, seconds=spent + clock() - began))
+            if checkpoint and (paused := clock()) >= due:
                 solution(search.outcome("interrupted")).save(checkpoint)
                 # Saving takes at most a twentieth of the time.
-                due = time.monotonic() + max(CHECKPOINT_SECONDS, 20 * (time.monotonic() - paused))
+                due = clock() + max(CHECKPOINT_SECONDS, 20 * (clock() - paused))
 
         solved = solution(search.run(watch))
     if checkpoint:
