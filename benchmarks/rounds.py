@@ -5,11 +5,11 @@ import statistics
 import time
 from collections.abc import Iterator, Mapping
 from concurrent.futures import ThreadPoolExecutor
+from functools import partial
 from pathlib import Path
 from types import SimpleNamespace
 from typing import Any
 
-import matches
 from matplotlib.figure import Figure
 
 import liarsolve as ls
@@ -19,7 +19,7 @@ from liarsolve.solutions.wording import show_bounds, show_error
 ROOT = Path(__file__).parent.parent
 SOLVED = ROOT / "build" / "rounds"
 COLUMNS = "round", "target", "time", "exploitability", "nodes"
-TABLE_TARGET = 0.01
+PAIR_TARGET, TABLE_TARGET = 0.005, 0.01
 
 # The rules, the dice, the target, and the seconds allowed.
 TWO_PLAYERS = [
@@ -28,6 +28,7 @@ TWO_PLAYERS = [
     ("chuiniu", "5v5", 0.001, 600),
     ("taenkeboks", "4v4", 0.005, 60),
     ("taenkeboks", "4v4", 0.002, 180),
+    ("taenkeboks", "4v4", 0.001, 180),
     ("chuiniu", "2v2", 0.001, 60),
     ("chuiniu", "2v2", 0.0001, 60),
     ("perudo", "5v5", 0.01, 120),
@@ -60,23 +61,23 @@ def more_players() -> Iterator[Row]:
 
 
 def every_pair() -> Iterator[Row]:
-    """A two-player match solves each pair of cups once, on one core, and records the time."""
-    for rules, dice in ("chuiniu", "5v5"), ("taenkeboks", "4v4"):
-        match = ls.solve_match(rules, dice, directory=matches.DIRECTORY / rules)
-        rounds = {str(position): match.figures(position) for position in match.positions}
-        yield summary(f"{rules}, all {len(rounds)}", match.target, rounds)
+    for rules, most in ("chuiniu", 5), ("taenkeboks", 4):
+        pairs = map(show_dice, itertools.product(range(1, most + 1), repeat=2))
+        rounds = {dice: figures(rules, dice, PAIR_TARGET) for dice in pairs}
+        yield summary(f"{rules}, all {len(rounds)}", PAIR_TARGET, rounds)
 
 
 def every_table() -> Iterator[Row]:
     for seats in 3, 4:
         tables = list(map(show_dice, itertools.product(range(1, 5), repeat=seats)))
+        on_one_core = partial(figures, "taenkeboks", target=TABLE_TARGET, threads=1)
         with ThreadPoolExecutor(2) as pool:
             rounds = dict(zip(tables, pool.map(on_one_core, tables), strict=True))
         yield summary(f"all {len(rounds)} with {seats} cups", TABLE_TARGET, rounds)
 
 
-def on_one_core(dice: str) -> SimpleNamespace:
-    solution = ls.solve("taenkeboks", dice, target=TABLE_TARGET, max_seconds=120, threads=1)
+def figures(rules: str, dice: str, target: float, threads: int | None = None) -> SimpleNamespace:
+    solution = ls.solve(rules, dice, target=target, max_seconds=120, threads=threads)
     return SimpleNamespace(seconds=solution.seconds, exploitability=solution.exploitability)
 
 

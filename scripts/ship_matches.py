@@ -12,8 +12,8 @@ from typing import Any
 
 import liarsolve as ls
 from liarsolve.files import atomic_write
-from liarsolve.matches.settings import DEFAULT_TARGET
 from liarsolve.matches.shipped import PATH
+from liarsolve.solutions.defaults import DEFAULT_TARGET
 
 MATCHES = "chuiniu:5v5", "taenkeboks:4v4", "taenkeboks:4v4v4", "taenkeboks:4v4v4v4"
 DIRECTORY = Path(__file__).parent.parent / "build" / "matches"

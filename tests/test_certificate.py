@@ -138,8 +138,9 @@ def test_no_higher_count_is_skipped_where_overbidding_pays(dice, reward):
     payoffs = np.zeros((1, len(dice), len(dice), len(margins)))
     payoffs[0, seats, seats] = margins == reward
     payoffs[0, seats, seats - 1] -= margins == reward
-    table = Table(rules("chuiniu", sides=3), dice, payoffs)
-    assert_certified(solve(table, 1), table)
+    table = Table(rules("chuiniu", sides=3, wild_bids=False), dice, payoffs)
+    with as_if_large():  # so that bids are missing from the tree
+        assert_certified(solve(table, 1), table)
 
 
 def random_plan(table, rng):

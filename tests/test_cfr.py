@@ -1,4 +1,4 @@
-"""`sweep` and `publish` against textbook CFR with clipped, discounted regrets, on whole trees."""
+"""`sweep` and `publish` against textbook CFR with discounted regrets, on whole trees."""
 
 from types import SimpleNamespace
 
@@ -9,7 +9,7 @@ from naive_solver import Table
 import liarsolve as ls
 from liarsolve.game.ladder import ladder
 from liarsolve.lanes import aligned
-from liarsolve.solver.cfr import Ledger, publish, sweep
+from liarsolve.solver.cfr import PASS, Ledger, publish, sweep
 from liarsolve.solver.desk import CERTAIN, new_desk
 from liarsolve.solver.game import compile_game
 from liarsolve.solver.narrow import NarrowSweeper
@@ -23,7 +23,7 @@ GAMES = [
 
 
 def awake(passes):
-    return np.array([(*one, True) for one in passes])
+    return np.array([(*one, True) for one in passes], PASS)
 
 
 class Textbook:
@@ -45,10 +45,10 @@ class Textbook:
         self.leaning = dict(self.regret)
 
     def policy(self, history, sums):
-        rows = np.array([sums[child] for child in self.children[history]])
+        rows = np.array([sums[child] for child in self.children[history]]).clip(0)
         return rows / rows.sum(axis=0)
 
-    def sweep(self, seat, decay, weight, history, reach):
+    def sweep(self, seat, decay, grudge, weight, history, reach):
         table, actor = self.table, len(history) % self.table.seats
         if history not in self.children:
             pay = table.pay(seat, history[-2], (actor - 1) % table.seats, history[-1])
@@ -58,15 +58,17 @@ class Textbook:
             after = {**reach, actor: reach[actor] * row}
             if not after[actor].any() and actor != seat:
                 continue  # the usual pruning, so nothing below is discounted either
-            values.append(self.sweep(seat, decay, weight, child, after))
+            values.append(self.sweep(seat, decay, grudge, weight, child, after))
             if actor != seat:
                 self.average[child] += weight * after[actor]
         if actor != seat:
             return sum(values)
         value = (policy * values).sum(axis=0)
         for child, worth in zip(children, values, strict=True):
-            self.regret[child] = (self.regret[child] + worth - value).clip(0) * decay
-            self.leaning[child] = (self.regret[child] + self.optimistic * (worth - value)).clip(0)
+            regret = self.regret[child] + worth - value
+            self.regret[child] = self.leaning[child] = regret * np.where(regret > 0, decay, grudge)
+            if self.optimistic:
+                self.leaning[child] = (self.regret[child] + worth - value).clip(0)
         return value
 
     def as_arrays(self, game):
@@ -96,11 +98,11 @@ class Textbook:
 
 
 @pytest.mark.parametrize(("game", "dice"), GAMES, ids=repr)
-@pytest.mark.parametrize("optimistic", [False, True])
-def test_a_sweep_for_each_seat(game, dice, optimistic):
+@pytest.mark.parametrize(("optimistic", "grudge"), [(False, 0), (False, 0.6), (True, 0)])
+def test_a_sweep_for_each_seat(game, dice, optimistic, grudge):
     book, game = Textbook(Table(game, dice), optimistic), compile_game(game, dice).single()
     tree, ledger = book.as_arrays(game)
-    passes = [(seat, 0.9, 0.7) for seat in range(len(dice))]
+    passes = [(seat, 0.9, grudge, 0.7) for seat in range(len(dice))] * 2
     sweep(game, tree, ledger, new_desk(game), np.array([0]), False, awake(passes))
     for one in passes:
         book.sweep(*one, (), dict(enumerate(book.table.priors)))
@@ -113,7 +115,7 @@ def test_the_narrow_sweep_does_the_same_sums():
     book, game = Textbook(Table(*GAMES[0])), compile_game(*GAMES[0]).single()
     tree, ledger = book.as_arrays(game)
     store = SimpleNamespace(tree=tree, ledger=ledger, used=len(tree.parent), outline=outline(tree))
-    passes = [(0, 0.9, 0.7), (1, 0.8, 0.6)]
+    passes = [(0, 0.9, 0, 0.7), (1, 0.8, 0, 0.6)]
     NarrowSweeper(game, store).run(awake(passes))
     for one in passes:
         book.sweep(*one, (), dict(enumerate(book.table.priors)))

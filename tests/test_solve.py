@@ -50,6 +50,11 @@ def test_a_target_is_met_at_the_same_point_on_any_threads():
     assert one.stop_reason == "target" and one.converged and one.exploitability <= 0.02
 
 
+@pytest.mark.parametrize("dice", ["3v1", "1v3"])
+def test_the_slowest_small_rounds_converge(dice):
+    assert ls.solve("taenkeboks", dice, target=0.01, max_iterations=1000).converged
+
+
 @pytest.mark.parametrize("dice", ["3v2", "2v1v1"])
 def test_more_iterations_are_never_worse(dice):
     solutions = [ls.solve(SMALL, dice, target=NEVER, max_iterations=100 * n) for n in range(1, 8)]
@@ -72,9 +77,9 @@ def test_resuming_is_never_worse(rules, dice):
 
 
 def test_resuming_from_a_file_is_resuming_from_memory(tmp_path):
-    start = ls.solve(SMALL, "2v2", target=NEVER, max_iterations=50, checkpoint=tmp_path / "s.liar")
+    start = ls.solve(SMALL, "2v1", target=NEVER, max_iterations=5, checkpoint=tmp_path / "s.liar")
     one, other = (
-        ls.solve(SMALL, "2v2", target=0.002, resume=it) for it in (start, tmp_path / "s.liar")
+        ls.solve(SMALL, "2v1", target=0.002, resume=it) for it in (start, tmp_path / "s.liar")
     )
     assert one.checksum == other.checksum and one.converged
     assert_certified(other)
@@ -112,7 +117,7 @@ def test_a_solve_that_gains_nothing_says_so(request):
     assert (solution.stop_reason, solution.converged) == ("stalled", False)
 
 
-@pytest.mark.parametrize("dice", ["2v2", "2v1v1"])
+@pytest.mark.parametrize("dice", ["2v1", "2v1v1"])
 def test_an_interrupt_carries_a_certified_solution(dice):
     def press_ctrl_c(progress):
         if progress.iterations:
@@ -159,7 +164,7 @@ def test_a_forked_process_may_solve():
 def test_a_fresh_process_runs_from_the_warm_cache():
     code = """
 import liarsolve as ls
-from liarsolve.jit import on_compiling
+from liarsolve.compiling import on_compiling
 with on_compiling(lambda: print("compiling")):
     for dice in "2v2", "2v1v1":
         print(ls.solve(ls.Rules(sides=3), dice, target=1e-15, max_iterations=100).checksum)

@@ -12,7 +12,7 @@ MAX_SEATS = 6
 MAX_HANDS = 462  # six ordinary dice
 MAX_CUP = 100  # kernels keep what a hand adds to a count in a byte
 MAX_BIDS = 400
-MAX_TABLE = 10**8  # entries, in the solver's table for ens
+MAX_TABLE = 150_000_000  # entries, in the solver's table for ens
 MAX_POSITIONS = 6**6  # six seats with six dice each
 
 # Analysis and reports

@@ -9,7 +9,7 @@ from liarsolve.game.solvable import count_hands
 from liarsolve.lanes import Row, padded
 from liarsolve.solutions.seal import require
 from liarsolve.solver.desk import CERTAIN
-from liarsolve.solver.game import Game
+from liarsolve.solver.game import Game, legal_table
 from liarsolve.solver.plan import Plan
 from liarsolve.solver.tree import FREE, LOCKED, NONE, ROOT, linked, outline
 
@@ -22,12 +22,8 @@ class Moves(NamedTuple):
 
     @staticmethod
     def of(steps: Ladder) -> "Moves":
-        legal = np.zeros((len(steps.dice), len(steps.bids) + 1, len(steps.actions)), np.bool_)
-        for seat, rows in enumerate(legal):
-            for row, last in zip(rows, (*steps.bids, None), strict=True):
-                row[[steps.index[action] for action in steps.legal(seat, last)]] = True
         hands = np.array([count_hands(steps.rules, cup) for cup in steps.dice])
-        return Moves(legal, np.arange(padded(hands.max())) < hands[:, None])
+        return Moves(legal_table(steps), np.arange(padded(hands.max())) < hands[:, None])
 
 
 def checked_payoffs(payoffs: Row) -> Row:

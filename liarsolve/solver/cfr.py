@@ -1,4 +1,4 @@
-"""Discounted CFR with regrets clipped at zero, over all hands at once.
+"""Discounted CFR over all hands at once.
 
 A node holds two rows over the hands of the seat whose action it is: the regret for that action,
 and the sum of its reach over iterations, which becomes the average strategy.
@@ -6,10 +6,12 @@ and the sum of its reach over iterations, which becomes the average strategy.
 
 from typing import NamedTuple
 
+import numpy as np
+
 from liarsolve.jit import kernel, step
 from liarsolve.lanes import LANES, Row, blocks, larger, total, where, zero_like
 from liarsolve.reference import by_reference
-from liarsolve.solver.desk import CERTAIN, WORK, Desk, clear, forget, others_mass
+from liarsolve.solver.desk import CERTAIN, VISITS, WORK, Desk, clear, forget, others_mass
 from liarsolve.solver.game import Game
 from liarsolve.solver.showdown import settle
 from liarsolve.solver.tree import LOCKED, NONE, ROOT, Tree, walk
@@ -17,10 +19,17 @@ from liarsolve.solver.tree import LOCKED, NONE, ROOT, Tree, walk
 TINY = 1e-20  # the first child's head start: with no regrets at all, a hand takes that action
 NEGLIGIBLE = 1e-10  # reach below this is dropped before it can become a slow denormal
 
+# One seat's update of the tree. Its regrets are multiplied by `decay`, or if negative by `grudge`.
+# The others' play joins the average with `weight`. Only a `waking` pass tries dormant actions.
+PASS = np.dtype(
+    [("seat", "i8"), ("decay", "f8"), ("grudge", "f8"), ("weight", "f8"), ("waking", "?")],
+    align=True,
+)
+
 
 class Ledger(NamedTuple):
     regret: Row  # [node, hand]; under a locked node, the policy itself
-    leaning: Row  # [node, hand]: what the policy is in proportion to
+    leaning: Row  # [node, hand]: the policy is in proportion to its positive part
     optimistic: bool  # if so, that is the regret with its last change repeated; else the same array
     average: Row  # [node, hand]
     dormant: Row  # [node]: whether no hand takes the action
@@ -39,6 +48,7 @@ class _Sweep(NamedTuple):
     top: int
     apart: bool
     decay: float
+    grudge: float
     waking: bool
     weight: float
 
@@ -47,17 +57,16 @@ class _Sweep(NamedTuple):
 def sweep(
     game: Game, tree: Tree, ledger: Ledger, desk: Desk, tops: Row, apart: bool, passes: Row
 ) -> None:
-    """Update the subtrees at `tops`, once for each (seat, decay, weight, waking) in `passes`.
+    """Update the subtrees at `tops`, once for each `PASS`.
 
     Threads may sweep different branches at once, and then the root with `apart` set. That gives
     the same result, to the last bit, as one sweep from the root.
     """
     for i in range(len(passes)):
-        seat, decay, weight = int(passes[i, 0]), passes[i, 1], passes[i, 2]
+        one = passes[i]
+        seat, learning = one["seat"], (one["decay"], one["grudge"], one["waking"], one["weight"])
         for top in tops:
-            at = by_reference(
-                _Sweep(game, tree, ledger, desk, seat, top, apart, decay, passes[i, 3] > 0, weight)
-            )
+            at = by_reference(_Sweep(game, tree, ledger, desk, seat, top, apart, *learning))
             work, depth, branch = desk.meter[WORK], _arrive(at, top), ledger.branch[top]
             if depth != NONE:
                 walk(at.tree, top, depth, _enter, _leave, at)
@@ -87,6 +96,7 @@ def _arrive(at: _Sweep, top: int) -> int:
 def _enter(at: _Sweep, node: int, depth: int) -> bool:
     if not _follow(at, node, depth, at.weight):
         return False
+    at.desk.meter[VISITS] += 1
     if at.apart and at.ledger.branch[node] != NONE:
         value = at.desk.worth[at.desk.into[depth]]
         for hands in blocks(at.game.widths[at.seat]):
@@ -128,7 +138,7 @@ def _follow(at: _Sweep, node: int, depth: int, weight: float) -> bool:
     reach = desk.reach[depth - 1 + seats]
     mass, average = zero_like(reach), at.ledger.average[node]
     for hands in blocks(width):
-        after = (leaning[hands] + lead) * scale[hands]
+        after = larger(leaning[hands], lead) * scale[hands]
         after = where(after > NEGLIGIBLE, after, 0)
         reach[hands] = after
         mass += after
@@ -152,9 +162,9 @@ def _open(at: _Sweep, node: int, depth: int) -> None:
     while child != NONE:
         at.desk.children[count], child, count = child, at.tree.sibling[child], count + 1
     for hands in blocks(width):
-        leanings = leaning[hands] + TINY
+        leanings = larger(leaning[hands], TINY)
         for i in range(count):
-            leanings += at.ledger.leaning[at.desk.children[i]][hands]
+            leanings += larger(at.ledger.leaning[at.desk.children[i]][hands], 0)
         if actor == at.seat:
             scale[hands], mixed[hands] = 1 / leanings, 0
         else:
@@ -177,7 +187,7 @@ def _credit(at: _Sweep, node: int, depth: int) -> None:
     learns = at.tree.lock[at.tree.parent[node]] != LOCKED
     for hands in blocks(width):
         net = value[hands] - fee
-        mixed[hands] += (leaning[hands] + lead) * scale[hands] * net
+        mixed[hands] += larger(leaning[hands], lead) * scale[hands] * net
         if learns:
             leaning[hands] = net if optimistic else leaning[hands] + net
 
@@ -185,7 +195,7 @@ def _credit(at: _Sweep, node: int, depth: int) -> None:
 @step
 def _update(at: _Sweep, node: int, depth: int, value: Row) -> None:
     """Turn each child's value into regret, and pass the node's own value up."""
-    ledger, decay, optimistic = at.ledger, at.decay, at.ledger.optimistic
+    ledger, decay, grudge, optimistic = at.ledger, at.decay, at.grudge, at.ledger.optimistic
     width, mixed = at.game.widths[at.seat], at.desk.aside[depth, 1]
     child = NONE if at.tree.lock[node] == LOCKED else at.tree.first[node]
     while child != NONE:
@@ -198,7 +208,8 @@ def _update(at: _Sweep, node: int, depth: int, value: Row) -> None:
                     after = larger(regret[hands] + gain, 0) * decay
                     regret[hands], leaning[hands] = after, larger(after + gain, 0)
                 else:
-                    after = leaning[hands] = larger(gain, 0) * decay
+                    after = larger(gain, 0) * decay
+                    leaning[hands] = where(gain > 0, after, gain * grudge)
                 mass += after
             ledger.dormant[child] = total(mass) == 0 and child != at.tree.first[node]
         child = at.tree.sibling[child]
@@ -236,7 +247,7 @@ def publish(
         child = tree.first[node]
         while child != NONE:
             for hands in blocks(width):
-                regrets[hands] += ledger.regret[child][hands]
+                regrets[hands] += larger(ledger.regret[child][hands], 0)
                 averages[hands] += ledger.average[child][hands]
             child = tree.sibling[child]
         inertia[node] = 0
@@ -250,7 +261,8 @@ def publish(
             lead = TINY if child == tree.first[node] else 0.0
             # Rounding the running total, not each part, keeps the sum exact.
             for hands in blocks(width):
-                running[hands] += average[hands] + (regret[hands] + lead) * regrets[hands]
+                current = (larger(regret[hands], 0) + lead) * regrets[hands]
+                running[hands] += average[hands] + current
                 weight[hands] = running[hands] * averages[hands] + 0.5 - given[hands]
                 given[hands] += weight[hands]
             child = tree.sibling[child]

@@ -15,7 +15,7 @@ from liarsolve.solver.game import Game
 CERTAIN = 1 << 15  # strategies are stored in whole parts of this, so each sums to exactly 1
 
 # The entries of Desk.meter.
-WORK, JOINT_ROW, JOINT_SEAT, JOINT_SIZE = range(4)
+WORK, VISITS, JOINT_ROW, JOINT_SEAT, JOINT_SIZE = range(5)
 
 
 class Desk(NamedTuple):
@@ -59,7 +59,7 @@ def new_desk(game: Game) -> Desk:
         leaks=np.zeros(actions, dtype),
         tries=np.zeros(actions, np.int64),
         children=np.zeros(actions, np.uint64),
-        meter=np.array([0, -1, -1, 0]),
+        meter=np.array([0, 0, -1, -1, 0]),
     )
     desk.reach[:seats] = game.priors
     return desk

@@ -1,24 +1,24 @@
 """Tables for ens showdowns, which depend on all faces' counts at once.
 
-A state is the vector of counts that some cups add up to. Seat s folds in the cups after it in turn
-order, one a stage, and many rolls merge into each state.
+A state is the vector of counts that some cups add up to. A seat folds in the other cups, one a
+stage and the largest first, and many rolls merge into each state. Equal cups share their tables.
 """
 
 import functools
-import math
 from typing import NamedTuple
 
 import numpy as np
 
-from liarsolve.errors import LimitError
 from liarsolve.game import Rules
-from liarsolve.game.hands import all_hands, ens_faces, share, top_share
+from liarsolve.game.hands import all_hands, ens_faces, share
+from liarsolve.game.solvable import ens_base
 from liarsolve.lanes import Row, aligned
 
-MAX_TABLE = 10**8  # entries
+BATCH = 32  # hands; all at once would take gigabytes at a full table
 
 
 class Faceless(NamedTuple):
+    order: Row  # [seat, stage]: whose cup is added, with the seat's own at stage 0
     sizes: Row  # [seat, stage]: the states after that many cups
     joins: Row  # blocks of [hand, state]: the state after adding that hand
     first_join: Row  # [seat, stage]: where its block starts
@@ -33,8 +33,10 @@ def faceless_tables(rules: Rules, dice: tuple[int, ...], width: int, *, needed: 
     sizes, first_join = np.ones((seats, seats), np.int64), np.zeros((seats, seats), np.int64)
     first_state = np.zeros(seats, np.int64)
     joins, counts = [np.zeros(0, np.int32)], [np.zeros((0, width), np.uint8)]
-    views = [dice[seat:] + dice[:seat] for seat in range(seats)] if needed else []
-    base = _check_size(rules, dice) if needed else 0
+    by_size = sorted(range(seats), key=lambda seat: -dice[seat])
+    order = [[seat, *(other for other in by_size if other != seat)] for seat in range(seats)]
+    views = [[dice[seat] for seat in row] for row in order] if needed else []
+    base = ens_base(rules, dice)
     for seat, cups in enumerate(views):
         if (twin := views.index(cups)) < seat:
             for table in sizes, first_join, first_state:
@@ -44,10 +46,9 @@ def faceless_tables(rules: Rules, dice: tuple[int, ...], width: int, *, needed: 
         digits = base ** np.arange(len(ens_faces(rules)))
         states = np.zeros(1, np.int64)
         for stage, cup in enumerate(cups[1:], 1):
-            sums = (_shares(rules, cup) @ digits)[:, None] + states
-            states, join = np.unique(sums.ravel(), return_inverse=True)
+            states, join = _add_cup(states, _shares(rules, cup) @ digits)
             sizes[seat, stage], first_join[seat, stage] = len(states), sum(map(len, joins))
-            joins.append(join.astype(np.int32))
+            joins.append(join)
         own = _shares(rules, cups[0]).astype(np.uint8)
         own = np.pad(own, ((0, width - len(own)), (0, 0)), mode="edge")
         by_face = zip(digits, own.T, strict=True)
@@ -58,7 +59,8 @@ def faceless_tables(rules: Rules, dice: tuple[int, ...], width: int, *, needed: 
         counts.append(functools.reduce(np.maximum, totals))
     table = np.concatenate(counts, out=aligned((sum(map(len, counts)), width), np.uint8))
     ranges = np.stack([table.min(axis=1), table.max(axis=1)], axis=1)
-    return Faceless(sizes, np.concatenate(joins), first_join, table, ranges, first_state)
+    joined = np.concatenate(joins)
+    return Faceless(np.array(order), sizes, joined, first_join, table, ranges, first_state)
 
 
 def _shares(rules: Rules, cup: int) -> Row:
@@ -68,11 +70,10 @@ def _shares(rules: Rules, cup: int) -> Row:
     )
 
 
-def _check_size(rules: Rules, dice: tuple[int, ...]) -> int:
-    """Return a base that no count reaches, or refuse tables that would not fit."""
-    base = sum(top_share(rules, cup) for cup in dice) + 1
-    states = math.comb(sum(dice) - min(dice) + rules.sides - 1, rules.sides - 1)
-    hands = len(all_hands(rules.sides, max(dice)))
-    if base > 255 or base ** len(ens_faces(rules)) >= 2**63 or states * hands > MAX_TABLE:
-        raise LimitError("Ens bids over so many dice cannot be solved. Use fewer dice or sides.")
-    return base
+def _add_cup(states: Row, hands: Row) -> tuple[Row, Row]:
+    """The sums that can come up, in order, and which of them each [hand, state] makes."""
+    sums = states[:0]
+    for start in range(0, len(hands), BATCH):
+        sums = np.sort(np.append(sums, hands[start : start + BATCH, None] + states))
+        sums = sums[np.diff(sums, prepend=-1) > 0]
+    return sums, np.concatenate([sums.searchsorted(h + states).astype(np.int32) for h in hands])

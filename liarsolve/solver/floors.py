@@ -1,8 +1,8 @@
 """Which bids a strategy may use. Only the strategy: its exploiter may always bid anything.
 
 Bids that are nearly sure to be true work as passes, and every sequence of passes would grow its own
-copy of the game. So a strategy starts with no bid that leaves room for a safe raise, and that floor
-is lowered a step at a time. Below the floor one opening, the pass, stands for all.
+copy of the game. So a strategy starts with no bid that leaves much room for safe raises, and that
+floor is lowered a step at a time. Below the floor one opening, the pass, stands for all.
 """
 
 import numpy as np
@@ -16,6 +16,7 @@ from liarsolve.solver.tree import NONE
 
 SAFE = 0.5  # the prior chance from which a bid counts as safe, with two seats
 SAFE_IN_COMPANY = 0.7
+ROOM = 1.4  # with two seats, the first floor has the safest bid that leaves no more room than this
 SURE = 0.75  # the prior chance from which an opening serves as a real pass
 
 
@@ -29,15 +30,16 @@ class Floors:
         raises = game.legal[:, :bids, :bids].any(axis=0).astype(int)
         safe = self._chances >= (SAFE if len(game.widths) == 2 else SAFE_IN_COMPANY)
         safe_raises = raises @ (safe & (bids > MOST_BIDS))  # a short ladder needs no floor
-        self._allowed_from: Row = np.unique(safe_raises, return_inverse=True)[1]
+        room, floors = raises @ self._chances**3, np.unique(safe_raises, return_inverse=True)[1]
+        first = 0
+        if len(game.widths) == 2:
+            affordable = self._chances * (room <= ROOM)
+            first = floors[affordable > affordable.max() - 0.02].min()
+        self._allowed_from: Row = np.maximum(floors - first, 0)
         self.lowest = int(self._allowed_from.max())
         """The floor that allows every bid."""
-        self.room: Row = np.minimum(raises @ self._chances**3, 2)
-        """By bid: how much safe bidding it leaves room for, and so how large a tree it needs."""
-
-    def safest(self, floor: int) -> float:
-        """The prior chance of the safest bid that this floor allows."""
-        return float(self._chances[self._allowed_from <= floor].max())
+        self.room: Row = np.pad(np.minimum(room, 2), (0, len(game.pay)))
+        """By action: how much safe bidding it leaves room for, and so how large a tree it needs."""
 
     def menus(self, floor: int, hero: int | None) -> Row:
         """What each seat may add to the tree, as `Game.legal`. The floor binds the hero or all."""

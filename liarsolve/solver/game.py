@@ -1,26 +1,21 @@
 """One round compiled into arrays, so that no kernel knows a game's name."""
 
 import functools
-import math
 from collections.abc import Sequence
 from typing import Any, NamedTuple
 
 import numpy as np
 
-from liarsolve.errors import LimitError
 from liarsolve.game import Rules
 from liarsolve.game.bids import ENS
 from liarsolve.game.hands import all_hands, share, ways
-from liarsolve.game.ladder import ladder
+from liarsolve.game.ladder import Ladder, ladder
+from liarsolve.game.solvable import check_size
 from liarsolve.game.verdict import verdict
 from liarsolve.lanes import LANES, Row, aligned, padded
 from liarsolve.solver.faceless import Faceless, faceless_tables
 
 FACELESS = -1  # the claim of an ens bid
-
-MAX_SEATS = 6
-MAX_HANDS = 462  # six ordinary dice
-MAX_BIDS = 400
 
 
 class Game(NamedTuple):
@@ -83,18 +78,13 @@ def compile_game(
     return game._replace(standing=standing)
 
 
-def check_size(rules: Rules, dice: tuple[int, ...]) -> None:
-    """Refuse a round that is too large to solve, before anything is allocated."""
-    if len(dice) > MAX_SEATS:
-        raise LimitError(f"The solver takes up to {MAX_SEATS} seats, not {len(dice)}.")
-    hands = math.comb(max(dice) + rules.sides - 1, rules.sides - 1)
-    if hands > MAX_HANDS or max(dice) > 100:
-        raise LimitError(
-            f"A cup of {max(dice)} dice with {rules.sides} sides is too large to solve: the limit "
-            f"is {MAX_HANDS} hands (six ordinary dice) and 100 dice. Use fewer dice or sides."
-        )
-    if sum(dice) * len(rules.faces) > MAX_BIDS or len(ladder(rules, dice).bids) > MAX_BIDS:
-        raise LimitError(f"This round has over {MAX_BIDS} bids, too many to solve. Use fewer dice.")
+def legal_table(rungs: Ladder) -> Row:
+    """The rules of bidding, as `Game.legal`."""
+    legal = np.zeros((len(rungs.dice), len(rungs.bids) + 1, len(rungs.actions)), np.bool_)
+    for seat, rows in enumerate(legal):
+        for row, last in zip(rows, (*rungs.bids, None), strict=True):
+            row[[rungs.index[action] for action in rungs.legal(seat, last)]] = True
+    return legal
 
 
 @functools.lru_cache(maxsize=8)
@@ -107,17 +97,14 @@ def _compile(rules: Rules, dice: tuple[int, ...]) -> Game:
 
     priors = np.zeros((len(dice), widths.max()))
     shares = aligned((len(dice), len(named), widths.max()), np.uint8)
-    legal = np.zeros((len(dice), len(rungs.bids) + 1, len(rungs.actions)), np.bool_)
     for seat, (cup, hands) in enumerate(zip(dice, cups, strict=True)):
         if (twin := dice.index(cup)) < seat:
-            priors[seat], shares[seat], legal[seat] = priors[twin], shares[twin], legal[twin]
+            priors[seat], shares[seat] = priors[twin], shares[twin]
             continue
         priors[seat, : len(hands)] = [ways(hand) / rules.sides**cup for hand in hands]
         shares[seat, :, : len(hands)] = [
             [share(rules, h, *claim) for h in hands] for claim in named
         ]
-        for row, last in zip(legal[seat], (*rungs.bids, None), strict=True):
-            row[[rungs.index[action] for action in rungs.legal(seat, last)]] = True
 
     claims = [FACELESS if b.face == ENS else named.index((b.face, b.zhai)) for b in rungs.bids]
     return Game(
@@ -128,7 +115,7 @@ def _compile(rules: Rules, dice: tuple[int, ...]) -> Game:
         spans=shares.max(axis=2).astype(np.int64) + 1,
         claims=np.array(claims),
         counts=np.array([bid.count for bid in rungs.bids]),
-        legal=legal,
+        legal=legal_table(rungs),
         ens=faceless_tables(rules, dice, int(widths.max()), needed=FACELESS in claims),
         standing=-1,
         **_stakes(round_payoffs(rules, dice), rungs.top),

@@ -5,31 +5,59 @@ import numpy as np
 from liarsolve.lanes import Row
 from liarsolve.solver.game import Game
 from liarsolve.solver.grafting import grow, prune
+from liarsolve.solver.schedule import Schedule
 from liarsolve.solver.store import Store
 from liarsolve.solver.survey import WISHES
 
 SPROUTS = 5000  # the hands' worth of nodes that even the smallest tree may gain in a round
 DROP = 0.3  # an idle action goes if, without it, less than this share of the bar would leak
+EASE = 0.7  # what becomes of the bars when the error has stopped falling
+LEAST_EASING = 0.01
 
 
-def tend(game: Game, store: Store, bars: Row, rate: float, most: int, keep: int) -> bool:
-    """Grow and prune the tree, given each seat's bar. The node `keep` stays whatever happens.
+class Gardener:
+    """Keeps a tree of at most `most` nodes. `room` is that of `Floors`, by action."""
 
-    Returns whether the limit of `most` nodes held the growth back.
-    """
-    notes, nodes, depth = store.notes, store.nodes, store.outline.depth
-    actors = game.turns[depth[nodes]]
-    merit = (notes.gains[nodes] / bars[actors, None]).ravel()
-    worthy = np.flatnonzero(merit > 1)
-    worthy = worthy[np.argsort(-merit[worthy], kind="stable")]
-    wishers = nodes[worthy // WISHES]
-    actions, repliers = notes.wishes[wishers, worthy % WISHES], game.turns[depth[wishers] + 1]
-    wishes = np.stack([wishers, actions, repliers], axis=1)
+    def __init__(
+        self, game: Game, schedule: Schedule, hero: int | None, room: Row, most: int, easing: float
+    ) -> None:
+        roles = [schedule.role(seat, hero) for seat in range(len(game.widths))]
+        self._bars = np.array([role.bar * (1 + role.wariness * room) for role in roles])
+        self._game, self._rate, self._most = game, schedule.rate, most
+        self._earlier_error = 1.0
+        self.easing = easing
+        """The share that is left of the schedule's bars."""
+        self.full = False
+        """Whether the limit on nodes has ever held the growth back."""
 
-    room, used = int(len(nodes) * rate + SPROUTS / game.priors.shape[1]), np.array([store.used])
-    budget = store.used + min(room, most - len(nodes))
-    grow(game, store.tree, store.ledger, notes, wishes, used, budget, np.zeros_like(game.turns))
-    spare = (notes.deters[nodes] <= DROP * bars[actors - 1]) & (nodes != keep)
-    prune(store.tree, nodes[spare], len(game.counts))
-    store.tidy(int(used[0]))
-    return len(nodes) + room > most
+    def review(self, rounds: int, error: float) -> None:
+        """Every ten rounds, lower the bars if the error has stopped falling."""
+        if rounds % 10 == 0:
+            if rounds > 30 and error > 0.9 * self._earlier_error:
+                self.easing *= EASE
+            self.easing, self._earlier_error = max(self.easing, LEAST_EASING), error
+
+    def tend(self, store: Store, error: float, barred: int | None, keep: int) -> None:
+        """Grow and prune. The seat `barred` gets nothing new, and the node `keep` stays."""
+        game, notes, nodes = self._game, store.notes, store.nodes
+        bars, actors = self._bars * self.easing * error, game.turns[store.outline.depth[nodes]]
+        merit = notes.gains[nodes] / bars[actors[:, None], notes.wishes[nodes]]
+        merit[actors == barred] = 0
+        room = int(len(nodes) * self._rate + SPROUTS / game.priors.shape[1])
+        self.full |= len(nodes) + room > self._most
+        used = self._grant(store, merit.ravel(), min(room, self._most - len(nodes)))
+
+        spare = notes.deters[nodes] <= DROP * bars[actors - 1, store.tree.action[nodes]]
+        prune(store.tree, nodes[spare & (nodes != keep)], len(game.counts))
+        store.tidy(used)
+
+    def _grant(self, store: Store, merit: Row, room: int) -> int:
+        """Add the wishes that clear their bar, the best first. Returns the first free node."""
+        game, worthy = self._game, np.flatnonzero(merit > 1)
+        worthy = worthy[np.argsort(-merit[worthy], kind="stable")]
+        wishers = store.nodes[worthy // WISHES]
+        actions = store.notes.wishes[wishers, worthy % WISHES]
+        wishes = np.stack([wishers, actions, game.turns[store.outline.depth[wishers] + 1]], axis=1)
+        used, copies = np.array([store.used]), np.zeros_like(game.turns)
+        grow(game, store.tree, store.ledger, store.notes, wishes, used, store.used + room, copies)
+        return int(used[0])

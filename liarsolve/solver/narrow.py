@@ -62,17 +62,18 @@ class NarrowSweeper:
         learnt = ledger.regret, ledger.average
         self._flat = _Flat(store.tree, *learnt, depth % 2, endings, matrices, *rows)
 
-    def run(self, passes: Row) -> None:
-        """Sweep the tree once for each (seat, decay, weight, _)."""
+    def run(self, passes: Row) -> int:
+        """As `Sweeper.run`, with no grudges and nothing dormant."""
         _sweep(self._flat, passes)
+        return len(passes) * len(self._flat.queue) // 2  # about half are reached
 
 
 @kernel
 def _sweep(flat: _Flat, passes: Row) -> None:
     at = by_reference(flat)
     for i in range(len(passes)):
-        seat = int(passes[i, 0])
-        _up(at, seat, _down(at, seat, passes[i, 2]), passes[i, 1])
+        seat = passes[i]["seat"]
+        _up(at, seat, _down(at, seat, passes[i]["weight"]), passes[i]["decay"])
 
 
 @step

@@ -1,45 +1,61 @@
-"""The solver's tuning. None of it bears on the certificate, only on how soon it is tight."""
+"""The solver's tuning. None of it bears on the certificate, only on how soon it is tight.
 
-from dataclasses import dataclass, replace
+Fees, bars and the idle reach are relative to the error so far, so the tree widens as that falls.
+"""
+
+from dataclasses import dataclass
+
+
+@dataclass(frozen=True)
+class Role:
+    """How one seat learns, and how readily it gets new actions."""
+
+    memory: float
+    """Regrets shrink by t**memory / (t**memory + 1) in iteration t."""
+    grudge: float = 0.0
+    """The share of a negative regret that is kept, so that a poor action stays unused."""
+    fee: float = 0.0
+    """What it pays for a bid's room, so that a low bid must earn the tree it needs."""
+    bar: float = 1e-3
+    """The gain that a missing action must promise."""
+    wariness: float = 0.0
+    """How much a bid's room raises that bar."""
+    curiosity: float = 1.0
+    """The weight of the hands that only a best response brings to a node."""
+    used: float = 3e-4
+    """The reach below which an action is idle."""
 
 
 @dataclass(frozen=True)
 class Schedule:
-    """Fees and bars are relative to the error so far, so the tree widens as that falls."""
-
-    # Learning
-    memory: float = 1.75
-    """Regrets shrink by t**memory / (t**memory + 1) in iteration t."""
-    exploiter_memory: float = 1.0
-    """The same for an exploiter, which should find new leaks quickly."""
-    recency: float = 10.0
+    roles: tuple[Role, Role]
+    """That of a hero, and that of every other seat."""
+    recency: float
     """Iteration t has the weight t**recency in the average, which so forgets the smaller trees."""
     optimistic: bool = False
     """Whether to count each iteration's regret twice in the next, which damps cycles."""
-    fee: float = 0.3
-    """What the hero pays for a bid's room, so that a low bid must earn the tree it needs."""
     wake: int = 3
     """An action that no hand takes is tried once in this many iterations."""
     every: int = 10
     """The fewest iterations between surveys."""
     stretch: float = 0.025
     """Later, this share of the iterations so far."""
-
-    # Growth
-    bar: float = 1.5e-4
-    """The gain that a missing action must promise."""
-    hero_bar: float = 8.0
-    """How much higher the hero's is: each of its bids opens a whole game to the exploiter."""
     rate: float = 0.1
     """The most that a tree grows in a round."""
-    used: float = 3e-4
-    """The reach below which an action is idle."""
-    hero_used: float = 3e-3
+    gate: float = 0.34
+    """A hero gets new bids only while its exploiter gains less than this share of the error."""
+
+    def role(self, seat: int, hero: int | None) -> Role:
+        return self.roles[seat != hero]
 
 
-DUEL = Schedule()
+# Each of a hero's bids opens a whole game to its exploiter, who should find new leaks quickly.
+HERO = Role(memory=1.55, grudge=0.9, fee=0.3, bar=1e-3, wariness=0.8, curiosity=0.035, used=2e-3)
+EXPLOITER = Role(memory=0.8, grudge=0.55, bar=3.3e-5, used=1.5e-4)
+
+DUEL = Schedule((HERO, EXPLOITER), recency=18.0, every=8, rate=0.13)
 """For one of two seats against its exploiter."""
-COMPANY = replace(DUEL, memory=1.25, recency=8.0, optimistic=True, fee=0.0, bar=1e-3)
+COMPANY = Schedule((Role(memory=1.25),) * 2, recency=8.0, optimistic=True)
 """For three or more seats in one tree."""
-NARROW = replace(DUEL, memory=1.5, recency=3.0, fee=0.0, every=30, stretch=0.1)
+NARROW = Schedule((Role(memory=1.5),) * 2, recency=3.0, every=50, stretch=0.1, rate=0.0)
 """For two seats in a whole tree."""

@@ -5,14 +5,13 @@ They meet at fixed amounts of work, never at fixed times, which keeps the result
 """
 
 import math
-import time
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import ExitStack
 from dataclasses import dataclass
 from functools import partial
 from typing import Literal, TypeAlias
 
-from liarsolve.jit import on_compiling
+from liarsolve.compiling import clock
 from liarsolve.solver.certificate import Certificate, certify
 from liarsolve.solver.crew import Crew
 from liarsolve.solver.floors import Floors
@@ -75,7 +74,7 @@ class Search:
         start: Sequence[Snapshot] = (),
         locks: Policies | None = None,
     ) -> None:
-        self._game, self._limits, self._began = game, limits, time.monotonic()
+        self._game, self._limits, self._began = game, limits, clock()
         self._stopping = False
         floors, heroes = Floors(game), _heroes(game, start, locks)
         start = start[: len(heroes)] or [_seed(game, floors, hero, locks) for hero in heroes]
@@ -87,7 +86,7 @@ class Search:
         ]
         last = max(snapshot.iterations for snapshot in start) + limits.iterations
         self._steps = [trainer.steps(last, limits.target) for trainer in self._trainers]
-        self._steward = Steward(floors, self._trainers, limits.target)
+        self._stewards = [Steward(floors, trainer, limits.target) for trainer in self._trainers]
 
     def run(self, watch: Callable[[Progress], None] = lambda _: None) -> Outcome:
         """Train until a limit is met or Ctrl-C is pressed, and certify the best strategies seen."""
@@ -95,7 +94,8 @@ class Search:
             for crew in reversed(self._crews):
                 stack.callback(crew.dismiss)
             try:
-                self._warm_up()
+                for steps in self._steps * 2:  # even the shortest solve has a strategy
+                    next(steps, None)
                 for reason in self._train(watch):
                     outcome = self.outcome(reason)
                     met = outcome.certificate.exploitability <= self._limits.target
@@ -118,17 +118,11 @@ class Search:
         plans = seat_plans(snapshots, len(self._game.widths))
         large = any(trainer.large for trainer in self._trainers)
         certificate = certify(self._game, plans, self._crews[0] if large else None)
-        cramped = any(trainer.full for trainer in self._trainers)
-        return Outcome(snapshots, certificate, reason, self._progress().iterations, cramped)
+        return Outcome(snapshots, certificate, reason, self._progress().iterations, self._cramped)
 
-    def _warm_up(self) -> None:
-        """Take the first steps. Time spent compiling them does not count against the limit."""
-        compiled: list[bool] = []
-        with on_compiling(partial(compiled.append, True)):
-            for steps in self._steps * 2:
-                next(steps, None)
-        if compiled:
-            self._began = time.monotonic()
+    @property
+    def _cramped(self) -> bool:
+        return any(trainer.gardener.full for trainer in self._trainers)
 
     def _train(self, watch: Callable[[Progress], None]) -> Iterator[StopReason]:
         """Yield whenever there is a reason to stop."""
@@ -149,9 +143,11 @@ class Search:
             if now.seconds >= limits.seconds:
                 yield "time"
             if mark > stall[0] and trainers[0].rounds > stall[1]:
-                yield "memory" if any(trainer.full for trainer in trainers) else "stalled"
-            if self._steward.steer(now.exploitability):
-                record = math.inf
+                yield "memory" if self._cramped else "stalled"
+            for trainer, steward in zip(trainers, self._stewards, strict=True):
+                trainer.error = now.exploitability
+                if steward.steer():
+                    record = math.inf
             pace = max(trainer.pace for trainer in trainers)
             if len(trainers) == 1:
                 mark = trainers[0].work + 1
@@ -163,7 +159,7 @@ class Search:
     def _advance(self, side: int, mark: int) -> bool:
         """Run a trainer up to this much work. False once it has used all its iterations."""
         deadline = self._began + self._limits.seconds
-        while self._trainers[side].work < mark and time.monotonic() < deadline:
+        while self._trainers[side].work < mark and clock() < deadline:
             if self._stopping or next(self._steps[side], "done"):
                 return False
         return True
@@ -173,7 +169,7 @@ class Search:
         bounds = [trainer.bound for trainer in trainers]
         low, high = -float(trainers[0].responses[1]), float(trainers[-1].responses[0])
         return Progress(
-            seconds=time.monotonic() - self._began,
+            seconds=clock() - self._began,
             iterations=max(trainer.iterations for trainer in trainers),
             nodes=sum(len(trainer.store.nodes) for trainer in trainers),
             exploitability=max(sum(bounds) / len(bounds), 0.0),

@@ -136,7 +136,7 @@ def _join(game: Game, desk: Desk, seat: int, depth: int) -> int:
     scattered, chances = desk.joint[0], desk.joint[1]
     desk.states[0], chances[0], live = 0, 1, 1
     for stage in range(1, seats):
-        other = (seat + stage) % seats
+        other = ens.order[seat, stage]
         reach = desk.reach[depth + (other - depth) % seats]
         for hand in range(game.widths[other]):
             if reach[hand] > 0:

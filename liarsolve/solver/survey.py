@@ -19,7 +19,7 @@ from liarsolve.solver.tree import FREE, LOCKED, NONE, ROOT, Tree, walk
 WISHES = 2  # the most bids that one node may ask for at a time
 NEAR = 3  # how many siblings a missing bid tries, besides those of its own face
 WANTED = 1e-3  # the reach from which a best response counts as using an action
-PATIENCE = 5  # the idle surveys after which an action may be dropped
+PATIENCE = 4  # the idle surveys after which an action may be dropped
 BYSTANDER = 1e-3  # the weight of a hand that nothing brings to the node
 
 
@@ -39,6 +39,7 @@ class Brief(NamedTuple):
     seat: int
     menu: Row  # [last bid, action]: the missing actions that it may try
     steers: bool  # False for one that only answers bids and measures
+    curiosity: float  # the weight of hands that the strategy itself does not bring to a node
     used: float  # the own reach below which an action counts as unused
 
 
@@ -59,7 +60,7 @@ def survey(game: Game, tree: Tree, notes: Notes, desk: Desk, brief: Brief) -> fl
     value, prior = desk.worth[0], desk.reach[brief.seat]
     for hands in blocks(game.widths[brief.seat]):
         value[hands] = 0
-        desk.aside[brief.seat, 0][hands] = prior[hands]
+        desk.aside[brief.seat, 0][hands] = brief.curiosity * prior[hands]
     walk(at.tree, ROOT, 0, _enter, _leave, at)
     return dot(prior, value, game.widths[brief.seat])
 
@@ -124,7 +125,7 @@ def _best_in_tree(at: _Survey, node: int, depth: int) -> None:
     value, locked = desk.worth[action_row(at.game, depth, action)], at.tree.lock[node] == LOCKED
     for hands in blocks(width):
         known[hands], pick[hands] = value[hands] * (0 if locked else 1), action
-        weight[hands] = own[hands] + wanted[hands] + BYSTANDER * prior[hands]
+        weight[hands] = own[hands] + wanted[hands] + BYSTANDER * at.brief.curiosity * prior[hands]
     while child != NONE:
         action = at.tree.action[child]
         value = desk.worth[action_row(at.game, depth, action)]

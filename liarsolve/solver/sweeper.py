@@ -7,7 +7,7 @@ import numpy as np
 from liarsolve.lanes import Row
 from liarsolve.solver.cfr import sweep
 from liarsolve.solver.crew import Crew
-from liarsolve.solver.desk import new_desk
+from liarsolve.solver.desk import VISITS, new_desk
 from liarsolve.solver.game import Game
 from liarsolve.solver.store import BRANCHES, Store
 from liarsolve.solver.tree import NONE, ROOT
@@ -35,14 +35,20 @@ class Sweeper:
             store.ledger.branch[self._branches] = np.arange(len(self._branches))
             store.ledger.branch_work[:, : len(self._branches)] = size[self._branches] * 100
 
-    def run(self, passes: Row) -> None:
-        """Sweep the tree once for each (seat, decay, weight, waking)."""
+    def run(self, passes: Row) -> int:
+        """Sweep the tree once for each `PASS`. Returns how many nodes were visited."""
+        for desk in self._desks:
+            desk.meter[VISITS] = 0
+        self._sweep(passes)
+        return sum(int(desk.meter[VISITS]) for desk in self._desks)
+
+    def _sweep(self, passes: Row) -> None:
         sweep_with = partial(sweep, self._game, self._store.tree, self._store.ledger)
         if self._crew.size == 1 or not len(self._branches):
             sweep_with(self._desks[0], _WHOLE, False, passes)
             return
         for one in passes[:, None]:
-            shares = zip(self._desks, self._deal(int(one[0, 0])), strict=True)
+            shares = zip(self._desks, self._deal(int(one["seat"][0])), strict=True)
             self._crew.run([partial(sweep_with, desk, tops, False, one) for desk, tops in shares])
             sweep_with(self._desks[0], _WHOLE, True, one)
 

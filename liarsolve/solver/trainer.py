@@ -8,12 +8,12 @@ import numpy as np
 from liarsolve.lanes import Row
 from liarsolve.solver import schedule
 from liarsolve.solver.certificate import best_response
-from liarsolve.solver.cfr import publish
+from liarsolve.solver.cfr import PASS, publish
 from liarsolve.solver.crew import Crew
 from liarsolve.solver.desk import WORK, new_desk
 from liarsolve.solver.floors import Floors
 from liarsolve.solver.game import Game
-from liarsolve.solver.gardener import tend
+from liarsolve.solver.gardener import Gardener
 from liarsolve.solver.narrow import NarrowSweeper
 from liarsolve.solver.plan import Plan
 from liarsolve.solver.playout import Oracle
@@ -25,6 +25,8 @@ from liarsolve.solver.tree import NONE, ROOT, child_for
 
 BRIEF = 10**6  # units of work that take a few milliseconds
 HINT = 1e-7  # the current strategy's weight in the average
+LONGEST_ROUND = 200  # iterations
+DEAREST = 0.03  # fees follow the error only below this
 
 
 class Trainer:
@@ -34,33 +36,37 @@ class Trainer:
         self, game: Game, hero: int | None, floors: Floors, start: Snapshot, most: int, crew: Crew
     ) -> None:
         self.game, self.hero, self.seats = game.single(), hero, len(game.widths)
-        self.iterations, self.floor, self._easing = start.iterations, start.floor, start.bar
+        self.iterations, self.floor = start.iterations, start.floor
         self.work = self.rounds = 0
         self.pace = 1
-        """The work of one iteration."""
-        self.gap = self._earlier_gap = 1.0
+        """The work of one iteration that prunes nothing."""
+        self.gap = 1.0
         """The exploitability within the floor."""
         self.error = 1.0
         """That of the whole solve, as last told."""
-        self.readings = [0.0]
-        """By round: the opener's value in a hero's tree, or else the gains below the floor."""
-        self.full = False
+        self.sound = True
+        """Whether the hero's bids have been tested: its exploiter now gains little."""
+        self.tolls = [0.0]
+        """Without a hero: what best responses gained below the floor, each time they looked."""
         self.best, self.responses = start, np.full(self.seats, np.inf)
         """The best strategy so far, and what each seat's best response gets against it."""
         self._exploiters = [seat for seat in range(self.seats) if seat != hero]
         for seat in self._exploiters if start.iterations else ():
             self.responses[seat] = best_response(game, start.plan, seat)
 
-        self._fixed = hero is None and self.seats == 2
-        duel = schedule.NARROW if self._fixed else schedule.DUEL
-        self._schedule = duel if self.seats == 2 else schedule.COMPANY
-        self._floors, self._most, self._crew = floors, most, crew
-        self._menus = floors.menus(self.floor, hero)
+        duel = schedule.NARROW if hero is None else schedule.DUEL
+        self._schedule = tuning = duel if self.seats == 2 else schedule.COMPANY
+        self._roles = [tuning.role(seat, hero) for seat in range(self.seats)]
+        self._floors, self._crew, self._menus = floors, crew, floors.menus(self.floor, hero)
         self._unit = max(self.iterations, 16)  # the iteration whose weight is 1
-        sweeps = self.iterations * (self.seats - 1) / (self._schedule.recency + 1)
-        self.store = Store(game, start, self._weight() * sweeps, self._schedule.optimistic)
-        self._sweeper = Sweeper(self.game, self.store, crew)
-        self._sweep = (NarrowSweeper(self.game, self.store) if self._fixed else self._sweeper).run
+        sweeps = self.iterations * (self.seats - 1) / (tuning.recency + 1)
+        self.store = Store(game, start, self._weight() * sweeps, tuning.optimistic)
+        self.gardener = Gardener(self.game, tuning, hero, floors.room, most, start.bar)
+        self._sweeper = (
+            Sweeper(self.game, self.store, crew)
+            if tuning.rate
+            else NarrowSweeper(self.game, self.store)
+        )
         self._oracle = Oracle(game)
         self._desks = [new_desk(self.game) for _ in range(self.seats)]
 
@@ -74,8 +80,9 @@ class Trainer:
         """Whether a walk of the tree is long enough to share among threads."""
         return self.pace > BRIEF // 4
 
-    def lower_floor(self, floor: int) -> None:
-        self.floor, self._menus = floor, self._floors.menus(floor, self.hero)
+    def lower_floor(self) -> None:
+        self.floor += 1
+        self._menus = self._floors.menus(self.floor, self.hero)
 
     def steps(self, last: float, target: float) -> Iterator[None]:
         """Train up to the iteration `last`, pausing after each short step.
@@ -83,12 +90,14 @@ class Trainer:
         Nothing depends on `last`, so a longer run sees every strategy that a shorter one does.
         """
         while True:
+            self._publish()
             self._measure(target)
             yield
-            if not self._fixed:
+            if isinstance(self._sweeper, Sweeper):
                 self._garden()
+                self._sweeper.split(worthwhile=self.large)
             self.rounds += 1
-            stretched = min(int(self._schedule.stretch * self.iterations), 200)
+            stretched = min(int(self._schedule.stretch * self.iterations), LONGEST_ROUND)
             due = self.iterations + max(self._schedule.every, stretched)
             while self.iterations < due:
                 if self.iterations >= last:
@@ -105,44 +114,42 @@ class Trainer:
         return float((max(self.iterations, 1) / self._unit) ** self._schedule.recency)
 
     def _iterate(self, count: int) -> None:
-        plan, seats = self._schedule, np.arange(self.seats)
         numbers = np.arange(self.iterations + 1.0, self.iterations + count + 1)[:, None]
-        kept = (seats == self.hero) | (self.hero is None)
-        passes = np.empty((count, self.seats, 4))
-        passes[..., 0] = seats
-        passes[..., 1] = 1 / (1 + numbers ** -np.where(kept, plan.memory, plan.exploiter_memory))
-        passes[..., 2] = (numbers / self._unit) ** plan.recency
-        passes[..., 3] = numbers % plan.wake == 0
-        self._sweep(passes.reshape(-1, 4))
+        passes = np.empty((count, self.seats), PASS)
+        passes["seat"] = range(self.seats)
+        passes["decay"] = 1 / (1 + numbers ** [-role.memory for role in self._roles])
+        passes["grudge"] = [role.grudge for role in self._roles]
+        passes["weight"] = (numbers / self._unit) ** self._schedule.recency
+        passes["waking"] = numbers % self._schedule.wake == 0
+        visits = self._sweeper.run(passes.ravel())
         self.iterations += count
-        self.work += count * self.pace
+        self.work += self.pace * visits // (self.seats * len(self.store.nodes))
 
     def _measure(self, target: float) -> None:
-        """Publish the average strategy, survey it, and keep it if it is the best so far."""
-        self._publish()
-        store, floored = self.store, self.floor < self._floors.lowest
+        """Survey the published strategy, and keep it if it is the best so far."""
         # A floor that binds every seat hides some gains, so now and then look below it.
-        whole = None
-        if self.hero is None and floored and (self.rounds % 3 == 0 or self.gap < 1.2 * target):
+        hidden, whole = self.hero is None and self.floor < self._floors.lowest, None
+        if hidden and (self.rounds % 3 == 0 or self.gap < 1.2 * target):
             whole = self._survey(self.game.legal, steers=False)
             self._keep_if_best(whole)
-        within = self._survey(self._menus, steers=True)
+        within = self._survey(self._menus, steers=self._schedule.rate > 0)
         self.gap = float(within.mean())
-        if self.hero is not None or not floored:
-            self._keep_if_best(within)
         if whole is not None:
-            self.readings.append(float(whole.mean()) - self.gap)
-        elif self.hero is not None:
-            plan = Plan(store.tree, store.notes.weights, store.notes.answers)
-            self.readings.append(self._oracle.values([plan, plan])[0])
+            self.tolls.append(float(whole.mean()) - self.gap)
+        if not hidden:
+            self._keep_if_best(within)
+        if self.hero is not None:
+            plan = Plan(self.store.tree, self.store.notes.weights, self.store.notes.answers)
+            gains = within - self._oracle.values([plan, plan])
+            self.sound = gains[1 - self.hero] <= self._schedule.gate * self.error
 
     def _publish(self) -> None:
         store = self.store
-        if self.iterations > 8 * self._unit:  # before the weights outgrow float32
+        if self.iterations > 2 * self._unit:  # before the weights outgrow float32
             average = store.ledger.average[: store.used]
             average[average < 1e-15] = 0
-            average *= 8**-self._schedule.recency
-            self._unit *= 8
+            average *= 2**-self._schedule.recency
+            self._unit *= 2
         inner = store.nodes[store.tree.first[store.nodes] != NONE]
         widths = self.game.widths[self.game.turns[store.outline.depth[inner]]]
         weights, hint, sums = store.notes.weights, HINT * self._weight(), self._desks[0].rows
@@ -150,41 +157,31 @@ class Trainer:
 
     def _survey(self, menus: Row, *, steers: bool) -> Row:
         notes, used = self.store.notes, self.store.used
-        steers = steers and not self._fixed
         notes.answers[:used] = NONE
         if steers:
             notes.gains[:used], notes.deters[:used] = 0, np.inf
             notes.idle[:used] += 1
         jobs = []
-        for seat, desk in enumerate(self._desks):
+        for seat, (desk, role) in enumerate(zip(self._desks, self._roles, strict=True)):
             desk.meter[WORK] = 0
-            idle = self._schedule.hero_used if seat == self.hero else self._schedule.used
-            brief = Brief(seat, menus[seat], steers, idle * self._scale)
+            brief = Brief(seat, menus[seat], steers, role.curiosity, role.used * self._scale)
             jobs.append(partial(survey, self.game, self.store.tree, notes, desk, brief))
         responses = self._crew.run(jobs, together=self.large)
         work = sum(int(desk.meter[WORK]) for desk in self._desks)
-        self.work, self.pace = self.work + work + BRIEF // 10, work // 5 + 1
+        self.work, self.pace = self.work + work + BRIEF // 10, work // 3 + 1
         return np.array(responses)
 
     def _keep_if_best(self, responses: Row) -> None:
         if responses[self._exploiters].mean() < self.bound:
             plan, inertia = self.store.plan(), self.store.inertia[self.store.nodes]
-            best = Snapshot(plan, inertia, self.iterations, self.floor, self._easing)
+            best = Snapshot(plan, inertia, self.iterations, self.floor, self.gardener.easing)
             self.best, self.responses = best, responses
 
     def _garden(self) -> None:
-        store, plan = self.store, self._schedule
-        if self.rounds % 10 == 0:
-            if self.rounds > 30 and self.gap > 0.9 * self._earlier_gap:
-                self._easing *= 0.7  # the error has stopped falling, so widen the tree
-            self._easing, self._earlier_gap = max(self._easing, 0.01), self.gap
-        if self.iterations > 800:  # a long solve can afford more of the cheap nodes of small cups
-            self._easing = min(self._easing, max(self.game.priors.shape[1] / 256, 0.15))
-        heroic = np.arange(self.seats) == self.hero
-        bars = plan.bar * self._easing * self._scale * np.where(heroic, plan.hero_bar, 1)
-        passing = child_for(store.tree, ROOT, self._floors.passing_bid(self.floor, self.hero))
-        self.full |= tend(self.game, store, bars, plan.rate, self._most, keep=passing)
-        self._sweeper.split(worthwhile=self.large)
+        store, floors = self.store, self._floors
+        self.gardener.review(self.rounds, self._scale)
+        passing = child_for(store.tree, ROOT, floors.passing_bid(self.floor, self.hero))
+        self.gardener.tend(store, self._scale, None if self.sound else self.hero, keep=passing)
         # Each lower floor shows that low bids are needed, and the fee would only bias the value.
-        fees = plan.fee * 0.5**self.floor * min(self._scale, 0.03) * self._floors.room
-        store.ledger.fees[heroic, : len(fees)] = fees
+        fees = floors.room * min(self._scale, DEAREST) * 0.5**self.floor
+        store.ledger.fees[:] = np.outer([role.fee for role in self._roles], fees)
