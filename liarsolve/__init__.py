@@ -37,7 +37,7 @@ _HOMES = {
     "load": "solutions.file",
     "Solution": "solutions.solution",
     "Interrupted": "solutions.solve",
-    "solve": "solutions.solve",
+    "solve": "solutions.request",
     "Figures": "matches.figures",
     "Match": "matches.match",
     "MatchProgress": "matches.progress",
@@ -101,9 +101,9 @@ if TYPE_CHECKING:
     from liarsolve.reports.value_table import value_table as value_table
     from liarsolve.solutions.baselines import baseline as baseline
     from liarsolve.solutions.file import load as load
+    from liarsolve.solutions.request import solve as solve
     from liarsolve.solutions.solution import Solution as Solution
     from liarsolve.solutions.solve import Interrupted as Interrupted
-    from liarsolve.solutions.solve import solve as solve
     from liarsolve.solver.certificate import Certificate as Certificate
     from liarsolve.solver.search import Progress as Progress
 else:

@@ -102,3 +102,12 @@ def test_the_command_prints_what_the_library_gives(cli):
     shown = cli(*args, "--json").json
     assert shown == ls.advise("chuiniu", "2v2", "23", "4x6", target=0.05).to_dict()
     assert shown["actions"][0]["action"] == "call"
+
+
+@pytest.mark.parametrize("goal", ["round", "match"])
+def test_without_the_cache_nothing_is_written(cli, cache_folder, goal):
+    ask = "advise", "chuiniu", "2v1v1", "--rule", "sides=2", "--hand", "12", "--goal", goal
+    assert cli(*ask, "--target", 0.1, "--no-cache", "--json").json["goal"] == goal
+    assert not list(cache_folder.iterdir())
+    cli(*ask, "--target", 0.1)
+    assert list(cache_folder.rglob("*.liar"))

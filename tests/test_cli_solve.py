@@ -38,6 +38,15 @@ def test_solve_then_verify(cli, tmp_path):
     assert cli("verify", file, "--json").json == expected
 
 
+def test_it_says_when_it_used_the_cache(cli):
+    def says_so(*flags):
+        return "round in the cache" in cli("solve", *SMALL, *flags).err
+
+    assert not says_so("--target", 0.1)
+    assert says_so("--target", 0.1) and says_so("--target", 0.001)
+    assert not says_so("--no-cache") and not says_so("--quiet")
+
+
 def test_a_solution_as_json_and_in_a_paper(cli, tmp_path):
     file, table = tmp_path / "round.liar", tmp_path / "table.json"
     cli("solve", *SMALL, "--out", file)

@@ -4,6 +4,7 @@ import doctest
 import io
 import re
 import shlex
+from importlib.util import find_spec
 from pathlib import Path
 
 import interface
@@ -37,6 +38,8 @@ def examples_only(text):
 def test_python_examples(page, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     source = examples_only(PAGES[page])
+    if not find_spec("open_spiel"):  # an extra, whose example is the last on its page
+        source = source.partition(">>> from open_spiel")[0]
     test = doctest.DocTestParser().get_doctest(source, {}, page.name, str(page), 0)
     runner = doctest.DocTestRunner(optionflags=doctest.ELLIPSIS | doctest.NORMALIZE_WHITESPACE)
     report = []

@@ -47,7 +47,7 @@ def test_the_page_states_each_limit(name):
 def test_what_people_bring_is_within_the_limits():
     for name in "chuiniu", "perudo", "dudo":
         check_match(preset(name), Position((6,) * 6))
-    for cups in (4,) * 6, (5,) * 6, (6,) * 5:
+    for cups in (4,) * 6, (5,) * 6, (6,) * 6:
         check_size(preset("taenkeboks"), cups)
     check_size(preset("dahua"), (6,) * 6)
     assert ls.odds(preset("chuiniu", sides=20), "sum 1000", others=[10] * 100) == 1
@@ -87,10 +87,14 @@ def test_past_a_limit_nothing_is_allocated_and_the_message_advises(job):
         tracemalloc.stop()
 
 
-def test_a_match_is_refused_without_loading_the_solver():
-    code = """
+@pytest.mark.parametrize(
+    "job", ["solve(*big)", "solve_match(*big)", "advise(*big, [1] * 7)", "exact_value(*big)"]
+)
+def test_a_round_is_refused_without_loading_the_solver(job):
+    code = f"""
 import sys, liarsolve as ls
-try: ls.solve_match("chuiniu", (7, 7))
+big = "chuiniu", (7, 7)
+try: ls.{job}
 except ls.LimitError: print("numba" in sys.modules)
 """
     assert subprocess.check_output([sys.executable, "-c", code], text=True).strip() == "False"

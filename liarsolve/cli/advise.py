@@ -6,6 +6,7 @@ import typer
 
 import liarsolve as ls
 from liarsolve.cli.options import (
+    CacheOption,
     DiceArgument,
     HistoryOption,
     HouseOption,
@@ -37,6 +38,7 @@ def advise(
     every: Annotated[bool, typer.Option("--all", help="List every legal action.")] = False,
     house: HouseOption = None,
     threads: ThreadsOption = None,
+    cache: CacheOption = True,
     quiet: QuietOption = False,
     as_json: JsonOption = False,
 ) -> None:
@@ -52,6 +54,7 @@ def advise(
         target=target,
         threads=threads,
         progress=not quiet,
+        cache=cache,
     )
     if as_json:
         say_json(advice.to_dict())
@@ -65,7 +68,8 @@ def advise(
         say_beliefs(advice, [f"seat {seat}" for seat in range(len(advice.dice))])
     say(f"\n{advice.note}")
     if advice.exploitability > target:
-        say(f"That is short of the target {target:g}. Each time you ask, the solve goes on.")
+        more = "Each time you ask, the solve goes on." if cache else "Raise --max-seconds."
+        say(f"That is short of the target {target:g}. {more}")
 
 
 def say_choices(advice: "ls.Advice", rows: int) -> None:

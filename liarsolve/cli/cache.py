@@ -7,9 +7,7 @@ from typing import Any
 import typer
 
 import liarsolve as ls
-from liarsolve.cli.options import (
-    JsonOption,
-)
+from liarsolve.cli.options import JsonOption
 from liarsolve.cli.output import say, say_json, say_table
 from liarsolve.errors import FileError
 from liarsolve.game.notation import show_dice

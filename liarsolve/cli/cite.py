@@ -6,11 +6,7 @@ from typing import Annotated, Any
 import typer
 
 import liarsolve as ls
-from liarsolve.cli.options import (
-    JsonOption,
-    TableOption,
-    check_table,
-)
+from liarsolve.cli.options import JsonOption, TableOption, check_table
 from liarsolve.cli.output import note, say, say_json
 from liarsolve.errors import InputError
 from liarsolve.reports import citation

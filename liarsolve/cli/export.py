@@ -6,11 +6,7 @@ from typing import Annotated, Any
 import typer
 
 import liarsolve as ls
-from liarsolve.cli.options import (
-    FileArgument,
-    HistoryOption,
-    JsonOption,
-)
+from liarsolve.cli.options import FileArgument, HistoryOption, JsonOption
 from liarsolve.cli.output import note, say_json
 from liarsolve.errors import InputError
 
@@ -25,7 +21,7 @@ def export(
         float | None,
         typer.Option(help="Leave out rarer histories. Tables default to 0.001; 0 keeps all."),
     ] = None,
-    depth: Annotated[int | None, typer.Option(help="Leave out histories with more bids.")] = None,
+    depth: Annotated[int | None, typer.Option(help="List at most this many more bids.")] = None,
     history: HistoryOption = "",
     as_json: JsonOption = False,
 ) -> None:

@@ -1,7 +1,6 @@
 """`liarsolve solve`: one round, and its figures in words."""
 
 import os
-import time
 from pathlib import Path
 from typing import Annotated
 
@@ -77,10 +76,8 @@ def solve(
     if resume and out is None:
         raise InputError("--resume goes on from the file in --out. Name it there.")
     check_solution_name(out)
-    solve_round = ls.solve  # loads Numba, which is no part of the time taken
-    began = time.monotonic()
     try:
-        solution = solve_round(
+        solution = ls.solve(
             chosen,
             cups,
             target=target,
@@ -100,7 +97,7 @@ def solve(
         say_json(solution.to_dict())
     else:
         say(describe(solution))
-    if not (resume or quiet) and solution.seconds > time.monotonic() - began:
+    if solution._from_cache and not quiet:
         note("This used the round in the cache. Add --no-cache to solve it afresh.")
     if out:
         note(f"Saved {out}." + ("" if solution.converged else " Add --resume to go on from it."))

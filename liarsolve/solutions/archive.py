@@ -115,7 +115,7 @@ def open_archive(path: str | os.PathLike[str]) -> Iterator[Archive]:
     except OSError as error:
         raise FileError(f"Cannot read {path}: {error.strerror or error}.") from error
     except MemoryError as error:
-        raise FileError(f"{path} is too large for this machine. Open it on a larger.") from error
+        raise FileError(f"{path} is too large for this machine. Use a larger one.") from error
     except _BROKEN as error:
         cause = f"it lacks {error}" if isinstance(error, KeyError) else str(error).rstrip(".")
         cause = cause[:200] or "it ends too soon"

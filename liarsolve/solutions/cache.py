@@ -59,12 +59,12 @@ def cached_round(
             raise
         if best is None or solved.exploitability <= best.exploitability:
             store(solved)
-            return solved
+            return dataclasses.replace(solved, _from_cache=best is not None)
         best = dataclasses.replace(best, stop_reason=solved.stop_reason, _repeatable=False)
     else:
         same_run = best._repeatable and (best.target, best.stop_reason) == (limits.target, "target")
         best = dataclasses.replace(best, stop_reason="target", _repeatable=same_run)
-    best = dataclasses.replace(best, target=limits.target)
+    best = dataclasses.replace(best, target=limits.target, _from_cache=True)
     if checkpoint:
         best.save(checkpoint)
     return best

@@ -47,6 +47,8 @@ class Solution:
     """The liarsolve that made it."""
     _repeatable: bool = False
     """Whether it came from one run, with this target and all the memory that it wanted."""
+    _from_cache: bool = False
+    """Whether it was found in the cache, or went on from one that was. No file holds this."""
     _certificate: Certificate
     _snapshots: tuple[Snapshot, ...]
     _payoffs: Row | None = field(default=None)

@@ -28,11 +28,12 @@ def advise(
     target: float = DEFAULT_TARGET,
     threads: int | None = None,
     progress: "bool | Watcher" = False,
+    cache: bool = True,
 ) -> "Advice":
     """Advice for the player in turn, to win the "round" or the "match", within `max_seconds`.
 
-    The round is kept in the user's cache, and each call goes on solving it until it meets `target`.
-    `dice` may be the referee's `Round`, which brings its history.
+    With `cache` the round is kept in the user's cache folder, and each call goes on solving it
+    until it meets `target`. `dice` may be the referee's `Round`, which brings its history.
     """
     began, rules = time.monotonic(), as_rules(rules)
     if goal not in ("round", "match"):
@@ -60,6 +61,6 @@ def advise(
 
     # Certifying, saving and answering come after the solve's own limit.
     solving = max(0.9 * left() - 2 * RESOLVE_SECONDS, 0.4 * left())
-    solution, goal_met = prepare(start, goal, replace(limits, seconds=solving), progress)
+    solution, goal_met = prepare(start, goal, replace(limits, seconds=solving), progress, cache)
     resolving = min(left() / 2, RESOLVE_SECONDS) if solution.converged else left() / 2
     return advise_from(solution, held, bids, resolving, threads)._asked_for(goal, goal_met)

@@ -9,19 +9,21 @@ from liarsolve.matches.solve import match_payoffs
 from liarsolve.solutions.cache import cached_round
 from liarsolve.solutions.progress import Watcher
 from liarsolve.solutions.solution import Solution
+from liarsolve.solutions.solve import solve_round
 from liarsolve.solver.search import Limits
 
 
 def prepare(
-    start: Round, goal: str, limits: Limits, progress: bool | Watcher
+    start: Round, goal: str, limits: Limits, progress: bool | Watcher, cache: bool = True
 ) -> tuple[Solution, bool]:
     """The solution, and whether it plays for the goal: a match needs all its later rounds."""
     began, payoffs, goal_met = time.monotonic(), None, True
     if goal == "match":
         try:
-            payoffs = match_payoffs(start.rules, start, max_seconds=limits.seconds / 2)
+            payoffs = match_payoffs(start.rules, start, max_seconds=limits.seconds / 2, cache=cache)
         except LimitError:
             goal_met = False
     left = replace(limits, seconds=max(began + limits.seconds - time.monotonic(), 0.01))
-    solved = cached_round(start.in_force, start.cups, left, payoffs=payoffs, progress=progress)
+    solve = cached_round if cache else solve_round
+    solved = solve(start.in_force, start.cups, left, payoffs=payoffs, progress=progress)
     return solved, goal_met

@@ -27,8 +27,8 @@ from liarsolve.solutions.defaults import DEFAULT_TARGET
 from liarsolve.solutions.file import load
 from liarsolve.solutions.limits import read_limits
 from liarsolve.solutions.policies import Policy
+from liarsolve.solutions.request import solve
 from liarsolve.solutions.solution import Solution
-from liarsolve.solutions.solve import solve
 from liarsolve.solutions.table_file import Table, read_table
 from liarsolve.solver.certificate import best_response
 from liarsolve.solver.game import Game, compile_game

@@ -1,0 +1,69 @@
+"""`solve`: read what is asked for, and refuse too large a round before the solver loads."""
+
+import os
+from typing import TYPE_CHECKING
+
+from liarsolve.files import check_target
+from liarsolve.game import RulesLike, as_rules
+from liarsolve.game.notation import DiceLike, read_dice
+from liarsolve.game.solvable import check_size
+from liarsolve.solutions.defaults import DEFAULT_TARGET
+
+if TYPE_CHECKING:
+    from liarsolve.solutions.locks import LockLike
+    from liarsolve.solutions.progress import Watcher
+    from liarsolve.solutions.solution import Solution
+
+
+def solve(
+    rules: RulesLike,
+    dice: DiceLike,
+    *,
+    target: float = DEFAULT_TARGET,
+    max_seconds: float | None = None,
+    max_iterations: int | None = None,
+    max_memory: int | str | None = None,
+    threads: int | None = None,
+    resume: "Solution | str | os.PathLike[str] | None" = None,
+    checkpoint: str | os.PathLike[str] | None = None,
+    progress: "bool | Watcher" = False,
+    cache: bool = False,
+    lock: "LockLike | None" = None,
+) -> "Solution":
+    """Solve one round until its exploitability is at most `target`, or a limit is met.
+
+    `max_memory` is in bytes, or text such as "2GB". `resume` goes on from an earlier solution or
+    its file, and `checkpoint` is a file to keep the best solution so far in. `progress` shows a
+    bar on standard error, or is a function to call with each `Progress`. On Ctrl-C this raises
+    `Interrupted`, a KeyboardInterrupt that carries the solution so far. With `cache`, and nothing
+    to `resume`, the round is looked for in the user's cache folder and kept there.
+
+    `lock` fixes the play at some histories, as in {"opening": "honest"}, and the rest is solved
+    around it. Such a round is never cached.
+    """
+    rules, cups = as_rules(rules), read_dice(dice)
+    check_size(rules, cups)
+
+    # These wait for Numba.
+    from liarsolve.solutions.cache import cached_round
+    from liarsolve.solutions.file import load
+    from liarsolve.solutions.limits import read_limits
+    from liarsolve.solutions.locks import read_locks
+    from liarsolve.solutions.solution import Solution
+    from liarsolve.solutions.solve import solve_round
+
+    limits = read_limits(target, max_seconds, max_iterations, max_memory, threads)
+    path = None if checkpoint is None else check_target(checkpoint)
+    if cache and resume is None and lock is None:
+        return cached_round(rules, cups, limits, checkpoint=path, progress=progress)
+    earlier = resume if resume is None or isinstance(resume, Solution) else load(resume)
+    return solve_round(
+        rules,
+        cups,
+        limits,
+        payoffs=None if earlier is None else earlier._payoffs,
+        locks=None if lock is None else read_locks(rules, cups, lock, earlier),
+        earlier=earlier,
+        checkpoint=path,
+        progress=progress,
+    )
