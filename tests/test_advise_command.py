@@ -111,3 +111,10 @@ def test_without_the_cache_nothing_is_written(cli, cache_folder, goal):
     assert not list(cache_folder.iterdir())
     cli(*ask, "--target", 0.1)
     assert list(cache_folder.rglob("*.liar"))
+
+
+def test_a_shortlist_takes_a_number_of_rows():
+    advice = ls.advise("chuiniu", "2v1", "1 2", target=0.1)
+    assert len(advice.shortlist(len(advice))) == len(advice)
+    with pytest.raises(ls.InputError, match="rows must be"):
+        advice.shortlist("all")

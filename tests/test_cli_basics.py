@@ -75,6 +75,8 @@ def test_a_chance_is_never_rounded_to_a_certainty(cli):
         ("cite --check", "Name its file"),
         ("solve chuiniu 5v5 --out table.csv", "liarsolve export round.liar --out table.csv"),
         ("solve chuiniu 5v5 --out ~nobody-at-all/round.liar --resume", "no folder"),
+        ("solve chuiniu 5v5 --out range.png", "liarsolve chart round.liar --out range.png"),
+        ("odds chuiniu 3x3 --unseen -1", "unseen dice must be 0 or more"),
         ("evaluate chuiniu 5v5 honest --out counter.JSON", "saves a solution file"),
     ],
 )

@@ -159,7 +159,7 @@ def test_a_total_is_refused_only_where_the_split_matters():
         ("3x3", [1.0, 2], [5], "not a face"),
         ("3x3", [1, 2], [5.0], "Cannot read the cups"),
         ("3x3", [1, 2], True, "Cannot read the cups"),
-        ("3x3", None, -1, "Cannot read the cups"),
+        ("3x3", None, -1, "0 or more"),
         ("3x3", None, None, "Cannot read the cups"),
         ("3x3", None, [], "no dice"),
         ("3x3", None, 10**9, "at most"),

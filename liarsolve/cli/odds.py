@@ -21,7 +21,7 @@ from liarsolve.cli.options import (
 )
 from liarsolve.cli.output import note, say, say_json, say_table
 from liarsolve.errors import InputError
-from liarsolve.game.bids import ENS, SUM, Bid
+from liarsolve.game.bids import ENS, SUM, Bid, bid_flag
 from liarsolve.game.hands import Hand
 from liarsolve.game.notation import in_words, read_hand, show_face, show_hand
 from liarsolve.game.rules import Rules
@@ -108,7 +108,7 @@ def _say_grid(rules: Rules, chances: dict[Bid, Fraction], corner: str) -> None:
     columns = {}
     for bid, chance in chances.items():
         face = {ENS: "ens", SUM: "sum"}.get(bid.face) or f"x{show_face(rules, bid.face)}"
-        columns[bid.zhai, bid.face] = column = face + bid.flag
+        columns[bid.zhai, bid.face] = column = face + bid_flag(bid)
         grid[bid.count][column] = percent(chance, 2)
     names = [columns[key] for key in sorted(columns)]
     lines = ([count, *(grid[count].get(column, "") for column in names)] for count in sorted(grid))

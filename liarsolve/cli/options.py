@@ -80,13 +80,15 @@ def read_unseen(others: str | None, unseen: int | None) -> str | int:
 
 
 def check_solution_name(out: Path | None) -> None:
-    """Refuse to save a solution under a name that promises a table."""
+    """Refuse to save a solution under a name that promises a table or a picture."""
+    from liarsolve.reports.charts.pictures import PICTURE_WRITERS
     from liarsolve.reports.export import TABLE_WRITERS
 
-    if out and out.suffix.lower() in TABLE_WRITERS:
+    if out and (suffix := out.suffix.lower()) in {*TABLE_WRITERS, *PICTURE_WRITERS}:
+        command = "export" if suffix in TABLE_WRITERS else "chart"
         raise InputError(
             f"--out saves a solution file, not {out.suffix}. Name it round.liar, say, and then "
-            f"run: liarsolve export round.liar --out {out}"
+            f"run: liarsolve {command} round.liar --out {out}"
         )
 
 

@@ -28,21 +28,22 @@ class Bid:
             return f"sum {self.count}"
         if self.face == ENS:
             return f"{self.count} ens"
-        return f"{self.count}x{self.face}{self.flag}"
+        return f"{self.count}x{self.face}{bid_flag(self)}"
 
     def __repr__(self) -> str:
         face = "ENS" if self.face == ENS else "SUM" if self.face == SUM else repr(self.face)
         return f"Bid({self.count!r}, {face}{', zhai=True' if self.zhai else ''})"
 
-    @property
-    def flag(self) -> str:
-        """What follows the face in the bid's text."""
-        return " zhai" if self.zhai else " fei" if self.fei else ""
 
-    def following(self, last: "Bid | None") -> "Bid":
-        """The same bid, marked fei if it leaves zhai after `last`."""
-        fei = last is not None and last.zhai and not self.zhai
-        return self if fei == self.fei else Bid(self.count, self.face, self.zhai, fei=fei)
+def bid_flag(bid: Bid) -> str:
+    """What follows the face in the bid's text."""
+    return " zhai" if bid.zhai else " fei" if bid.fei else ""
+
+
+def following(bid: Bid, last: Bid | None) -> Bid:
+    """The same bid, marked fei if it leaves zhai after `last`."""
+    fei = last is not None and last.zhai and not bid.zhai
+    return bid if fei == bid.fei else Bid(bid.count, bid.face, bid.zhai, fei=fei)
 
 
 class Call(Enum):

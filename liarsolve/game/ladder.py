@@ -2,7 +2,7 @@
 
 from functools import lru_cache
 
-from liarsolve.game.bids import CALL, ENS, EXACT, SUM, Action, Bid, Call
+from liarsolve.game.bids import CALL, ENS, EXACT, SUM, Action, Bid, Call, following
 from liarsolve.game.hands import top_share
 from liarsolve.game.rules import Rules, wilds_double
 
@@ -48,7 +48,7 @@ class Ladder:
         if last is None:
             return tuple(bid for bid in self.bids if not self._opening_fault(bid))
         higher = self.bids[self.index[last] + 1 :]
-        raises = (bid.following(last) for bid in higher if not self.fault(seat, last, bid))
+        raises = (following(bid, last) for bid in higher if not self.fault(seat, last, bid))
         return (*raises, *self.calls)
 
     def fault(self, seat: int, last: Bid | None, bid: Bid) -> str | None:

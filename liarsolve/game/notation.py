@@ -10,7 +10,7 @@ from typing import Any, TypeAlias
 
 from liarsolve.errors import IllegalMoveError, LimitError, NotationError, quote
 from liarsolve.game import words
-from liarsolve.game.bids import ENS, EXACT, SUM, Action, Bid, Call
+from liarsolve.game.bids import ENS, EXACT, SUM, Action, Bid, Call, bid_flag, following
 from liarsolve.game.hands import Hand
 from liarsolve.game.ladder import ladder
 from liarsolve.game.limits import MAX_DICE, MAX_PLAYERS
@@ -107,7 +107,7 @@ def read_action(
         return action
     if not isinstance(action, Bid):
         raise NotationError(f"Cannot read the bid {quote(action)}. Write '5x3' or Bid(5, 3).")
-    return _checked(rules, action, lowest).following(last)
+    return following(_checked(rules, action, lowest), last)
 
 
 def read_history(rules: Rules, dice: tuple[int, ...], history: HistoryLike) -> tuple[Bid, ...]:
@@ -165,7 +165,7 @@ def show_hand(rules: Rules, hand: Hand) -> str:
 def show_history(history: Iterable[Bid]) -> str:
     """Bids as "5 ens, 5x4", which `read_history` reads back: a bid that leaves zhai says fei."""
     bids = list(history)
-    return ", ".join(str(b.following(last)) for last, b in zip([None, *bids], bids, strict=False))
+    return ", ".join(str(following(b, last)) for last, b in zip([None, *bids], bids, strict=False))
 
 
 def face_in_words(rules: Rules, face: int, count: int = 2) -> str:
@@ -186,7 +186,7 @@ def in_words(rules: Rules, action: Action) -> str:
     count = words.NAMES.get(action.count, action.count)
     if action.face == ENS:
         return f"{count} of a kind"
-    return f"{count} {face_in_words(rules, action.face, action.count)}{action.flag}"
+    return f"{count} {face_in_words(rules, action.face, action.count)}{bid_flag(action)}"
 
 
 def _tidy(text: str) -> str:

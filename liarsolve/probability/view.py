@@ -6,7 +6,7 @@ from itertools import accumulate
 from numbers import Integral
 from typing import TypeAlias
 
-from liarsolve.errors import InputError
+from liarsolve.errors import InputError, quote
 from liarsolve.game.bids import ENS, SUM, Bid
 from liarsolve.game.hands import Hand, share, top_share, true_count
 from liarsolve.game.notation import DiceLike, check_dice, read_dice
@@ -22,6 +22,8 @@ def read_others(
 ) -> tuple[int, ...]:
     """The unseen cups. A total stands as one cup, unless its split could change the answer."""
     is_total = isinstance(others, Integral)
+    if isinstance(others, Integral) and int(others) < 0:
+        raise InputError(f"The unseen dice must be 0 or more, not {quote(others)}.")
     listed = read_dice([others] if is_total else others, empty=True, players=0)  # type: ignore[arg-type, list-item]
     cups = tuple(cup for cup in listed if cup)
     total = sum(cups)

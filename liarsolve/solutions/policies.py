@@ -5,7 +5,7 @@ from collections.abc import Callable, Mapping
 from typing import Any, TypeAlias
 
 from liarsolve.errors import InputError, quote
-from liarsolve.game.bids import Action, Bid
+from liarsolve.game.bids import Action, Bid, following
 from liarsolve.game.hands import Hand, all_hands
 from liarsolve.game.ladder import Ladder
 from liarsolve.game.notation import check_bid, read_action, show_hand, show_history
@@ -23,7 +23,7 @@ class Turn:
         self.ladder, self.history, self.seat = ladder, history, len(history) % len(ladder.dice)
         self.hands = all_hands(ladder.rules.sides, ladder.dice[self.seat])
         bids = [ladder.bids[number] for number in history]
-        self.bids = tuple(map(Bid.following, bids, [None, *bids]))
+        self.bids = tuple(map(following, bids, [None, *bids]))
         self.last = self.bids[-1] if history else None
         self.legal = ladder.legal(self.seat, self.last)
         self._numbers: dict[object, int] = {}

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
-from liarsolve.game.bids import CALL, Action, Bid
+from liarsolve.game.bids import CALL, Action, Bid, following
 from liarsolve.game.hands import Hand, all_hands
 from liarsolve.game.ladder import Ladder
 from liarsolve.lanes import Row
@@ -99,7 +99,7 @@ class Spot:
         reach[self.seat, : len(self.hands)] *= self.policy.get(bid, 0)
         pairs = zip(self.profile.plans, self.nodes, strict=True)
         nodes = tuple(next_node(plan, node, number) for plan, node in pairs)
-        return Spot(self.profile, (*self.history, bid.following(self.last)), nodes, reach)
+        return Spot(self.profile, (*self.history, following(bid, self.last)), nodes, reach)
 
     def answered_as(self, bid: Bid) -> Bid | None:
         """The bid as which the next seat answers this one; None if it is simply called."""
@@ -135,4 +135,4 @@ class Spot:
         return worth[: len(self.hands)] / (others or np.nan)
 
     def _spoken(self, action: Action) -> Action:
-        return action.following(self.last) if isinstance(action, Bid) else action
+        return following(action, self.last) if isinstance(action, Bid) else action

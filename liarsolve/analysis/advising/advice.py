@@ -3,9 +3,11 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from fractions import Fraction
+from numbers import Integral
 from typing import Any, overload
 
 from liarsolve.analysis.advising.beliefs import Belief
+from liarsolve.errors import InputError, quote
 from liarsolve.game import Rules
 from liarsolve.game.bids import Action, Bid
 from liarsolve.game.hands import Hand
@@ -96,6 +98,8 @@ class Advice(Sequence[Choice]):
 
     def shortlist(self, rows: int) -> list[Choice]:
         """The actions in use and the calls, then the best of the rest until there are `rows`."""
+        if not isinstance(rows, Integral):
+            raise InputError(f"rows must be a whole number, not {quote(rows)}.")
         kept = [c for c in self if c.frequency >= SELDOM or not isinstance(c.action, Bid)]
         rest = sorted((c for c in self if c not in kept), key=lambda choice: -choice.value)
         kept += rest[: max(rows - len(kept), 0)]

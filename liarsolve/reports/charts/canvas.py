@@ -22,7 +22,7 @@ from matplotlib.transforms import Affine2D
 
 from liarsolve.files import atomic_write
 from liarsolve.game import Rules
-from liarsolve.game.bids import ENS, Action, Bid
+from liarsolve.game.bids import ENS, Action, Bid, bid_flag
 from liarsolve.game.ladder import is_sum_round
 from liarsolve.reports.charts.marks import mark
 from liarsolve.reports.charts.outlines import BODY, FONT_SIZE, font, outline
@@ -74,7 +74,7 @@ class _ScaledText(Text):
 def spoken(action: Action) -> Phrase:
     """An action, with a die for its face."""
     if isinstance(action, Bid) and action.face > ENS:
-        return [str(action.count), action.face, *filter(None, [action.flag])]
+        return [str(action.count), action.face, *filter(None, [bid_flag(action)])]
     return [str(action)]
 
 

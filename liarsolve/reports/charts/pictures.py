@@ -12,12 +12,12 @@ if TYPE_CHECKING:
 
 def check_picture(path: str | os.PathLike[str]) -> None:
     """Refuse a picture that cannot be written, before it is drawn."""
-    writer_for(_WRITERS, path)
+    writer_for(PICTURE_WRITERS, path)
 
 
 def save_chart(figure: "Figure", path: str | os.PathLike[str]) -> None:
     """Write a figure, atomically."""
-    write = writer_for(_WRITERS, path)
+    write = writer_for(PICTURE_WRITERS, path)
     with atomic_write(path, "wb") as file:
         write(figure, file)
 
@@ -34,4 +34,4 @@ def _pdf(figure: "Figure", file: IO[bytes]) -> None:
     figure.savefig(file, format="pdf", metadata={"CreationDate": None})
 
 
-_WRITERS = {".png": _png, ".svg": _svg, ".pdf": _pdf}
+PICTURE_WRITERS = {".png": _png, ".svg": _svg, ".pdf": _pdf}

@@ -11,7 +11,7 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
 from liarsolve.analysis.likely import likely_spots
-from liarsolve.game.bids import SUM, Action, Bid
+from liarsolve.game.bids import SUM, Action, Bid, following
 from liarsolve.game.hands import is_staircase, true_count
 from liarsolve.game.notation import HistoryLike, show_history
 from liarsolve.lanes import Row
@@ -137,7 +137,7 @@ def _pooled(start: Spot, seat: int | None) -> dict[Bid, Row]:
     for spot in islice(likely_spots(start, 1e-7), MOST_SPOTS):
         if spot.last is None or strayed[spot.seat] or seat not in (None, spot.seat):
             continue
-        bid, own = spot.last.following(None), spot.reach[spot.seat, : len(spot.hands)]
+        bid, own = following(spot.last, None), spot.reach[spot.seat, : len(spot.hands)]
         if (key := (spot.seat, bid)) not in matching:
             matching[key] = np.array([true_count(steps.rules, [hand], bid) for hand in spot.hands])
         weight = own * spot.chance / own.sum()
@@ -147,7 +147,7 @@ def _pooled(start: Spot, seat: int | None) -> dict[Bid, Row]:
 
 
 def _after(last: Bid, action: Action) -> Action:
-    return action.following(last) if isinstance(action, Bid) else action
+    return following(action, last) if isinstance(action, Bid) else action
 
 
 def _call_first(cell: list[ReplyRow]) -> list[ReplyRow]:

@@ -18,7 +18,7 @@ from liarsolve.analysis.sheets.cheat_sheet import (
 )
 from liarsolve.analysis.sheets.draft import cheat_sheet
 from liarsolve.game import Rules
-from liarsolve.game.bids import CALL, EXACT, SUM, Bid
+from liarsolve.game.bids import CALL, EXACT, SUM, Bid, bid_flag
 from liarsolve.game.ladder import ladder
 from liarsolve.reports.charts.canvas import Canvas, Phrase, spoken, width_of
 from liarsolve.reports.charts.captions import dice_count, round_name, solution_note
@@ -166,6 +166,6 @@ def _row(page: Canvas, name: Phrase, strips: Strips, columns: list[int], pitch: 
 def _label(move: Move) -> Phrase:
     if isinstance(move, Switch):
         return [f"S{move.needs or ''}"]
-    if isinstance(move, Bid) and move.flag:
-        return [*spoken(move)[:2], move.flag[1].upper()]
+    if isinstance(move, Bid) and bid_flag(move):
+        return [*spoken(move)[:2], bid_flag(move)[1].upper()]
     return spoken(move)
