@@ -10,7 +10,6 @@ from liarsolve.solver.store import Store
 from liarsolve.solver.survey import WISHES
 
 SPROUTS = 5000  # the hands' worth of nodes that even the smallest tree may gain in a round
-DROP = 0.3  # an idle action goes if, without it, less than this share of the bar would leak
 EASE = 0.7  # what becomes of the bars when the error has stopped falling
 LEAST_EASING = 0.01
 
@@ -23,7 +22,7 @@ class Gardener:
     ) -> None:
         roles = [schedule.role(seat, hero) for seat in range(len(game.widths))]
         self._bars = np.array([role.bar * (1 + role.wariness * room) for role in roles])
-        self._game, self._rate, self._most = game, schedule.rate, most
+        self._game, self._schedule, self._most = game, schedule, most
         self._earlier_error = 1.0
         self.easing = easing
         """The share that is left of the schedule's bars."""
@@ -43,11 +42,12 @@ class Gardener:
         bars, actors = self._bars * self.easing * error, game.turns[store.outline.depth[nodes]]
         merit = notes.gains[nodes] / bars[actors[:, None], notes.wishes[nodes]]
         merit[actors == barred] = 0
-        room = int(len(nodes) * self._rate + SPROUTS / game.priors.shape[1])
+        room = int(len(nodes) * self._schedule.rate + SPROUTS / game.priors.shape[1])
         self.full |= len(nodes) + room > self._most
         used = self._grant(store, merit.ravel(), min(room, self._most - len(nodes)))
 
-        spare = notes.deters[nodes] <= DROP * bars[actors - 1, store.tree.action[nodes]]
+        earned = bars[actors - 1, store.tree.action[nodes]]
+        spare = notes.deters[nodes] <= self._schedule.drop * earned
         prune(store.tree, nodes[spare & (nodes != keep)], len(game.counts))
         store.tidy(used)
 

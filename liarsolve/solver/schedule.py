@@ -42,18 +42,25 @@ class Schedule:
     """Later, this share of the iterations so far."""
     rate: float = 0.1
     """The most that a tree grows in a round."""
-    gate: float = 0.34
-    """A hero gets new bids only while its exploiter gains less than this share of the error."""
+    drop: float = 0.3
+    """An idle action goes if, without it, less than this share of the bar would leak."""
 
     def role(self, seat: int, hero: int | None) -> Role:
         return self.roles[seat != hero]
 
+    def gate(self, error: float, target: float) -> float:
+        """A hero gets new bids only while its exploiter gains less than this.
+
+        Near the target, mending the leaks of the bids that it has is the quicker way there.
+        """
+        return error * (0.18 if error < 1.35 * target else 0.45)
+
 
 # Each of a hero's bids opens a whole game to its exploiter, who should find new leaks quickly.
-HERO = Role(memory=1.55, grudge=0.9, fee=0.3, bar=1e-3, wariness=0.8, curiosity=0.035, used=2e-3)
-EXPLOITER = Role(memory=0.8, grudge=0.55, bar=3.3e-5, used=1.5e-4)
+HERO = Role(memory=1.6, grudge=0.95, fee=0.25, bar=9e-4, wariness=1.1, curiosity=0.02, used=3e-3)
+EXPLOITER = Role(memory=0.85, grudge=0.6, bar=2.6e-5, used=2.5e-4)
 
-DUEL = Schedule((HERO, EXPLOITER), recency=18.0, every=8, rate=0.13)
+DUEL = Schedule((HERO, EXPLOITER), recency=15.0, wake=4, every=8, stretch=0.013, rate=0.5, drop=0.08)
 """For one of two seats against its exploiter."""
 COMPANY = Schedule((Role(memory=1.25),) * 2, recency=8.0, optimistic=True)
 """For three or more seats in one tree."""

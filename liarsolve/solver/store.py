@@ -58,7 +58,7 @@ class Store:
     def tidy(self, used: int) -> None:
         """Take stock after the tree was edited, and make room for the next growth."""
         self.used, self.outline = used, outline(self.tree)
-        if used + len(self.nodes) // 4 + 200 > len(self.tree.parent):
+        if used + len(self.nodes) // 2 + 200 > len(self.tree.parent):
             nodes, kept = self.nodes, self._kept()
             self._allocate(packed(self.tree, nodes))
             for new in self._kept():

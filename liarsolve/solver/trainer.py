@@ -141,7 +141,7 @@ class Trainer:
         if self.hero is not None:
             plan = Plan(self.store.tree, self.store.notes.weights, self.store.notes.answers)
             gains = within - self._oracle.values([plan, plan])
-            self.sound = gains[1 - self.hero] <= self._schedule.gate * self.error
+            self.sound = gains[1 - self.hero] <= self._schedule.gate(self.error, target)
 
     def _publish(self) -> None:
         store = self.store
