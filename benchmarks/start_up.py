@@ -3,6 +3,7 @@
 import json
 import os
 import signal
+import statistics
 import subprocess
 import sys
 import tempfile
@@ -11,6 +12,7 @@ from collections.abc import Iterator
 
 from odds import best, run
 
+RUNS = 7
 SOLVE = """
 import json, resource, liarsolve as ls
 ls.solve("chuiniu", "2v1")
@@ -32,14 +34,15 @@ def measure() -> Iterator[tuple[str, str]]:
         f"{best(lambda: run('-c', 'import liarsolve')):.2f} s",
     )
     yield "first `liarsolve solve chuiniu 2v2`, compiling included", f"{first_solve():.0f} s"
-    runs = [json.loads(run("-c", SOLVE.format(threads=threads))) for threads in [1, 2] * 3]
+    runs = [json.loads(run("-c", SOLVE.format(threads=threads))) for threads in [1, 2] * RUNS]
     if len({checksum for *_, checksum in runs}) > 1:
         raise AssertionError("The solution depends on the number of threads.")
-    one, two = (min(seconds for seconds, *_ in runs[start::2]) for start in (0, 1))
-    yield (
-        "chuiniu 5v5 to 0.005 on one thread, and on two",
-        f"{one:.1f} s, {two:.1f} s: {one / two:.2f} times",
-    )
+    for name, pick in ("best", min), ("median", statistics.median):
+        one, two = (pick(seconds for seconds, *_ in runs[start::2]) for start in (0, 1))
+        yield (
+            f"chuiniu 5v5 to 0.005 on one thread, and on two: the {name} of {RUNS}",
+            f"{one:.2f} s, {two:.2f} s: {one / two:.2f} times",
+        )
     yield "its peak memory, whole process", f"{max(kib for _, kib, _ in runs) * 1024 / 1e6:.0f} MB"
     yield "Ctrl-C after 10 s at 5v5, until a certified solution", f"{interrupt():.2f} s"
 

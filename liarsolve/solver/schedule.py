@@ -64,5 +64,5 @@ DUEL = Schedule((HERO, EXPLOITER), recency=15.0, wake=4, every=8, stretch=0.013,
 """For one of two seats against its exploiter."""
 COMPANY = Schedule((Role(memory=1.25),) * 2, recency=8.0, optimistic=True)
 """For three or more seats in one tree."""
-NARROW = Schedule((Role(memory=1.5),) * 2, recency=3.0, every=50, stretch=0.1, rate=0.0)
+NARROW = Schedule((Role(memory=1.5),) * 2, recency=3.0, every=30, stretch=0.1, rate=0.0)
 """For two seats in a whole tree."""
