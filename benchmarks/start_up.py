@@ -9,6 +9,7 @@ import sys
 import tempfile
 import time
 from collections.abc import Iterator
+from concurrent.futures import ThreadPoolExecutor
 
 from odds import best, run
 
@@ -34,17 +35,32 @@ def measure() -> Iterator[tuple[str, str]]:
         f"{best(lambda: run('-c', 'import liarsolve')):.2f} s",
     )
     yield "first `liarsolve solve chuiniu 2v2`, compiling included", f"{first_solve():.0f} s"
-    runs = [json.loads(run("-c", SOLVE.format(threads=threads))) for threads in [1, 2] * RUNS]
-    if len({checksum for *_, checksum in runs}) > 1:
+    alone, shared, apart = zip(
+        *((solve(1), solve(2), two_apart()) for _ in range(RUNS)), strict=True
+    )
+    if len({checksum for *_, checksum in alone + shared}) > 1:
         raise AssertionError("The solution depends on the number of threads.")
     for name, pick in ("best", min), ("median", statistics.median):
-        one, two = (pick(seconds for seconds, *_ in runs[start::2]) for start in (0, 1))
+        one, two = (pick(seconds for seconds, *_ in runs) for runs in (alone, shared))
         yield (
             f"chuiniu 5v5 to 0.005 on one thread, and on two: the {name} of {RUNS}",
-            f"{one:.2f} s, {two:.2f} s: {one / two:.2f} times",
+            f"{one:.2f} s, {two:.2f} s: {one / two:.2f} times "
+            f"(two separate processes: {2 * one / pick(apart):.2f})",
         )
-    yield "its peak memory, whole process", f"{max(kib for _, kib, _ in runs) * 1024 / 1e6:.0f} MB"
+    peak = max(kib for _, kib, _ in alone + shared)
+    yield "its peak memory, whole process", f"{peak * 1024 / 1e6:.0f} MB"
     yield "Ctrl-C after 10 s at 5v5, until a certified solution", f"{interrupt():.2f} s"
+
+
+def solve(threads: int) -> tuple[float, int, str]:
+    """The seconds, the peak memory in KiB, and the checksum."""
+    return tuple(json.loads(run("-c", SOLVE.format(threads=threads))))
+
+
+def two_apart() -> float:
+    """The time for two solves that share nothing, which shows what two cores can give here."""
+    with ThreadPoolExecutor(2) as pool:
+        return max(seconds for seconds, *_ in pool.map(solve, [1, 1]))
 
 
 def first_solve() -> float:
