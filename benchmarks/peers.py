@@ -1,6 +1,7 @@
 """OpenSpiel's default liar's dice, solved to one exploitability by us and by two peers.
 
-A peer's time leaves out its set-up and the measuring of its error. Ours includes both.
+A peer's time leaves out its set-up and the measuring of its error. Ours includes both. A shared
+machine's speed drifts, so we are timed all through the peer's run and not just before it.
 """
 
 import contextlib
@@ -18,19 +19,21 @@ import liarsolve as ls
 TARGET = 0.001
 
 
-def measure() -> Iterator[tuple[str, str, str]]:
+def measure() -> Iterator[tuple[str, ...]]:
     import pyspiel
 
     game = pyspiel.load_game("liars_dice")
-    runs = timeit.repeat(lambda: ls.solve("openspiel", "1v1", target=TARGET), number=1, repeat=9)
-    ours, solution = statistics.median(runs), ls.solve("openspiel", "1v1", target=TARGET)
+    solution = solve()
     judged = pyspiel.exploitability(game, as_table(solution))
     if abs(judged - solution.exploitability) > 1e-9 or judged > TARGET:
         raise AssertionError(f"OpenSpiel finds {judged}, and we {solution.exploitability}")
-    yield "liarsolve", f"{ours * 1000:.0f} ms", f"OpenSpiel's `exploitability` agrees: {judged:.6f}"
     for name, peer in ("OpenSpiel, C++ CFR+", open_spiel), ("LiteEFG, DCFR", lite_efg):
-        seconds = converge(*peer(game))
-        yield name, f"{seconds:.1f} s", f"{seconds / ours:,.0f} times"
+        theirs, ours = race(*peer(game))
+        yield name, f"{theirs:.1f} s", f"{ours * 1000:.0f} ms", f"{theirs / ours:,.0f} times"
+
+
+def solve() -> ls.Solution:
+    return ls.solve("openspiel", "1v1", target=TARGET)
 
 
 def as_table(solution: ls.Solution) -> object:
@@ -39,19 +42,20 @@ def as_table(solution: ls.Solution) -> object:
     return python_policy_to_pyspiel_policy(ls.to_openspiel(solution).to_tabular())
 
 
-def converge(iterate: Callable[[], object], error: Callable[[], float]) -> float:
-    """The seconds of iterating, up to the last measurement that still missed the target."""
-    seconds, rounds = 0.0, 0
+def race(iterate: Callable[[], object], error: Callable[[], float]) -> tuple[float, float]:
+    """The peer's seconds up to the last measurement that missed the target, and our mean."""
+    seconds, rounds, ours = 0.0, 0, []
     while True:
         began = time.perf_counter()
         for _ in range(10):
             iterate()
         took = time.perf_counter() - began
         rounds += 1
+        ours += timeit.repeat(solve, number=1, repeat=3)
         # Measuring is slower than iterating, and neither peer is near after 100 iterations.
         if rounds >= 10 and error() <= TARGET:
             assert rounds > 10, "measure sooner"
-            return seconds
+            return seconds, statistics.mean(ours)
         seconds += took
 
 

@@ -30,7 +30,7 @@ SECTIONS: dict[str, tuple[tuple[str, ...], Callable[[], Rows]]] = {
     "pairs": (("rounds", "target", "mean", "slowest", "never reached it"), rounds.every_pair),
     "tables": (("rounds", "target", "mean", "slowest", "never reached it"), rounds.every_table),
     "values": (("round", "opener's value", "exploitability"), rounds.values),
-    "peers": (("solver", "time", "against ours"), peers.measure),
+    "peers": (("peer", "its time", "ours", "ratio"), peers.measure),
     "start-up": (("figure", "measured"), start_up.measure),
     "kernels": (("figure", "measured"), kernels.measure),
     "odds": (("figure", "ours", "peer or target"), odds.measure),

@@ -15,10 +15,12 @@ from odds import best, run
 
 RUNS = 7
 SOLVE = """
-import json, resource, liarsolve as ls
+import json, re, liarsolve as ls
 ls.solve("chuiniu", "2v1")
 s = ls.solve("chuiniu", "5v5", threads={threads})
-print(json.dumps([s.seconds, resource.getrusage(resource.RUSAGE_SELF).ru_maxrss, s.checksum]))
+# Not getrusage, whose peak starts at that of the parent process.
+peak = re.search("VmHWM:(.*)kB", open("/proc/self/status").read())[1]
+print(json.dumps([s.seconds, int(peak), s.checksum]))
 """
 INTERRUPT = """
 import liarsolve as ls
