@@ -5,14 +5,15 @@ The pictures go to the current folder, so run this from docs/images to redraw th
 
 import liarsolve as ls
 
-solution = ls.solve("taenkeboks", "3v3", target=0.01, max_seconds=20)
+match = ls.solve_match("taenkeboks", "2v2")
+solution = ls.solve("taenkeboks", "3v3", max_seconds=20)
 charts = {
     "range": ls.chart(solution, history="3 ens"),
     "reply": ls.chart(solution, "reply"),
     "sheet": ls.chart(solution, "sheet"),
     "error": ls.chart(solution, "error"),
     "odds": ls.chart(ls.odds_table("taenkeboks", hand="1 3 3", others=[3])),
-    "match": ls.chart(ls.solve_match("taenkeboks", "2v2")),
+    "match": ls.chart(match),
 }
 for name, figure in charts.items():
     figure.savefig(f"{name}.png", dpi=90)

@@ -33,7 +33,8 @@ _register("numba:compile", _WATCH)
 
 def clock() -> float:
     """Seconds, on a clock that stands still while any thread compiles."""
-    return next(iter(_WATCH.stopped_at), time.monotonic() - _WATCH.lost)
+    stopped = _WATCH.stopped_at[:1]  # a copy, since another thread may finish meanwhile
+    return stopped[0] if stopped else time.monotonic() - _WATCH.lost
 
 
 @contextlib.contextmanager
