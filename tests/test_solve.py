@@ -4,6 +4,7 @@ import multiprocessing
 import pickle
 import subprocess
 import sys
+import tracemalloc
 from concurrent.futures import ProcessPoolExecutor, ThreadPoolExecutor
 from decimal import Decimal
 from fractions import Fraction
@@ -107,6 +108,18 @@ def test_a_solve_says_why_it_fell_short(impatient, reason, rules, dice, limit):
     assert (solution.stop_reason, solution.converged) == (reason, False)
     assert solution.iterations <= limit.get("max_iterations", np.inf)
     assert solution.verify().exploitability == pytest.approx(solution.exploitability)
+
+
+def test_the_tables_keep_within_max_memory():
+    ls.solve("chuiniu", "4v4", max_iterations=1)  # loads the kernels and the game
+    tracemalloc.start()
+    try:
+        solution = ls.solve("chuiniu", "4v4", max_iterations=400, max_memory="40MB")
+        peak = tracemalloc.get_traced_memory()[1]
+    finally:
+        tracemalloc.stop()
+    assert not solution._repeatable, "the limit never held the tree back"
+    assert peak <= 40e6
 
 
 def test_a_solve_that_gains_nothing_says_so(request):

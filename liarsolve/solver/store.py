@@ -12,14 +12,15 @@ from liarsolve.solver.survey import WISHES, Notes
 from liarsolve.solver.tree import LOCKED, NONE, Tree, empty_tree, outline, packed
 
 BRANCHES = 128  # the most subtrees that are swept apart
+CAPACITY = 1.75  # the rows that are allocated for each live node
 
 
 def bytes_per_node(game: Game) -> int:
     """What a node may cost at the worst moment: while packing, and with two snapshots alive."""
     width, bids = int(game.priors.shape[1]), len(game.counts)
-    return 2 * ((12 if len(game.widths) == 2 else 16) * width + 4 * bids + 250) + 2 * (
-        2 * width + 2 * bids + 40
-    )
+    stored = (12 if len(game.widths) == 2 else 16) * width + 4 * bids + 250
+    snapshot = 2 * width + 2 * bids + 40
+    return int(2 * (CAPACITY * stored + snapshot))
 
 
 class Store:
@@ -73,7 +74,7 @@ class Store:
     def _allocate(self, tree: Tree) -> None:
         (seats, width), bids = self._game.priors.shape, len(self._game.counts)
         self.used = len(tree.parent)
-        room = self.used * 7 // 4 + 1000
+        room = int(self.used * CAPACITY) + 1000
         self.tree = empty_tree(room)
         for new, old in zip(self.tree, tree, strict=True):
             new[: self.used] = old
