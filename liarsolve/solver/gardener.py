@@ -42,16 +42,16 @@ class Gardener:
         bars, actors = self._bars * self.easing * error, game.turns[store.outline.depth[nodes]]
         merit = notes.gains[nodes] / bars[actors[:, None], notes.wishes[nodes]]
         merit[actors == barred] = 0
-        room = int(len(nodes) * self._schedule.rate + SPROUTS / game.priors.shape[1])
-        self.full |= len(nodes) + room > self._most
-        used = self._grant(store, merit.ravel(), min(room, self._most - len(nodes)))
+        shoots = int(len(nodes) * self._schedule.rate + SPROUTS / game.priors.shape[1])
+        self.full |= len(nodes) + shoots > self._most
+        used = self._grant(store, merit.ravel(), min(shoots, self._most - len(nodes)))
 
         earned = bars[actors - 1, store.tree.action[nodes]]
         spare = notes.deters[nodes] <= self._schedule.drop * earned
         prune(store.tree, nodes[spare & (nodes != keep)], len(game.counts))
         store.tidy(used)
 
-    def _grant(self, store: Store, merit: Row, room: int) -> int:
+    def _grant(self, store: Store, merit: Row, shoots: int) -> int:
         """Add the wishes that clear their bar, the best first. Returns the first free node."""
         game, worthy = self._game, np.flatnonzero(merit > 1)
         worthy = worthy[np.argsort(-merit[worthy], kind="stable")]
@@ -59,5 +59,5 @@ class Gardener:
         actions = store.notes.wishes[wishers, worthy % WISHES]
         wishes = np.stack([wishers, actions, game.turns[store.outline.depth[wishers] + 1]], axis=1)
         used, copies = np.array([store.used]), np.zeros_like(game.turns)
-        grow(game, store.tree, store.ledger, store.notes, wishes, used, store.used + room, copies)
+        grow(game, store.tree, store.ledger, store.notes, wishes, used, store.used + shoots, copies)
         return int(used[0])

@@ -60,7 +60,9 @@ class Schedule:
 HERO = Role(memory=1.6, grudge=0.95, fee=0.25, bar=9e-4, wariness=1.1, curiosity=0.02, used=3e-3)
 EXPLOITER = Role(memory=0.85, grudge=0.6, bar=2.6e-5, used=2.5e-4)
 
-DUEL = Schedule((HERO, EXPLOITER), recency=15.0, wake=4, every=8, stretch=0.013, rate=0.5, drop=0.08)
+DUEL = Schedule(
+    (HERO, EXPLOITER), recency=15.0, wake=4, every=8, stretch=0.013, rate=0.5, drop=0.08
+)
 """For one of two seats against its exploiter."""
 COMPANY = Schedule((Role(memory=1.25),) * 2, recency=8.0, optimistic=True)
 """For three or more seats in one tree."""
