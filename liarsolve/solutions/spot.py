@@ -28,7 +28,7 @@ class Profile:
 
     @property
     def oracle(self) -> Oracle:
-        """This thread's. A shared one has a lock, which a fork could inherit held."""
+        """This thread's. Sharing one would take a lock, which a fork could inherit held."""
         if not hasattr(self._own, "oracle"):
             self._own.oracle = Oracle(self.game)
         oracle: Oracle = self._own.oracle

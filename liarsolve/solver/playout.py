@@ -1,6 +1,5 @@
 """What the stored strategies earn against each other, exactly, in float64."""
 
-import threading
 from collections.abc import Sequence
 
 import numpy as np
@@ -20,12 +19,11 @@ _UNSTARTED = -2
 class Oracle:
     """Counterfactual values by hand, given the other seats' reach by [seat, hand].
 
-    It has one desk, which threads take turns at.
+    It has one desk, so each thread needs an oracle of its own.
     """
 
     def __init__(self, game: Game) -> None:
         self._game, self._desk = game, new_desk(game)
-        self._lock = threading.Lock()
         self._stack = np.zeros((len(self._desk.reach), 4), np.int64)
         weights, answers = np.zeros((1, 1), np.uint16), np.zeros((1, 1), np.int16)
         self._callers = [Plan(empty_tree(1), weights, answers)] * len(game.widths)
@@ -77,13 +75,12 @@ class Oracle:
     ) -> Row:
         desk, seats = self._desk, len(plans)
         other = (seat + 1) % seats
-        with self._lock:
-            for row in range(turn, turn + seats):
-                desk.reach[row] = 1 if row % seats == seat else reach[row % seats]
-            desk.tallied[:], desk.meter[:], desk.worth[0] = 0, -1, 0
-            self._stack[turn] = nodes[seat], nodes[other], bid, _UNSTARTED
-            _play_out(game, plans[seat], plans[other], desk, seat, turn, self._stack)
-            worth: Row = desk.worth[0].copy()
+        for row in range(turn, turn + seats):
+            desk.reach[row] = 1 if row % seats == seat else reach[row % seats]
+        desk.tallied[:], desk.meter[:], desk.worth[0] = 0, -1, 0
+        self._stack[turn] = nodes[seat], nodes[other], bid, _UNSTARTED
+        _play_out(game, plans[seat], plans[other], desk, seat, turn, self._stack)
+        worth: Row = desk.worth[0].copy()
         return worth
 
 

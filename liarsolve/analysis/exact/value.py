@@ -11,6 +11,7 @@ from liarsolve.game import Rules, RulesLike, as_rules
 from liarsolve.game.ladder import ladder
 from liarsolve.game.limits import MAX_EXACT_BIDS, MAX_EXACT_DEALS
 from liarsolve.game.notation import DiceLike, read_dice, show_dice
+from liarsolve.game.solvable import count_hands
 from liarsolve.solutions.wording import show_bounds
 
 
@@ -53,7 +54,7 @@ def exact_value(rules: RulesLike, dice: DiceLike, *, max_seconds: float = 120) -
 def _check_size(rules: Rules, cups: tuple[int, ...]) -> None:
     if len(cups) > 2:
         raise LimitError("Only a round for two has one exact value. Use solve for more players.")
-    deals = math.prod(math.comb(cup + rules.sides - 1, cup) for cup in cups)
+    deals = math.prod(count_hands(rules, cup) for cup in cups)
     if deals > MAX_EXACT_DEALS or len(ladder(rules, cups).bids) > MAX_EXACT_BIDS:
         raise LimitError(
             f"{rules.title} {show_dice(cups)} is too large for an exact value: the limit is "
