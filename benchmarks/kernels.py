@@ -8,12 +8,14 @@ import numpy as np
 from odds import best
 
 import liarsolve as ls
+from liarsolve.arrays import aligned
 from liarsolve.jit import kernel
-from liarsolve.lanes import aligned, blocks
-from liarsolve.solver import cfr
-from liarsolve.solver.crew import Crew
-from liarsolve.solver.floors import Floors
-from liarsolve.solver.trainer import Trainer
+from liarsolve.jit.simd import blocks
+from liarsolve.solutions.solution import profile_of
+from liarsolve.solver.train import cfr
+from liarsolve.solver.train.floors import Floors
+from liarsolve.solver.train.thread_pool import ThreadPool
+from liarsolve.solver.train.trainer import Trainer
 
 HANDS = 252
 
@@ -29,9 +31,9 @@ def multiply_add(rows, times):
 
 def measure() -> Iterator[tuple[str, str]]:
     solution = ls.solve("chuiniu", "5v5")
-    game = solution._profile.game
-    trainer = Trainer(game, 1, Floors(game), solution._snapshots[1], 10**7, Crew(1))
-    nodes = len(trainer.store.nodes)
+    game = profile_of(solution).game
+    trainer = Trainer(game, 1, Floors(game), solution._snapshots[1], 10**7, ThreadPool(1))
+    nodes = len(trainer.training.nodes)
     trainer._iterate(30)
     seconds = best(lambda: trainer._iterate(30)) / 30
     yield f"an iteration, both seats, over {nodes:,} nodes", per_hand(seconds, nodes)

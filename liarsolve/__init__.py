@@ -31,13 +31,13 @@ _HOMES = {
     "odds": "probability.exact",
     "odds_distribution": "probability.exact",
     "odds_table": "probability.exact",
-    "Certificate": "solver.certificate",
-    "Progress": "solver.search",
-    "baseline": "solutions.baselines",
-    "load": "solutions.file",
+    "Certificate": "solver.certify.certificate",
+    "Progress": "solver.train.search",
+    "baseline": "policies.baselines",
+    "load": "solutions.storage.file",
     "Solution": "solutions.solution",
-    "Interrupted": "solutions.solve",
-    "solve": "solutions.request",
+    "Interrupted": "solutions.run",
+    "solve": "solutions.solve",
     "Figures": "matches.figures",
     "Match": "matches.match",
     "MatchProgress": "matches.progress",
@@ -90,6 +90,7 @@ if TYPE_CHECKING:
     from liarsolve.matches.match import Match as Match
     from liarsolve.matches.progress import MatchProgress as MatchProgress
     from liarsolve.matches.solve import solve_match as solve_match
+    from liarsolve.policies.baselines import baseline as baseline
     from liarsolve.probability.batch import odds_batch as odds_batch
     from liarsolve.probability.exact import OddsTable as OddsTable
     from liarsolve.probability.exact import odds as odds
@@ -99,13 +100,12 @@ if TYPE_CHECKING:
     from liarsolve.reports.charts.kinds import chart_data as chart_data
     from liarsolve.reports.table import Table as Table
     from liarsolve.reports.value_table import value_table as value_table
-    from liarsolve.solutions.baselines import baseline as baseline
-    from liarsolve.solutions.file import load as load
-    from liarsolve.solutions.request import solve as solve
+    from liarsolve.solutions.run import Interrupted as Interrupted
     from liarsolve.solutions.solution import Solution as Solution
-    from liarsolve.solutions.solve import Interrupted as Interrupted
-    from liarsolve.solver.certificate import Certificate as Certificate
-    from liarsolve.solver.search import Progress as Progress
+    from liarsolve.solutions.solve import solve as solve
+    from liarsolve.solutions.storage.file import load as load
+    from liarsolve.solver.certify.certificate import Certificate as Certificate
+    from liarsolve.solver.train.search import Progress as Progress
 else:
 
     def __getattr__(name):

@@ -18,7 +18,8 @@ from liarsolve.analysis.advising import adviser
 from liarsolve.game.presets import PRESETS
 from liarsolve.matches.solve import match_payoffs
 from liarsolve.solutions.limits import read_limits
-from liarsolve.solutions.solve import solve_round
+from liarsolve.solutions.run import solve_round
+from liarsolve.solutions.solution import profile_of
 
 BRIEFLY = 0.01  # what is promised of every answer must hold however short the re-solve
 
@@ -197,7 +198,9 @@ def test_a_hand_that_never_comes_this_way_is_off_the_path():
         for hand in range(1, 7)
         for first, mine in solution.strategy(hand).items()
         for second in solution.strategy(1, [first])
-        if mine < 1e-4 and second is not ls.CALL and solution._spot([first, second]).chance > 0.01
+        if mine < 1e-4
+        and second is not ls.CALL
+        and profile_of(solution).spot([first, second]).chance > 0.01
     )
     assert "with this hand" in solution.advise(*next(lines)).off_path_reason
 

@@ -6,7 +6,7 @@ import pytest
 import liarsolve as ls
 from liarsolve.solutions import cache
 from liarsolve.solutions.limits import read_limits
-from liarsolve.solver.game import round_payoffs
+from liarsolve.solver.model.game import round_payoffs
 
 RULES, DICE = ls.Rules.preset("chuiniu", sides=3), (2, 1)
 

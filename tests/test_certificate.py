@@ -13,14 +13,15 @@ from naive_solver import Table, assert_certified, linear_program, small_tables
 
 import liarsolve as ls
 from liarsolve.game.ladder import ladder
-from liarsolve.solutions.inspection import checked_plan
 from liarsolve.solutions.limits import read_limits
-from liarsolve.solutions.solve import solve_round
-from liarsolve.solver.certificate import certify
-from liarsolve.solver.game import compile_game
+from liarsolve.solutions.run import solve_round
+from liarsolve.solutions.solution import profile_of
+from liarsolve.solutions.storage.validation import checked_plan
+from liarsolve.solver.certify.certificate import certify
+from liarsolve.solver.model.game import compile_game
 
 rules = ls.Rules.preset
-CERTAIN = 2**15
+PROBABILITY_ONE = 2**15
 ROUNDING = 1e-12
 
 
@@ -37,8 +38,8 @@ def solve(table, iterations, target=1e-4, **more):
 def as_if_large():
     """Give even a tiny round floors, passes and growing trees."""
     with (
-        mock.patch("liarsolve.solver.narrow.MOST_BIDS", 0),
-        mock.patch("liarsolve.solver.floors.MOST_BIDS", 0),
+        mock.patch("liarsolve.solver.train.small_cfr.MOST_BIDS", 0),
+        mock.patch("liarsolve.solver.train.floors.MOST_BIDS", 0),
     ):
         yield
 
@@ -156,7 +157,7 @@ def random_plan(table, rng):
         legal = table.legal(seat, last)
         chosen = rng.permutation(len(legal))[: rng.integers(1, 5)]
         chances = rng.dirichlet([0.3] * len(chosen), width)
-        for choice, row in zip(chosen, rng.multinomial(CERTAIN, chances).T, strict=True):
+        for choice, row in zip(chosen, rng.multinomial(PROBABILITY_ONE, chances).T, strict=True):
             children[node][legal[choice]] = len(actions)
             parents.append(node)
             actions.append(legal[choice])
@@ -219,7 +220,7 @@ def test_a_lock_binds_the_best_response_and_nothing_else_does(table, seed):
 @given(small_tables())
 def test_the_openings_values_add_up_to_the_certificate(table):
     solution = solve(table, 20)
-    spot = solution._spot()
+    spot = profile_of(solution).spot()
     earned = sum(row * spot.value(bid) for bid, row in spot.policy.items())
     assert table.priors[0] @ earned == pytest.approx(solution.value, abs=ROUNDING)
     for bid in spot.legal:

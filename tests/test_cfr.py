@@ -7,13 +7,13 @@ import pytest
 from naive_solver import Table
 
 import liarsolve as ls
+from liarsolve.arrays import aligned
 from liarsolve.game.ladder import ladder
-from liarsolve.lanes import aligned
-from liarsolve.solver.cfr import PASS, Ledger, publish, sweep
-from liarsolve.solver.desk import CERTAIN, new_desk
-from liarsolve.solver.game import compile_game
-from liarsolve.solver.narrow import NarrowSweeper
-from liarsolve.solver.tree import linked, outline
+from liarsolve.solver.model.game import compile_game
+from liarsolve.solver.model.tree import linked, outline
+from liarsolve.solver.model.workspace import PROBABILITY_ONE, new_workspace
+from liarsolve.solver.train.cfr import PASS, Regrets, publish, sweep
+from liarsolve.solver.train.small_cfr import SmallSweeper
 
 rules = ls.Rules.preset
 GAMES = [
@@ -42,23 +42,27 @@ class Textbook:
             self.histories += self.children[history]
             for child in self.children[history]:
                 self.regret[child], self.average[child] = rng.random((2, len(table.hands[seat])))
-        self.leaning = dict(self.regret)
+        self.predicted_regret = dict(self.regret)
 
     def policy(self, history, sums):
         rows = np.array([sums[child] for child in self.children[history]]).clip(0)
         return rows / rows.sum(axis=0)
 
-    def sweep(self, seat, decay, grudge, weight, history, reach):
+    def sweep(self, seat, decay, negative_discount, weight, history, reach):
         table, actor = self.table, len(history) % self.table.seats
         if history not in self.children:
             pay = table.pay(seat, history[-2], (actor - 1) % table.seats, history[-1])
             return table.by_hand(seat, pay, reach)
-        children, policy, values = self.children[history], self.policy(history, self.leaning), []
+        children, policy, values = (
+            self.children[history],
+            self.policy(history, self.predicted_regret),
+            [],
+        )
         for child, row in zip(children, policy, strict=True):
             after = {**reach, actor: reach[actor] * row}
             if not after[actor].any() and actor != seat:
                 continue  # the usual pruning, so nothing below is discounted either
-            values.append(self.sweep(seat, decay, grudge, weight, child, after))
+            values.append(self.sweep(seat, decay, negative_discount, weight, child, after))
             if actor != seat:
                 self.average[child] += weight * after[actor]
         if actor != seat:
@@ -66,9 +70,11 @@ class Textbook:
         value = (policy * values).sum(axis=0)
         for child, worth in zip(children, values, strict=True):
             regret = self.regret[child] + worth - value
-            self.regret[child] = self.leaning[child] = regret * np.where(regret > 0, decay, grudge)
+            self.regret[child] = self.predicted_regret[child] = regret * np.where(
+                regret > 0, decay, negative_discount
+            )
             if self.optimistic:
-                self.leaning[child] = (self.regret[child] + worth - value).clip(0)
+                self.predicted_regret[child] = (self.regret[child] + worth - value).clip(0)
         return value
 
     def as_arrays(self, game):
@@ -80,15 +86,23 @@ class Textbook:
         for array, sums in zip(rows, (self.regret, self.average), strict=False):
             for node, history in enumerate(self.histories[1:], 1):
                 array[node, : len(sums[history])] = sums[history]
-        work = np.zeros((self.table.seats, 1), np.int64)
-        leaning = rows[0].copy() if self.optimistic else rows[0]
+        spent = np.zeros((self.table.seats, 1), np.int64)
+        predicted_regret = rows[0].copy() if self.optimistic else rows[0]
         dormant, fees = (
             np.zeros(len(parents), np.bool_),
             np.zeros_like(game.legal[:, 0], np.float32),
         )
         branch = np.full(len(parents), -1)
-        return tree, Ledger(
-            rows[0], leaning, self.optimistic, rows[1], dormant, fees, branch, rows[2], work
+        return tree, Regrets(
+            rows[0],
+            predicted_regret,
+            self.optimistic,
+            rows[1],
+            dormant,
+            fees,
+            branch,
+            rows[2],
+            spent,
         )
 
     def assert_equals(self, array, sums, tolerance):
@@ -98,44 +112,46 @@ class Textbook:
 
 
 @pytest.mark.parametrize(("game", "dice"), GAMES, ids=repr)
-@pytest.mark.parametrize(("optimistic", "grudge"), [(False, 0), (False, 0.6), (True, 0)])
-def test_a_sweep_for_each_seat(game, dice, optimistic, grudge):
+@pytest.mark.parametrize(("optimistic", "negative_discount"), [(False, 0), (False, 0.6), (True, 0)])
+def test_a_sweep_for_each_seat(game, dice, optimistic, negative_discount):
     book, game = Textbook(Table(game, dice), optimistic), compile_game(game, dice).single()
-    tree, ledger = book.as_arrays(game)
-    passes = [(seat, 0.9, grudge, 0.7) for seat in range(len(dice))] * 2
-    sweep(game, tree, ledger, new_desk(game), np.array([0]), False, awake(passes))
+    tree, regrets = book.as_arrays(game)
+    passes = [(seat, 0.9, negative_discount, 0.7) for seat in range(len(dice))] * 2
+    sweep(game, tree, regrets, new_workspace(game), np.array([0]), False, awake(passes))
     for one in passes:
         book.sweep(*one, (), dict(enumerate(book.table.priors)))
-    book.assert_equals(ledger.regret, book.regret, 1e-5)
-    book.assert_equals(ledger.leaning, book.leaning, 1e-5)
-    book.assert_equals(ledger.average, book.average, 1e-5)
+    book.assert_equals(regrets.regret, book.regret, 1e-5)
+    book.assert_equals(regrets.predicted_regret, book.predicted_regret, 1e-5)
+    book.assert_equals(regrets.average, book.average, 1e-5)
 
 
 def test_the_narrow_sweep_does_the_same_sums():
     book, game = Textbook(Table(*GAMES[0])), compile_game(*GAMES[0]).single()
-    tree, ledger = book.as_arrays(game)
-    store = SimpleNamespace(tree=tree, ledger=ledger, used=len(tree.parent), outline=outline(tree))
+    tree, regrets = book.as_arrays(game)
+    store = SimpleNamespace(
+        tree=tree, regrets=regrets, used=len(tree.parent), outline=outline(tree)
+    )
     passes = [(0, 0.9, 0, 0.7), (1, 0.8, 0, 0.6)]
-    NarrowSweeper(game, store).run(awake(passes))
+    SmallSweeper(game, store).run(awake(passes))
     for one in passes:
         book.sweep(*one, (), dict(enumerate(book.table.priors)))
-    book.assert_equals(ledger.regret, book.regret, 1e-5)
-    book.assert_equals(ledger.average, book.average, 1e-5)
+    book.assert_equals(regrets.regret, book.regret, 1e-5)
+    book.assert_equals(regrets.average, book.average, 1e-5)
 
 
 @pytest.mark.parametrize(("game", "dice"), GAMES, ids=repr)
 def test_publish_rounds_the_average_to_parts_that_sum_to_one(game, dice):
     book, game = Textbook(Table(game, dice)), compile_game(game, dice)
-    tree, ledger = book.as_arrays(game)
+    tree, regrets = book.as_arrays(game)
     inner = np.flatnonzero(tree.first != -1)
-    weights, width = aligned(ledger.regret.shape, np.uint16), game.priors.shape[1]
+    weights, width = aligned(regrets.regret.shape, np.uint16), game.priors.shape[1]
     inertia, scratch = np.zeros(len(weights), np.float32), aligned((4, width), np.float32)
-    publish(tree, ledger, inner, np.full(len(inner), width), 1e-9, weights, inertia, scratch)
+    publish(tree, regrets, inner, np.full(len(inner), width), 1e-9, weights, inertia, scratch)
     parts = {
-        child: row * CERTAIN
+        child: row * PROBABILITY_ONE
         for history, children in book.children.items()
         for child, row in zip(children, book.policy(history, book.average), strict=True)
     }
     book.assert_equals(weights, parts, 1.01)
     for node in inner:
-        assert (weights[tree.parent == node].sum(axis=0) == CERTAIN).all()
+        assert (weights[tree.parent == node].sum(axis=0) == PROBABILITY_ONE).all()

@@ -18,7 +18,7 @@ SMALL = "chuiniu", "2v2", "--rule", "sides=3"
 COMMAND = """
 import signal, liarsolve.cli, liarsolve.solutions.solve
 signal.signal(signal.SIGINT, signal.default_int_handler)
-liarsolve.solutions.solve.CHECKPOINT_SECONDS = 0.2
+liarsolve.solutions.run.CHECKPOINT_SECONDS = 0.2
 liarsolve.cli.main()
 """
 

@@ -9,8 +9,8 @@ import numba
 import pytest
 
 import liarsolve as ls
-from liarsolve.compiling import clock, on_compiling
 from liarsolve.jit import routine, step
+from liarsolve.jit.compiling import clock, on_compiling
 
 
 @step

@@ -12,7 +12,7 @@ from numba.core.compiler_lock import global_compiler_lock
 
 import liarsolve as ls
 from liarsolve.solutions import cache, solution
-from liarsolve.solver import playout
+from liarsolve.solver.certify import playout
 
 RULES, DICE = ls.Rules.preset("taenkeboks", sides=3), (2, 1)
 FORKS = pytest.mark.skipif(not hasattr(os, "fork"), reason="needs fork")

@@ -6,9 +6,10 @@ import numba
 import numpy as np
 import pytest
 
+from liarsolve.arrays import aligned, padded
 from liarsolve.jit import kernel
-from liarsolve.lanes import aligned, block, blocks, larger, look_up, padded, total, where, zero_like
-from liarsolve.reference import by_reference
+from liarsolve.jit.simd import block, blocks, larger, look_up, total, where, zero_like
+from liarsolve.jit.struct_pointer import by_reference
 
 WIDTH = 48
 

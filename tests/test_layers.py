@@ -11,7 +11,18 @@ import liarsolve as ls
 
 PACKAGE = Path(ls.__file__).parent
 # Modules at the top of the package, such as errors.py, lie below all of these.
-LAYERS = ["game", "probability", "solver", "solutions", "matches", "analysis", "reports", "cli"]
+LAYERS = [
+    "game",
+    "jit",
+    "probability",
+    "solver",
+    "policies",
+    "solutions",
+    "matches",
+    "analysis",
+    "reports",
+    "cli",
+]
 MODULES = [
     path for path in sorted(PACKAGE.rglob("*.py")) if path.parent != PACKAGE or path.name[0] != "_"
 ]

@@ -13,7 +13,7 @@ import liarsolve as ls
 from liarsolve.matches import backward, shipped
 from liarsolve.matches.positions import Position, covered, read_position
 from liarsolve.matches.solve import match_payoffs, match_stakes
-from liarsolve.solver.game import round_payoffs
+from liarsolve.solver.model.game import round_payoffs
 
 preset = ls.Rules.preset
 TARGET = 0.02
@@ -227,7 +227,7 @@ def test_four_matches_are_shipped():
 
 @SHIPPED
 def test_a_shipped_match_needs_no_solving(table, monkeypatch):
-    monkeypatch.delattr("liarsolve.matches.foreman.Foreman")
+    monkeypatch.delattr("liarsolve.matches.scheduler.Scheduler")
     match = ls.solve_match(table.rules, table.start, target=table.target)
     assert match.shipped and set(match.positions) == set(table.figures)
     assert match.version == table.version and match.figures() == table.figures[table.start]

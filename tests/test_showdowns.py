@@ -8,15 +8,15 @@ from naive_solver import Table, random_payoffs, small_tables
 
 import liarsolve as ls
 from liarsolve.game.ladder import ladder
-from liarsolve.solver.game import compile_game
-from liarsolve.solver.playout import Oracle
+from liarsolve.solver.certify.playout import Evaluator
+from liarsolve.solver.model.game import compile_game
 
 rules = ls.Rules.preset
 
 
 def assert_showdowns(table, rng, samples):
     game = compile_game(table.rules, table.dice, table.payoffs)
-    oracle, bids = Oracle(game), ladder(table.rules, table.dice).bids
+    evaluator, bids = Evaluator(game), ladder(table.rules, table.dice).bids
     for row, prior in zip(game.priors, table.priors, strict=True):
         np.testing.assert_allclose(row[: len(prior)], prior)
         assert not row[len(prior) :].any()
@@ -25,9 +25,12 @@ def assert_showdowns(table, rng, samples):
         reach = game.priors * (rng.random(game.priors.shape) - 0.3).clip(0)
         rows = [row[: len(hands)] for row, hands in zip(reach, table.hands, strict=True)]
         true = table.counts(bid.face, bid.zhai) >= bid.count
-        pairs = [(oracle.chance(seat, int(number), reach), true)]
+        pairs = [(evaluator.chance(seat, int(number), reach), true)]
         pairs += [
-            (oracle.called(seat, caller, int(number), n, reach), table.pay(seat, bid, caller, call))
+            (
+                evaluator.called(seat, caller, int(number), n, reach),
+                table.pay(seat, bid, caller, call),
+            )
             for n, call in enumerate(table.calls)
         ]
         for found, by_deal in pairs:

@@ -17,10 +17,11 @@ from naive_solver import Table, judge
 
 import liarsolve as ls
 from liarsolve.game.ladder import ladder
-from liarsolve.solutions import archive
-from liarsolve.solutions.stored_rules import stored_rules
-from liarsolve.solver.certificate import certify
-from liarsolve.solver.game import round_payoffs
+from liarsolve.solutions.solution import profile_of
+from liarsolve.solutions.storage import archive
+from liarsolve.solutions.storage.stored_rules import stored_rules
+from liarsolve.solver.certify.certificate import certify
+from liarsolve.solver.model.game import round_payoffs
 
 RULES, DICE = ls.Rules.preset("chuiniu", sides=3), (2, 1)
 CALL = 9  # the number of the call, after nine bids
@@ -387,7 +388,7 @@ def test_any_resealed_plan_is_refused_or_rightly_certified(tmp_path):
         except ls.FileError:
             array.flat[place] = before  # the changes that are accepted add up
             continue
-        found = certify(loaded._profile.game, loaded._profile.plans)
+        found = certify(profile_of(loaded).game, profile_of(loaded).plans)
         values, best = judge(table, loaded.strategy)
         assert found.values + found.gains == pytest.approx([*values, *(best - values)], abs=1e-12)
         gains.add(found.gains)

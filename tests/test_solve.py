@@ -18,6 +18,7 @@ from naive_solver import assert_certified
 
 import liarsolve as ls
 from liarsolve.solutions.limits import read_limits
+from liarsolve.solutions.solution import profile_of
 from liarsolve.solutions.wording import show_bounds, show_error
 
 SMALL = ls.Rules.preset("chuiniu", sides=3)
@@ -28,7 +29,7 @@ SINGLE = 1e-6  # the best strategy so far is picked in float32
 @pytest.fixture
 def impatient(monkeypatch):
     """Give up on an error that has stopped falling after much less work than usual."""
-    monkeypatch.setattr("liarsolve.solver.search.BRIEF", 1000)
+    monkeypatch.setattr("liarsolve.solver.train.search.WORK_SLICE", 1000)
 
 
 def checksum(dice):
@@ -155,7 +156,7 @@ def test_threads_may_solve_and_read_at_once():
     solution = ls.solve(SMALL, "2v2")
 
     def read(bid):
-        return solution._spot([bid]).odds(ls.Bid(3, 3)).tobytes(), solution.verify()
+        return profile_of(solution).spot([bid]).odds(ls.Bid(3, 3)).tobytes(), solution.verify()
 
     bids = ["1x2", "2x2", "2x3"] * 10
     with ThreadPoolExecutor(4) as pool:
@@ -177,7 +178,8 @@ def test_a_forked_process_may_solve():
 def test_a_fresh_process_runs_from_the_warm_cache():
     code = """
 import liarsolve as ls
-from liarsolve.compiling import on_compiling
+from liarsolve.solutions.solution import profile_of
+from liarsolve.jit.compiling import on_compiling
 with on_compiling(lambda: print("compiling")):
     for dice in "2v2", "2v1v1":
         print(ls.solve(ls.Rules(sides=3), dice, target=1e-15, max_iterations=100).checksum)

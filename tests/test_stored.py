@@ -11,7 +11,8 @@ import pytest
 
 import liarsolve as ls
 from liarsolve.matches import directory
-from liarsolve.solutions import cache, file
+from liarsolve.solutions import cache
+from liarsolve.solutions.storage import file
 
 STORED = Path(__file__).parent / "stored"
 FIRST = STORED / "1"
@@ -58,7 +59,7 @@ def test_a_match_directory_is_read_and_resumed(tmp_path, monkeypatch):
         )
 
     with monkeypatch.context() as patch:
-        patch.delattr("liarsolve.matches.foreman.work")
+        patch.delattr("liarsolve.matches.scheduler.work")
         match = solve()
     assert list(map(str, match.positions)) == list(FIGURES["match"])
     for position, known in FIGURES["match"].items():

@@ -10,7 +10,7 @@ from naive_solver import Table, judge
 import liarsolve as ls
 from liarsolve.game.ladder import ladder
 from liarsolve.game.presets import PRESETS
-from liarsolve.solutions.table_file import read_table
+from liarsolve.policies.table_file import read_table
 
 SMALL = ls.Rules.preset("chuiniu", sides=3)
 HEADER = "history,hand,action,probability\n"

@@ -16,7 +16,7 @@ from liarsolve.matches.positions import Position, successors
 from liarsolve.matches.settings import Settings
 from liarsolve.matches.stakes import prospects
 
-Knot: TypeAlias = tuple[Position, ...]
+Component: TypeAlias = tuple[Position, ...]
 """Positions that can each lead to all the others. Unless dice come back, that is one position."""
 Steps: TypeAlias = Generator[list[Job], list[Figures], None]
 """Yields jobs that can run side by side, and is sent their results."""
@@ -26,8 +26,8 @@ SOLVING_SWEEPS = 40  # after which the strategies stay as they are
 MAX_SWEEPS = 400
 
 
-def knots(graph: dict[Position, set[Position]]) -> dict[Knot, set[Knot]]:
-    """The graph's knots, each with those that it leads to. Positions outside it are left out."""
+def components(graph: dict[Position, set[Position]]) -> dict[Component, set[Component]]:
+    """The graph's strongly connected components, each with those in it that it leads to."""
     number = {position: index for index, position in enumerate(graph)}
     edges = [(p, p) for p in graph] + [(p, q) for p in graph for q in graph[p] if q in graph]
     ends = np.array([[number[position] for position in edge] for edge in edges], np.int32).T
@@ -35,23 +35,29 @@ def knots(graph: dict[Position, set[Position]]) -> dict[Knot, set[Knot]]:
     members: dict[int, list[Position]] = {}
     for position, label in zip(graph, labels.tolist(), strict=True):
         members.setdefault(label, []).append(position)
-    knot_of = {position: knot for knot in map(tuple, members.values()) for position in knot}
-    order: dict[Knot, set[Knot]] = {knot: set() for knot in map(tuple, members.values())}
+    component_of = {
+        position: component for component in map(tuple, members.values()) for position in component
+    }
+    order: dict[Component, set[Component]] = {
+        component: set() for component in map(tuple, members.values())
+    }
     for position, following in edges:
-        if knot_of[position] is not knot_of[following]:
-            order[knot_of[position]].add(knot_of[following])
+        if component_of[position] is not component_of[following]:
+            order[component_of[position]].add(component_of[following])
     return order
 
 
-def settle(rules: Rules, knot: Knot, settings: Settings, known: dict[Position, Figures]) -> Steps:
-    """Add the knot to `known`, which holds all that follows it.
+def settle(
+    rules: Rules, component: Component, settings: Settings, known: dict[Position, Figures]
+) -> Steps:
+    """Add the component to `known`, which holds all that follows it.
 
     Where positions repeat, sweep over them until nothing moves. A seat's ceiling starts at 1 and
     each sweep puts a best response in front of it. So it bounds the truth from above after any
     number of sweeps, provided that it starts again whenever a strategy changes.
     """
-    chances = {position: _even_chances(rules, position) for position in knot}
-    ceilings = certain = {position: (1.0,) * len(position) for position in knot}
+    chances = {position: _even_chances(rules, position) for position in component}
+    ceilings = certain = {position: (1.0,) * len(position) for position in component}
     found: dict[Position, Figures] = {}
 
     def job(position: Position, sweep: int) -> Job:
@@ -65,14 +71,14 @@ def settle(rules: Rules, knot: Knot, settings: Settings, known: dict[Position, F
             frozen=sweep >= SOLVING_SWEEPS,
         )
 
-    repeats = len(knot) > 1 or knot[0] in successors(rules, knot[0])
+    repeats = len(component) > 1 or component[0] in successors(rules, component[0])
     changed = True
     for sweep in range(MAX_SWEEPS if repeats else 1):
         if changed:
             ceilings = dict(certain)
         changed, moved = False, 0.0
         # Most rounds cost a die, so going up by the number of dice uses the freshest figures.
-        for _, group in itertools.groupby(knot, key=sum):
+        for _, group in itertools.groupby(component, key=sum):
             level = list(group)
             jobs = [job(position, sweep) for position in level]
             results = yield jobs
@@ -85,7 +91,7 @@ def settle(rules: Rules, knot: Knot, settings: Settings, known: dict[Position, F
         if not repeats or (not changed and moved < SETTLED):
             known.update(found)
             return
-    known.update({p: dataclasses.replace(found[p], stop_reason="unsettled") for p in knot})
+    known.update({p: dataclasses.replace(found[p], stop_reason="unsettled") for p in component})
 
 
 def _even_chances(rules: Rules, position: Position) -> tuple[float, ...]:

@@ -18,10 +18,10 @@ from liarsolve.matches.figures import Figures, read_figures
 from liarsolve.matches.job import Job
 from liarsolve.matches.settings import Settings
 from liarsolve.solutions import cache
-from liarsolve.solutions.file import load
-from liarsolve.solutions.seal import DAMAGE, Format, check_seal, number, require
 from liarsolve.solutions.solution import Solution
-from liarsolve.solutions.stored_rules import stored_rules
+from liarsolve.solutions.storage.file import load
+from liarsolve.solutions.storage.header import DAMAGE, Format, check_seal, number, require
+from liarsolve.solutions.storage.stored_rules import stored_rules
 
 FORMAT = Format("liarsolve match record", 1)
 _CUT_SHORT = "time", "memory"  # such a round is solved again under other limits

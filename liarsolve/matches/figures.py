@@ -5,7 +5,7 @@ import re
 from collections.abc import Mapping
 from typing import Any
 
-from liarsolve.solutions.seal import number, require
+from liarsolve.solutions.storage.header import number, require
 
 
 @dataclasses.dataclass(frozen=True, kw_only=True)

@@ -3,16 +3,16 @@
 import dataclasses
 from dataclasses import dataclass
 
+from liarsolve.arrays import Array
 from liarsolve.game import Rules
-from liarsolve.lanes import Row
 from liarsolve.matches.figures import Figures
 from liarsolve.matches.settings import Settings
 from liarsolve.matches.stakes import stakes_of
 from liarsolve.solutions.progress import Watcher
-from liarsolve.solutions.solution import Solution
-from liarsolve.solutions.solve import solve_round
-from liarsolve.solver.certificate import best_response, certify
-from liarsolve.solver.game import compile_game
+from liarsolve.solutions.run import solve_round
+from liarsolve.solutions.solution import Solution, profile_of
+from liarsolve.solver.certify.certificate import best_response, certify
+from liarsolve.solver.model.game import compile_game
 
 # A round that is solved again aims lower, so that the next small change of payoffs leaves it be.
 _ROOM = 0.7
@@ -23,8 +23,8 @@ class Job:
     rules: Rules  # those in force
     dice: tuple[int, ...]
     settings: Settings
-    chances: Row  # `prospects` when everyone follows the strategies of the later rounds
-    ceilings: Row  # and for each seat that plays its best response in them
+    chances: Array  # `prospects` when everyone follows the strategies of the later rounds
+    ceilings: Array  # and for each seat that plays its best response in them
     before: str | None = None  # in a cycle, the checksum of the last sweep's strategies
     frozen: bool = False  # whether they stay, however large their error
 
@@ -38,7 +38,7 @@ def work(
     limits = settings.limits(threads)
     solution = None
     if earlier:
-        certificate = certify(compile_game(rules, dice, stakes.payoffs), earlier._profile.plans)
+        certificate = certify(compile_game(rules, dice, stakes.payoffs), profile_of(earlier).plans)
         bearable = settings.target
         if job.before:
             limits = dataclasses.replace(limits, target=_ROOM * settings.target)
@@ -52,7 +52,7 @@ def work(
         )
         certificate = solution._certificate
 
-    deviating, plans = compile_game(rules, dice, job.ceilings), solution._profile.plans
+    deviating, plans = compile_game(rules, dice, job.ceilings), profile_of(solution).plans
     chances = tuple(stakes.chance(value, seat) for seat, value in enumerate(certificate.values))
     figures = Figures(
         chances=chances,

@@ -92,7 +92,7 @@ class Match:
     def round(self, position: PositionLike | None = None) -> "Solution":
         """The round's solution. Shipped figures come without strategies, so those are solved."""
         from liarsolve.solutions.cache import cached_round
-        from liarsolve.solutions.solve import solve_round
+        from liarsolve.solutions.run import solve_round
 
         at, settings = self._read(position), self._settings
         checksum, rules = self.figures(at).checksum, at.round(self.rules).in_force
@@ -173,9 +173,11 @@ class Match:
         missing = [start for start in starts if start not in self._known]
         if not missing:
             return
-        from liarsolve.matches.foreman import Foreman
+        from liarsolve.matches.scheduler import Scheduler
 
         graph = reachable(self.rules, missing, self._known, deadline)
-        foreman = Foreman(self.rules, self._settings, self._store, self._known, executor, deadline)
+        scheduler = Scheduler(
+            self.rules, self._settings, self._store, self._known, executor, deadline
+        )
         with watching(progress, f"{self.rules.title} {self.dice}") as show:
-            self.seconds += foreman.run(graph, show)
+            self.seconds += scheduler.run(graph, show)

@@ -10,7 +10,7 @@ from liarsolve.errors import FileError
 from liarsolve.game import Rules
 from liarsolve.matches.figures import Figures, read_figures
 from liarsolve.matches.positions import Position, read_position
-from liarsolve.solutions.seal import DAMAGE
+from liarsolve.solutions.storage.header import DAMAGE
 
 PATH = Path(__file__).with_name("shipped.json")
 

@@ -22,7 +22,7 @@ from liarsolve.matches.shipped import tables
 from liarsolve.solutions.defaults import DEFAULT_TARGET
 
 if TYPE_CHECKING:
-    from liarsolve.lanes import Row
+    from liarsolve.arrays import Array
     from liarsolve.matches.stakes import Stakes
 
 _LISTING_SECONDS = 2  # ample for the positions of a shipped match, which needs no more time
@@ -103,7 +103,7 @@ def match_stakes(
 
 def match_payoffs(
     rules: Rules, position: PositionLike, *, max_seconds: float = 10.0, cache: bool = True
-) -> "Row | None":
+) -> "Array | None":
     """The payoffs of `match_stakes`. Where the round alone decides, that is None at once."""
     if round_decides(rules, read_position(rules, position)):
         return None

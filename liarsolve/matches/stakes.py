@@ -5,10 +5,10 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from liarsolve.arrays import Array
 from liarsolve.game import Rules
-from liarsolve.lanes import Row
 from liarsolve.matches.positions import Position, endings
-from liarsolve.solver.game import round_payoffs
+from liarsolve.solver.model.game import round_payoffs
 
 _NOISE = 1e-10
 
@@ -17,7 +17,7 @@ _NOISE = 1e-10
 class Stakes:
     """Match chances as zero-sum payoffs that span a single round's range."""
 
-    payoffs: Row | None
+    payoffs: Array | None
     """As `round_payoffs`, or None where they are the round's own."""
     shifts: tuple[float, ...]
     scale: float
@@ -30,7 +30,7 @@ class Stakes:
 
 def prospects(
     rules: Rules, position: Position, chances: Callable[[Position], Sequence[float]]
-) -> Row:
+) -> Array:
     """Each seat's match chance after each ending of the round, shaped as `round_payoffs`."""
     ends = endings(rules, position)
     calls, seats, margins = np.add(max(ends), 1)
@@ -42,7 +42,7 @@ def prospects(
     return table
 
 
-def stakes_of(rules: Rules, dice: tuple[int, ...], table: Row) -> Stakes:
+def stakes_of(rules: Rules, dice: tuple[int, ...], table: Array) -> Stakes:
     """Rescale `prospects` by one factor for all seats, and a shift for each."""
     worst, spans = table.min(axis=(0, 1, 3)), np.ptp(table, axis=(0, 1, 3))
     if spans.max() < _NOISE:  # nothing that happens in this round matters

@@ -6,12 +6,13 @@ Odds feed it each cup's prior. The solver feeds it beliefs.
 import numpy as np
 from numpy.typing import NDArray
 
+from liarsolve.arrays import LANES, Array, padded
 from liarsolve.jit import kernel, step
-from liarsolve.lanes import LANES, Row, block, padded, zero_like
+from liarsolve.jit.simd import block, zero_like
 
 
 @step
-def add_cup(spread: Row, size: int, cup: Row, shares: int, out: Row) -> int:
+def add_cup(spread: Array, size: int, cup: Array, shares: int, out: Array) -> int:
     """Convolve `spread[:size]` with `cup[:shares]`, and return the size. `out` may be `spread`."""
     for count in range(size + shares - 2, -1, -1):
         chance = spread[0] - spread[0]
@@ -22,7 +23,7 @@ def add_cup(spread: Row, size: int, cup: Row, shares: int, out: Row) -> int:
 
 
 @step
-def expected_pay(spread: Row, size: int, pay: Row, start: int) -> Row:
+def expected_pay(spread: Array, size: int, pay: Array, start: int) -> Array:
     """The mean of `pay[start + lane + count]` over the spread of counts, for a block of lanes."""
     mean = zero_like(spread)
     for count in range(size):
@@ -43,7 +44,7 @@ def expected_by_share(cups: NDArray[np.float64], pay: NDArray[np.float64]) -> ND
 
 
 @kernel
-def _expected_by_share(cups: Row, pay: Row, spread: Row, worth: Row) -> None:
+def _expected_by_share(cups: Array, pay: Array, spread: Array, worth: Array) -> None:
     spread[0], size = 1, 1
     for cup in range(len(cups)):
         size = add_cup(spread, size, cups[cup], cups.shape[1], spread)

@@ -82,7 +82,7 @@ def obstacle(solution: "Solution", check: bool = False) -> str | None:
 
 
 def _again(s: "Solution") -> "Solution":
-    from liarsolve.solutions.request import solve
+    from liarsolve.solutions.solve import solve
 
     most = s.iterations if s.stop_reason == "iterations" else None
     return solve(s.rules, s.dice, target=s.target, max_iterations=most)

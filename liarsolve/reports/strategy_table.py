@@ -16,7 +16,7 @@ from liarsolve.game.limits import MAX_TABLE_HISTORIES, MAX_TABLE_ROWS
 from liarsolve.game.notation import HistoryLike, show_dice, show_hand, show_history
 from liarsolve.reports.provenance import face_notes, solution_notes
 from liarsolve.reports.table import Column, Table, figures
-from liarsolve.solutions.solution import Solution
+from liarsolve.solutions.solution import Solution, profile_of
 from liarsolve.solutions.spot import Spot
 
 _LEGEND = (
@@ -47,7 +47,7 @@ def strategy_table(
 ) -> Table[StrategyRow]:
     """See `Solution.table`."""
     min_reach, depth = read_cut_offs(min_reach, depth)
-    start = solution._spot(history)
+    start = profile_of(solution).spot(history)
     spots, left_out = _choose(start, min_reach, math.inf if depth is None else depth)
     after = f" after {show_history(start.history)}" if start.history else ""
     columns = (

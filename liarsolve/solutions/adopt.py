@@ -3,10 +3,10 @@
 from liarsolve.game import Rules
 from liarsolve.solutions.defaults import DEFAULT_TARGET
 from liarsolve.solutions.solution import Solution
-from liarsolve.solver.certificate import certify
-from liarsolve.solver.game import compile_game
-from liarsolve.solver.search import StopReason, seat_plans
-from liarsolve.solver.snapshot import Policies, planted
+from liarsolve.solver.certify.certificate import certify
+from liarsolve.solver.model.game import compile_game
+from liarsolve.solver.model.snapshot import Policies, planted
+from liarsolve.solver.train.search import StopReason, seat_plans
 
 
 def adopt(

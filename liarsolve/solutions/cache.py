@@ -9,17 +9,17 @@ from pathlib import Path
 import numpy as np
 import platformdirs
 
+from liarsolve.arrays import Array
 from liarsolve.errors import FileError
 from liarsolve.game import Rules
 from liarsolve.game.notation import show_dice
-from liarsolve.lanes import Row
-from liarsolve.solutions.file import load
 from liarsolve.solutions.progress import Watcher
-from liarsolve.solutions.seal import digest
+from liarsolve.solutions.run import Interrupted, solve_round
 from liarsolve.solutions.solution import Solution
-from liarsolve.solutions.solve import Interrupted, solve_round
-from liarsolve.solutions.stored_rules import stored_rules
-from liarsolve.solver.search import Limits
+from liarsolve.solutions.storage.file import load
+from liarsolve.solutions.storage.header import digest
+from liarsolve.solutions.storage.stored_rules import stored_rules
+from liarsolve.solver.train.search import Limits
 
 ROUNDS, MATCHES = "rounds", "matches"
 # An entry, or the draft of one that a kill left behind. LIARSOLVE_CACHE may hold other files too.
@@ -37,7 +37,7 @@ def cached_round(
     dice: tuple[int, ...],
     limits: Limits,
     *,
-    payoffs: Row | None = None,
+    payoffs: Array | None = None,
     checkpoint: Path | None = None,
     progress: bool | Watcher = False,
 ) -> Solution:
@@ -70,7 +70,7 @@ def cached_round(
     return best
 
 
-def find(rules: Rules, dice: tuple[int, ...], payoffs: Row | None = None) -> Solution | None:
+def find(rules: Rules, dice: tuple[int, ...], payoffs: Array | None = None) -> Solution | None:
     """The cached round, however accurate. A damaged entry counts as missing."""
     path = _path(rules, dice, payoffs)
     with suppress(FileError):
@@ -114,7 +114,7 @@ def entry_name(rules: Rules, dice: tuple[int, ...], *more: object) -> str:
     return f"{show_dice(dice)}-{digest([options, dice, *more])[:20]}"
 
 
-def _path(rules: Rules, dice: tuple[int, ...], payoffs: Row | None) -> Path:
+def _path(rules: Rules, dice: tuple[int, ...], payoffs: Array | None) -> Path:
     # Payoffs that differ only by the order of their sums are the same entry.
     stakes = None if payoffs is None else np.rint(payoffs * 1e11).astype(np.int64).tolist()
     return folder() / ROUNDS / f"{entry_name(rules, dice, stakes)}.liar"

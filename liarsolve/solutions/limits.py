@@ -8,8 +8,8 @@ from numbers import Integral, Real
 from pathlib import Path
 
 from liarsolve.errors import InputError, quote
-from liarsolve.solver.crew import available_cores
-from liarsolve.solver.search import Limits
+from liarsolve.solver.train.search import Limits
+from liarsolve.solver.train.thread_pool import available_cores
 
 LEAST_MEMORY = 10**6
 

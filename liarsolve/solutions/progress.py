@@ -6,10 +6,10 @@ from contextlib import contextmanager
 from functools import cache
 from typing import TypeAlias
 
-from liarsolve.compiling import on_compiling
+from liarsolve.jit.compiling import on_compiling
 from liarsolve.progress_bar import progress_bar
 from liarsolve.solutions.wording import show_bounds, show_error
-from liarsolve.solver.search import Progress
+from liarsolve.solver.train.search import Progress
 
 Watcher: TypeAlias = Callable[[Progress], None]
 

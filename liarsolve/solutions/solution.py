@@ -5,19 +5,19 @@ from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Any, Literal
 
 from liarsolve import __version__
+from liarsolve.arrays import Array
 from liarsolve.errors import FileError
 from liarsolve.game import Rules
 from liarsolve.game.ladder import ladder
 from liarsolve.game.mapping import ActionMap
-from liarsolve.game.notation import HandLike, HistoryLike, read_hand, read_history, show_dice
-from liarsolve.lanes import Row
+from liarsolve.game.notation import HandLike, HistoryLike, read_hand, show_dice
 from liarsolve.lazy import lazy
-from liarsolve.solutions.spot import Profile, Spot
-from liarsolve.solver.certificate import Certificate, certify
-from liarsolve.solver.game import compile_game
-from liarsolve.solver.search import Progress, StopReason, seat_plans
-from liarsolve.solver.snapshot import Snapshot
-from liarsolve.solver.tree import LOCKED
+from liarsolve.solutions.spot import Profile
+from liarsolve.solver.certify.certificate import Certificate, certify
+from liarsolve.solver.model.game import compile_game
+from liarsolve.solver.model.snapshot import Snapshot
+from liarsolve.solver.model.tree import LOCKED
+from liarsolve.solver.train.search import Progress, StopReason, seat_plans
 
 if TYPE_CHECKING:
     from liarsolve.analysis.advising.advice import Advice
@@ -51,7 +51,7 @@ class Solution:
     """Whether it was found in the cache, or went on from one that was. No file holds this."""
     _certificate: Certificate
     _snapshots: tuple[Snapshot, ...]
-    _payoffs: Row | None = field(default=None)
+    _payoffs: Array | None = field(default=None)
     """As `round_payoffs`, where the round is played for more than itself."""
 
     @property
@@ -97,13 +97,13 @@ class Solution:
     @lazy
     def checksum(self) -> str:
         """The SHA-256 of the rules, payoffs and strategies."""
-        from liarsolve.solutions.file import checksum
+        from liarsolve.solutions.storage.file import checksum
 
         return checksum(self)
 
     def strategy(self, hand: HandLike, history: HistoryLike = ()) -> ActionMap[float]:
         """The certified probability of every legal action, for any hand after any legal history."""
-        spot = self._spot(history)
+        spot = self._profile.spot(history)
         index = spot.hands.index(read_hand(self.rules, hand, self.dice[spot.seat]))
         chances = {action: float(row[index]) for action, row in spot.policy.items()}
         return ActionMap(self.rules, {action: chances.get(action, 0.0) for action in spot.legal})
@@ -133,7 +133,7 @@ class Solution:
 
     def save(self, path: str | os.PathLike[str]) -> None:
         """Write a file that `load` reads. If that fails, an older file stays whole."""
-        from liarsolve.solutions.file import save
+        from liarsolve.solutions.storage.file import save
 
         save(self, path)
 
@@ -217,8 +217,7 @@ class Solution:
         plans = seat_plans(self._snapshots, len(self.dice))
         return Profile(ladder(self.rules, self.dice), game, plans)
 
-    def _spot(self, history: HistoryLike = ()) -> Spot:
-        spot = self._profile.start()
-        for bid in read_history(self.rules, self.dice, history):
-            spot = spot.after(bid)
-        return spot
+
+def profile_of(solution: Solution) -> Profile:
+    """How later layers read a solution's strategies."""
+    return solution._profile

@@ -5,16 +5,17 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
+from liarsolve.arrays import Array
 from liarsolve.game.bids import CALL, Action, Bid, following
 from liarsolve.game.hands import Hand, all_hands
 from liarsolve.game.ladder import Ladder
-from liarsolve.lanes import Row
+from liarsolve.game.notation import HistoryLike, read_history
 from liarsolve.lazy import lazy
-from liarsolve.solver.desk import CERTAIN
-from liarsolve.solver.game import Game
-from liarsolve.solver.plan import Plan, next_node
-from liarsolve.solver.playout import Oracle
-from liarsolve.solver.tree import NONE, ROOT
+from liarsolve.solver.certify.playout import Evaluator
+from liarsolve.solver.model.game import Game
+from liarsolve.solver.model.plan import Plan, next_node
+from liarsolve.solver.model.tree import NONE, ROOT
+from liarsolve.solver.model.workspace import PROBABILITY_ONE
 
 
 @dataclass(frozen=True)
@@ -27,16 +28,19 @@ class Profile:
     _own: threading.local = field(default_factory=threading.local, init=False, compare=False)
 
     @property
-    def oracle(self) -> Oracle:
+    def evaluator(self) -> Evaluator:
         """This thread's. Sharing one would take a lock, which a fork could inherit held."""
-        if not hasattr(self._own, "oracle"):
-            self._own.oracle = Oracle(self.game)
-        oracle: Oracle = self._own.oracle
-        return oracle
+        if not hasattr(self._own, "evaluator"):
+            self._own.evaluator = Evaluator(self.game)
+        evaluator: Evaluator = self._own.evaluator
+        return evaluator
 
-    def start(self) -> "Spot":
-        """The spot before the first move."""
-        return Spot(self, (), (ROOT,) * len(self.plans), self.game.priors)
+    def spot(self, history: HistoryLike = ()) -> "Spot":
+        """The spot after these bids, which are checked."""
+        spot = Spot(self, (), (ROOT,) * len(self.plans), self.game.priors)
+        for bid in read_history(self.ladder.rules, self.ladder.dice, history):
+            spot = spot.after(bid)
+        return spot
 
 
 @dataclass(frozen=True, eq=False)
@@ -47,7 +51,7 @@ class Spot:
     history: tuple[Bid, ...]
     nodes: tuple[int, ...]
     """Where each seat's plan stands, or NONE once it only calls."""
-    reach: Row
+    reach: Array
     """By [seat, hand], padded: the chance that the seat holds the hand and bids as it did."""
 
     @property
@@ -77,7 +81,7 @@ class Spot:
         return float(self.reach.sum(axis=1).prod())
 
     @lazy
-    def policy(self) -> dict[Action, Row]:
+    def policy(self) -> dict[Action, Array]:
         """Each action's probability by hand, in rank order. Actions left out are never taken."""
         plan, node, actions = (
             self.profile.plans[self.seat],
@@ -87,7 +91,7 @@ class Spot:
         child = NONE if node == NONE else plan.tree.first[node]
         rows = {}
         while child != NONE:
-            rows[plan.tree.action[child]] = plan.weights[child, : len(self.hands)] / CERTAIN
+            rows[plan.tree.action[child]] = plan.weights[child, : len(self.hands)] / PROBABILITY_ONE
             child = plan.tree.sibling[child]
         if not rows:
             return {CALL: np.ones(len(self.hands))}
@@ -110,27 +114,27 @@ class Spot:
             return None
         return ladder.bids[int(plan.tree.action[node])]
 
-    def value(self, action: Action) -> Row:
+    def value(self, action: Action) -> Array:
         """What the action earns by hand if all play on. NaN if the others never come here."""
         profile, ladder = self.profile, self.profile.ladder
         if isinstance(action, Bid):
             then = self.after(action)
             number = ladder.index[action]
-            worth = profile.oracle.played(
+            worth = profile.evaluator.played(
                 profile.plans, then.nodes, self.seat, then.seat, number, self.reach
             )
         else:
             assert self.last is not None
             number, call = ladder.index[self.last], ladder.calls.index(action)
-            worth = profile.oracle.called(self.seat, self.seat, number, call, self.reach)
+            worth = profile.evaluator.called(self.seat, self.seat, number, call, self.reach)
         return self._given_bids(worth)
 
-    def odds(self, bid: Bid) -> Row:
+    def odds(self, bid: Bid) -> Array:
         """The chance by hand that a bid is true, given the others' bids. NaN as for `value`."""
         number = self.profile.ladder.index[bid]
-        return self._given_bids(self.profile.oracle.chance(self.seat, number, self.reach))
+        return self._given_bids(self.profile.evaluator.chance(self.seat, number, self.reach))
 
-    def _given_bids(self, worth: Row) -> Row:
+    def _given_bids(self, worth: Array) -> Array:
         others = float(np.delete(self.reach.sum(axis=1), self.seat).prod())
         return worth[: len(self.hands)] / (others or np.nan)
 

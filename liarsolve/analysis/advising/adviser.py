@@ -14,9 +14,9 @@ from liarsolve.game.hands import Hand
 from liarsolve.game.notation import HandLike, HistoryLike, read_hand, read_history
 from liarsolve.probability.exact import odds
 from liarsolve.solutions.limits import read_limits
-from liarsolve.solutions.solution import Solution
+from liarsolve.solutions.solution import Solution, profile_of
 from liarsolve.solutions.spot import Spot
-from liarsolve.solver.search import Limits
+from liarsolve.solver.train.search import Limits
 
 RESOLVE_SECONDS = 0.5
 RESOLVE_TARGET = 0.005
@@ -77,14 +77,14 @@ def safe_mix(solution: Solution, hand: Hand, bids: tuple[Bid, ...]) -> dict[Acti
 
     Unlike advice it guesses no beliefs, so odd bids cannot mislead it.
     """
-    allowed = _not_blunders(solution, solution._spot(bids), hand)
+    allowed = _not_blunders(solution, profile_of(solution).spot(bids), hand)
     mix = {a: p for a, p in solution.strategy(hand, bids).items() if p and a in allowed}
     return mix or {c.action: c.frequency for c in advise_from(solution, hand, bids)}
 
 
 def _follow(solution: Solution, bids: tuple[Bid, ...]) -> tuple[Spot, str | None]:
     """The last spot of this line that the solution explains and, if it ends early, the reason."""
-    spot = solution._spot()
+    spot = profile_of(solution).spot()
     for bid in bids:
         then = spot.after(bid)
         if then.chance < RARE_BID * spot.chance:

@@ -5,11 +5,11 @@ from typing import Any
 
 import numpy as np
 
+from liarsolve.arrays import Array
 from liarsolve.game import Rules
 from liarsolve.game.bids import Bid
 from liarsolve.game.hands import Hand, all_hands, true_count, ways
 from liarsolve.game.notation import show_hand
-from liarsolve.lanes import Row
 from liarsolve.solutions.spot import Profile, Spot
 
 TILT = 0.4  # about half as likely again for each matching die in a cup of five
@@ -20,7 +20,7 @@ DOUBT = 0.15  # the chance that a player was never following the solution
 class Belief(Mapping[Hand, float]):
     """The chance of each hand in one cup, likeliest first."""
 
-    def __init__(self, rules: Rules, dice: int, weights: Row) -> None:
+    def __init__(self, rules: Rules, dice: int, weights: Array) -> None:
         self._rules, self._hands = rules, all_hands(rules.sides, dice)
         chances = weights[: len(self._hands)] / weights.sum()
         order = np.argsort(-chances, kind="stable")
@@ -55,7 +55,7 @@ class Belief(Mapping[Hand, float]):
         }
 
 
-def plausible_beliefs(trusted: Spot, later: Sequence[Bid]) -> Row:
+def plausible_beliefs(trusted: Spot, later: Sequence[Bid]) -> Array:
     """Chances by [seat, hand], where the solution explains the bids up to `trusted` but no `later`.
 
     No hand is ruled out: whoever has left the solution may never have followed it.
@@ -67,23 +67,23 @@ def plausible_beliefs(trusted: Spot, later: Sequence[Bid]) -> Row:
         strayed[turn % seats, : len(evidence)] *= evidence
         if turn >= len(trusted.history):
             followed[turn % seats, : len(evidence)] *= evidence
-    beliefs: Row = (1 - DOUBT) * _normalised(followed) + DOUBT * _normalised(strayed)
+    beliefs: Array = (1 - DOUBT) * _normalised(followed) + DOUBT * _normalised(strayed)
     return beliefs
 
 
-def _evidence(profile: Profile, seat: int, bid: Bid) -> Row:
+def _evidence(profile: Profile, seat: int, bid: Bid) -> Array:
     """How readily each hand makes a bid: people bid what they hold, and what they think is true."""
     rules, dice = profile.ladder.rules, profile.ladder.dice
     hands = all_hands(rules.sides, dice[seat])
     held, rolls = np.array([(true_count(rules, [hand], bid), ways(hand)) for hand in hands]).T
     above = held - np.average(held, weights=rolls)
     spread = np.sqrt(np.average(above**2, weights=rolls)) or 1
-    odds = profile.oracle.chance(seat, profile.ladder.index[bid], profile.game.priors)
-    evidence: Row = np.exp(TILT * above / spread) * (BLUFF + odds[: len(hands)])
+    odds = profile.evaluator.chance(seat, profile.ladder.index[bid], profile.game.priors)
+    evidence: Array = np.exp(TILT * above / spread) * (BLUFF + odds[: len(hands)])
     evidence /= evidence.max()
     return evidence
 
 
-def _normalised(weights: Row) -> Row:
-    chances: Row = weights / weights.sum(axis=1, keepdims=True)
+def _normalised(weights: Array) -> Array:
+    chances: Array = weights / weights.sum(axis=1, keepdims=True)
     return chances

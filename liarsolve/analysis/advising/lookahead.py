@@ -4,21 +4,21 @@ from functools import cache
 
 import numpy as np
 
+from liarsolve.arrays import Array
 from liarsolve.game import as_rules
 from liarsolve.game.bids import Action, Bid, Call
 from liarsolve.game.ladder import ladder
-from liarsolve.lanes import Row
-from liarsolve.solutions.solve import solve_round
+from liarsolve.solutions.run import solve_round
 from liarsolve.solutions.spot import Profile, Spot
-from liarsolve.solver.certificate import best_response
-from liarsolve.solver.game import Game, compile_game
-from liarsolve.solver.plan import Plan
-from liarsolve.solver.search import Limits, Search, seat_plans
-from liarsolve.solver.tree import outline, packed
+from liarsolve.solver.certify.certificate import best_response
+from liarsolve.solver.model.game import Game, compile_game
+from liarsolve.solver.model.plan import Plan
+from liarsolve.solver.model.tree import outline, packed
+from liarsolve.solver.train.search import Limits, Search, seat_plans
 
 
 def resolve(
-    whole: Profile, seat: int, last: Bid, beliefs: Row, limits: Limits
+    whole: Profile, seat: int, last: Bid, beliefs: Array, limits: Limits
 ) -> tuple[Spot, float]:
     """Solve from where `seat` faces `last`. Return that spot, now seat 0's, and its error."""
     dice, game = _rest(whole, seat, last, beliefs)
@@ -27,7 +27,7 @@ def resolve(
         raise KeyboardInterrupt
     plans = seat_plans(outcome.snapshots, len(dice))
     profile = Profile(ladder(whole.ladder.rules, dice), game, plans)
-    return profile.start(), outcome.certificate.exploitability
+    return profile.spot(), outcome.certificate.exploitability
 
 
 @cache
@@ -72,12 +72,12 @@ def _called(spot: Spot, then: Spot, hand: int, bid: Bid) -> float:
     for number, call in enumerate(steps.calls):
         reach = spot.reach / spot.reach.sum(axis=1, keepdims=True)
         reach[then.seat, : len(then.hands)] *= then.policy.get(call, 0)
-        row = spot.profile.oracle.called(spot.seat, then.seat, steps.index[bid], number, reach)
+        row = spot.profile.evaluator.called(spot.seat, then.seat, steps.index[bid], number, reach)
         worth += float(row[hand])
     return worth
 
 
-def _rest(whole: Profile, seat: int, last: Bid, beliefs: Row) -> tuple[tuple[int, ...], Game]:
+def _rest(whole: Profile, seat: int, last: Bid, beliefs: Array) -> tuple[tuple[int, ...], Game]:
     """The cups and the game from where `seat` faces `last`, turned to make that seat the first."""
     rules, dice = whole.ladder.rules, whole.ladder.dice
     dice = dice[seat:] + dice[:seat]

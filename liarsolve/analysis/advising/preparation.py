@@ -8,9 +8,9 @@ from liarsolve.game.round import Round
 from liarsolve.matches.solve import match_payoffs
 from liarsolve.solutions.cache import cached_round
 from liarsolve.solutions.progress import Watcher
+from liarsolve.solutions.run import solve_round
 from liarsolve.solutions.solution import Solution
-from liarsolve.solutions.solve import solve_round
-from liarsolve.solver.search import Limits
+from liarsolve.solver.train.search import Limits
 
 
 def prepare(

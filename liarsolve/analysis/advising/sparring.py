@@ -13,7 +13,7 @@ from liarsolve.game.hands import Hand
 from liarsolve.game.notation import ActionLike, read_action
 from liarsolve.game.round import Round, Showdown
 from liarsolve.lazy import lazy
-from liarsolve.solver.search import Limits
+from liarsolve.solver.train.search import Limits
 
 PLAYER = 0  # the seat of the person at the keyboard
 

@@ -12,8 +12,7 @@ from liarsolve.game import Rules
 from liarsolve.game.bids import Bid
 
 if TYPE_CHECKING:
-    from liarsolve.solutions.solution import Solution
-    from liarsolve.solutions.spot import Spot
+    from liarsolve.solutions.spot import Profile, Spot
 
 _QUICK = 1500  # variables in a program that is solved in a blink
 # Each is a solve's target and iterations, and the rarest play to keep from it.
@@ -58,7 +57,8 @@ def _grown(duel: Duel, budget: Budget) -> Iterator[Candidate]:
 
 def _seeded(rules: Rules, dice: tuple[int, ...], duel: Duel, budget: Budget) -> Iterator[Candidate]:
     """The best use of the moves that the solver makes. Its answers keep these programs small."""
-    from liarsolve.solutions.request import solve
+    from liarsolve.solutions.solution import profile_of
+    from liarsolve.solutions.solve import solve
 
     solution, sure = None, [-1.0, -1.0]
     for target, iterations, rarest in _SEEDS:
@@ -76,20 +76,20 @@ def _seeded(rules: Rules, dice: tuple[int, ...], duel: Duel, budget: Budget) -> 
         for seat in np.argsort(np.subtract(sure, solution.values)).tolist():
             solved = False
             with budget.share(1 / 3):
-                program = Program(duel, budget, seat, *_moves_of(solution, seat, rarest))
+                program = Program(
+                    duel, budget, seat, *_moves_of(profile_of(solution), seat, rarest)
+                )
                 solved = program.solve()
             if solved:
                 sure[seat] = program.value / duel.rolls
                 yield Candidate(seat, sure[seat], program)
 
 
-def _moves_of(
-    solution: "Solution", seat: int, rarest: float
-) -> tuple[Moves, dict[History, History]]:
+def _moves_of(profile: "Profile", seat: int, rarest: float) -> tuple[Moves, dict[History, History]]:
     """What a seat's solved strategy does at all often, and how it answers bids."""
     moves: Moves = {}
     answers: dict[History, History] = {}
-    index = solution._profile.ladder.index
+    index = profile.ladder.index
 
     def act(spot: "Spot", history: History, reach: Vector) -> None:
         for action, chances in spot.policy.items():
@@ -105,5 +105,5 @@ def _moves_of(
                 if like == bid:
                     act(spot.after(bid), (*history, index[bid]), reach)
 
-    (wait if seat else act)(solution._spot(), (), np.ones(1))
+    (wait if seat else act)(profile.spot(), (), np.ones(1))
     return moves, answers

@@ -14,11 +14,11 @@ import numpy as np
 from liarsolve.analysis.budget import Budget
 from liarsolve.analysis.measuring.ceilings import Ceilings, ceilings_apply, find_ceilings
 from liarsolve.analysis.measuring.players import Mix, Player
-from liarsolve.lanes import Row
-from liarsolve.solver.game import Game
-from liarsolve.solver.playout import Oracle
-from liarsolve.solver.snapshot import History
-from liarsolve.solver.tree import NONE
+from liarsolve.arrays import Array
+from liarsolve.solver.certify.playout import Evaluator
+from liarsolve.solver.model.game import Game
+from liarsolve.solver.model.snapshot import History
+from liarsolve.solver.model.tree import NONE
 
 EXACT = 1e-12  # bounds this close differ only by rounding
 FULL_EFFORT = 1e16  # one that leaves no such gap
@@ -32,8 +32,10 @@ _LOSS = -1.0
 class _Beliefs:
     """What the bids have told about each cup, by [seat, hand]."""
 
-    likelihood: Row  # scaled so that each seat's largest is 1, which makes equal beliefs look equal
-    chances: Row
+    likelihood: (
+        Array  # scaled so that each seat's largest is 1, which makes equal beliefs look equal
+    )
+    chances: Array
 
 
 @dataclass(eq=False, slots=True)
@@ -43,16 +45,16 @@ class Node:
     history: History  # the first of them
     states: tuple[Hashable, ...]
     beliefs: _Beliefs
-    low: Row
-    high: Row  # the same array once nothing is left to search
-    effort: Row | float = 0.0  # what it has been searched with
-    choice: Row | None = None  # at the free seat's turn: the action that earns each hand `low`
+    low: Array
+    high: Array  # the same array once nothing is left to search
+    effort: Array | float = 0.0  # what it has been searched with
+    choice: Array | None = None  # at the free seat's turn: the action that earns each hand `low`
     untried: "dict[int, Node | None] | None" = None  # and the bids that may yet do better
     branches: "_Branches | None" = None  # at another's
 
 
 class _Branches(NamedTuple):
-    calls: Row  # their values times their chances
+    calls: Array  # their values times their chances
     bids: list[tuple[float, Node]]  # with their chances, likeliest first
 
 
@@ -65,7 +67,7 @@ class Bracket:
         self.game, self.players, self.free, self._budget = game, players, free, budget
         self.seats, self.bids = len(players), len(game.counts)
         self.hands = np.count_nonzero(game.priors, axis=1).tolist()
-        self._oracle = Oracle(game)
+        self._evaluator = Evaluator(game)
         self._beliefs: dict[bytes, _Beliefs] = {}
         self._nodes: dict[Hashable, Node] = {}
         self._weights = np.ones(self.seats) if free is None else self.prior(free)
@@ -80,7 +82,7 @@ class Bracket:
     def exact(self) -> bool:
         return bool(self._weights @ (self.root.high - self.root.low) <= EXACT)
 
-    def prior(self, seat: int) -> Row:
+    def prior(self, seat: int) -> Array:
         return self.game.priors[seat, : self.hands[seat]]
 
     def bounds(self, seat: int) -> tuple[float, float]:
@@ -102,7 +104,7 @@ class Bracket:
             self.refine(self.root, self._effort * self._weights)
             self._effort *= _GROWTH
 
-    def refine(self, node: Node, effort: Row) -> None:
+    def refine(self, node: Node, effort: Array) -> None:
         """Search below the node, unless its gap weighs less than 1 at this effort."""
         gap = node.high - node.low
         if effort @ gap <= 1:
@@ -126,11 +128,11 @@ class Bracket:
         needed = node.beliefs.likelihood[seat, : self.hands[seat]] > 0
         return self.players[seat].mix(node.states[seat], node.history, needed)
 
-    def chance(self, node: Node, row: Row) -> float:
+    def chance(self, node: Node, row: Array) -> float:
         """How often the seat in turn takes an action, given its probability by hand."""
         return float(node.beliefs.chances[self.turn(node), : len(row)] @ row)
 
-    def after(self, node: Node, bid: int, row: Row | None = None) -> Node:
+    def after(self, node: Node, bid: int, row: Array | None = None) -> Node:
         """The node after a bid: the free seat's, or another's with this probability by hand."""
         pairs = zip(self.players, node.states, strict=True)
         states = tuple(
@@ -146,7 +148,7 @@ class Bracket:
             beliefs = self._believe(likelihood)
         return self._node((*node.history, bid), states, beliefs)
 
-    def called(self, node: Node, call: int, row: Row | None = None) -> Row:
+    def called(self, node: Node, call: int, row: Array | None = None) -> Array:
         """The value of a call at the node, times its chance if `row` gives that by hand."""
         reach, caller = node.beliefs.chances, self.turn(node)
         if row is not None:
@@ -154,11 +156,13 @@ class Bracket:
             reach[caller, : len(row)] *= row
         ending = caller, node.history[-1], call - self.bids, reach
         if self.free is not None:
-            return self._oracle.called(self.free, *ending)[: len(self._weights)]
-        values = [reach[seat] @ self._oracle.called(seat, *ending) for seat in range(1, self.seats)]
+            return self._evaluator.called(self.free, *ending)[: len(self._weights)]
+        values = [
+            reach[seat] @ self._evaluator.called(seat, *ending) for seat in range(1, self.seats)
+        ]
         return np.array([-sum(values), *values])
 
-    def _follow(self, node: Node, effort: Row) -> None:
+    def _follow(self, node: Node, effort: Array) -> None:
         calls, bids = node.branches = node.branches or self._branch(node)
         try:
             for chance, child in bids:
@@ -180,7 +184,7 @@ class Bracket:
                 calls += self.called(node, action, row)
         return _Branches(calls, sorted(bids, key=lambda branch: -branch[0]))
 
-    def _choose(self, node: Node, effort: Row) -> None:
+    def _choose(self, node: Node, effort: Array) -> None:
         if node.untried is None:
             node.untried = dict.fromkeys(self._raises(node))
         untried = node.untried
@@ -217,7 +221,7 @@ class Bracket:
                 called.add(game.claims[bid])
             yield bid
 
-    def _offer(self, node: Node, action: int, value: Row) -> None:
+    def _offer(self, node: Node, action: int, value: Array) -> None:
         if (better := value > node.low + _TIE).any():
             assert node.choice is not None
             node.low, node.choice[better] = np.where(better, value, node.low), action
@@ -238,7 +242,7 @@ class Bracket:
                     self._offer(node, call, self.called(node, call))
         return self._nodes[key]
 
-    def _believe(self, likelihood: Row) -> _Beliefs:
+    def _believe(self, likelihood: Array) -> _Beliefs:
         key = likelihood.tobytes()
         if key not in self._beliefs:
             reach = likelihood * self.game.priors

@@ -10,18 +10,18 @@ import numpy as np
 
 from liarsolve.analysis.budget import Budget
 from liarsolve.analysis.measuring.players import Player
-from liarsolve.lanes import Row
-from liarsolve.solver.game import Game
-from liarsolve.solver.playout import Oracle
-from liarsolve.solver.snapshot import History
-from liarsolve.solver.tree import NONE
+from liarsolve.arrays import Array
+from liarsolve.solver.certify.playout import Evaluator
+from liarsolve.solver.model.game import Game
+from liarsolve.solver.model.snapshot import History
+from liarsolve.solver.model.tree import NONE
 
 MAX_BYTES = 3 * 10**8
 
 
 class Ceilings(NamedTuple):
-    values: Row  # [seat in turn, last bid, the opponent's hand, the free seat's hand]
-    called: Row  # [bid]: whether the opponent answers it with a plain call, whatever their hand
+    values: Array  # [seat in turn, last bid, the opponent's hand, the free seat's hand]
+    called: Array  # [bid]: whether the opponent answers it with a plain call, whatever their hand
     pure: bool  # whether the opponent never mixes
 
 
@@ -32,16 +32,18 @@ def ceilings_apply(game: Game, opponent: Player) -> bool:
 
 def find_ceilings(game: Game, opponent: Player, free: int, budget: Budget) -> Ceilings:
     """The clairvoyant values of every turn that can come up."""
-    bids, other, oracle = len(game.counts), 1 - free, Oracle(game)
+    bids, other, evaluator = len(game.counts), 1 - free, Evaluator(game)
     own, theirs = np.count_nonzero(game.priors[[free, other]], axis=1)
     certain = np.repeat(np.eye(theirs, game.priors.shape[1])[:, None], 2, axis=1)
     values, called = np.ones((2, bids, theirs, own)), np.zeros(bids, bool)
     pure = True
 
-    def worth(seat: int, last: int, action: int) -> Row:
+    def worth(seat: int, last: int, action: int) -> Array:
         if action < bids:
             return np.asarray(values[1 - seat, action])
-        return np.array([oracle.called(free, seat, last, action - bids, c)[:own] for c in certain])
+        return np.array(
+            [evaluator.called(free, seat, last, action - bids, c)[:own] for c in certain]
+        )
 
     for (last, seat), history in sorted(_turns(game).items(), reverse=True):
         budget.check()

@@ -7,22 +7,22 @@ from itertools import count
 import numpy as np
 
 from liarsolve.analysis.measuring.bracket import Bracket, Node
-from liarsolve.lanes import Row
-from liarsolve.solver.snapshot import History
+from liarsolve.arrays import Array
+from liarsolve.solver.model.snapshot import History
 
 MAX_HISTORIES = 20_000
 
 
-def counter_policies(searches: Sequence[Bracket]) -> tuple[dict[History, Row], bool]:
+def counter_policies(searches: Sequence[Bracket]) -> tuple[dict[History, Array], bool]:
     """Each free seat's play wherever it raises, and whether all of that fitted.
 
     If not, it is the rarest histories that are left to a call.
     """
-    policies: dict[History, Row] = {}
-    queue: list[tuple[float, int, Bracket, Node, History, Row]] = []
+    policies: dict[History, Array] = {}
+    queue: list[tuple[float, int, Bracket, Node, History, Array]] = []
     order = count()
 
-    def visit(search: Bracket, node: Node, history: History, reach: Row) -> None:
+    def visit(search: Bracket, node: Node, history: History, reach: Array) -> None:
         heapq.heappush(queue, (-reach.sum(), next(order), search, node, history, reach))
 
     for search in searches:

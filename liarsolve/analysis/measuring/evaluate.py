@@ -21,19 +21,19 @@ from liarsolve.game import RulesLike, as_rules
 from liarsolve.game.bids import CALL
 from liarsolve.game.ladder import Ladder, ladder
 from liarsolve.game.notation import DiceLike, read_dice, show_dice
+from liarsolve.policies.answers import Policy
+from liarsolve.policies.baselines import BASELINES, baseline
+from liarsolve.policies.table_file import Table, read_table
 from liarsolve.solutions.adopt import adopt
-from liarsolve.solutions.baselines import BASELINES, baseline
 from liarsolve.solutions.defaults import DEFAULT_TARGET
-from liarsolve.solutions.file import load
 from liarsolve.solutions.limits import read_limits
-from liarsolve.solutions.policies import Policy
-from liarsolve.solutions.request import solve
-from liarsolve.solutions.solution import Solution
-from liarsolve.solutions.table_file import Table, read_table
-from liarsolve.solver.certificate import best_response
-from liarsolve.solver.game import Game, compile_game
-from liarsolve.solver.plan import Plan
-from liarsolve.solver.playout import Oracle
+from liarsolve.solutions.solution import Solution, profile_of
+from liarsolve.solutions.solve import solve
+from liarsolve.solutions.storage.file import load
+from liarsolve.solver.certify.certificate import best_response
+from liarsolve.solver.certify.playout import Evaluator
+from liarsolve.solver.model.game import Game, compile_game
+from liarsolve.solver.model.plan import Plan
 
 Source: TypeAlias = Solution | str | os.PathLike[str]
 
@@ -141,7 +141,7 @@ def _take_turns(brackets: Sequence[Bracket], budget: Budget, part: float) -> Non
 def _certified_values(game: Game, play: Bracket) -> list[Bounds] | None:
     """The solver's own kernels measure a solution of any size at once."""
     plans = _plans(play.players)
-    return [(value, value) for value in Oracle(game).values(plans)] if plans else None
+    return [(value, value) for value in Evaluator(game).values(plans)] if plans else None
 
 
 def _certified_best(game: Game, search: Bracket) -> Bounds | None:
@@ -163,7 +163,7 @@ def _plans(players: Sequence[Player]) -> list[Plan]:
 
 
 def _followers(solution: Solution) -> list[Player]:
-    return [PlanPlayer(plan) for plan in solution._profile.plans]
+    return [PlanPlayer(plan) for plan in profile_of(solution).plans]
 
 
 def _default(steps: Ladder, name: str, budget: Budget) -> Player:

@@ -15,13 +15,13 @@ import numpy as np
 from liarsolve.analysis.budget import Budget
 from liarsolve.analysis.measuring.bracket import EXACT, FULL_EFFORT, Bracket, Node
 from liarsolve.analysis.measuring.players import Mix
+from liarsolve.arrays import Array
 from liarsolve.game.bids import Action, Bid
 from liarsolve.game.hands import Hand
 from liarsolve.game.ladder import Ladder
 from liarsolve.game.mapping import ActionMap
-from liarsolve.lanes import Row
-from liarsolve.solutions.policies import Turn
-from liarsolve.solver.snapshot import History
+from liarsolve.policies.answers import Turn
+from liarsolve.solver.model.snapshot import History
 
 
 @dataclass(frozen=True)
@@ -86,8 +86,8 @@ def _likeliest_first(
                 heapq.heappush(queue, then)
 
 
-def _leak(turn: Turn, search: Bracket, node: Node, mix: Mix, reach: Row, budget: Budget) -> Leak:
-    def settled(node: Node, reach: Row) -> Node:
+def _leak(turn: Turn, search: Bracket, node: Node, mix: Mix, reach: Array, budget: Budget) -> Leak:
+    def settled(node: Node, reach: Array) -> Node:
         # A best response needs no exact value for what it would not do, so some are still open.
         with budget.share(0.5 * search.exact):
             search.refine(node, reach * FULL_EFFORT)

@@ -7,6 +7,7 @@ from typing import Any
 
 import numpy as np
 
+from liarsolve.arrays import Array
 from liarsolve.errors import InputError, LiarsolveError, LimitError, quote
 from liarsolve.game import Rules
 from liarsolve.game.bids import CALL, Action, Bid
@@ -15,11 +16,10 @@ from liarsolve.game.ladder import Ladder, ladder
 from liarsolve.game.limits import MAX_OPENSPIEL_DECISIONS
 from liarsolve.game.notation import HandLike, HistoryLike, read_hand, read_history, show_dice
 from liarsolve.game.solvable import check_size
-from liarsolve.lanes import Row
+from liarsolve.policies.answers import Policy, Turn
 from liarsolve.solutions.adopt import adopt
-from liarsolve.solutions.policies import Policy, Turn
 from liarsolve.solutions.solution import Solution
-from liarsolve.solver.snapshot import History
+from liarsolve.solver.model.snapshot import History
 
 _ORDERS = {"reset-face": "count", "reset-quantity": "face"}
 
@@ -57,9 +57,9 @@ def from_openspiel(game: Any, policy: Any) -> Solution:
     steps, ask = _our_ladder(game), openspiel_policy(game, policy)
     check_size(steps.rules, steps.dice)
     hands = len(Turn(steps, ()).hands)
-    policies: dict[History, Row] = {}
+    policies: dict[History, Array] = {}
     # Low bids have the most raises, so taking them first shows soonest that there are too many.
-    waiting: list[tuple[int, History, Row]] = [(0, (), np.ones((2, hands), bool))]
+    waiting: list[tuple[int, History, Array]] = [(0, (), np.ones((2, hands), bool))]
     while waiting:
         _, history, comes = heapq.heappop(waiting)
         turn = Turn(steps, history)

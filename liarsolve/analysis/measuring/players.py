@@ -14,18 +14,18 @@ from typing import Any, Protocol, TypeAlias
 import numpy as np
 
 from liarsolve.analysis.budget import Budget
+from liarsolve.arrays import Array
 from liarsolve.errors import InputError, quote
 from liarsolve.game.hands import Hand
 from liarsolve.game.ladder import Ladder
-from liarsolve.lanes import Row
-from liarsolve.solutions.policies import SLACK, Policy, Turn
-from liarsolve.solutions.table_file import Table
-from liarsolve.solver.desk import CERTAIN
-from liarsolve.solver.plan import Plan
-from liarsolve.solver.snapshot import History
-from liarsolve.solver.tree import NONE, ROOT
+from liarsolve.policies.answers import SLACK, Policy, Turn
+from liarsolve.policies.table_file import Table
+from liarsolve.solver.model.plan import Plan
+from liarsolve.solver.model.snapshot import History
+from liarsolve.solver.model.tree import NONE, ROOT
+from liarsolve.solver.model.workspace import PROBABILITY_ONE
 
-Mix: TypeAlias = Mapping[int, Row]
+Mix: TypeAlias = Mapping[int, Array]
 """Each action's probability by hand. Actions that no hand takes may be left out."""
 
 
@@ -36,15 +36,15 @@ class Player(Protocol):
     def after(self, state: Any, bid: int) -> Hashable:
         """The state once anyone has made this bid."""
 
-    def mix(self, state: Any, history: History, needed: Row) -> Mix:
+    def mix(self, state: Any, history: History, needed: Array) -> Mix:
         """How it plays, at least for the hands that are `needed`."""
 
 
 @dataclass
 class _Answers:
     history: History
-    known: Row
-    mix: dict[int, Row] = field(default_factory=dict)
+    known: Array
+    mix: dict[int, Array] = field(default_factory=dict)
     confirmed: bool = False
 
 
@@ -61,7 +61,7 @@ class FunctionPlayer:
     def after(self, state: History | None, bid: int) -> History | None:
         return None if state is None else (*state, bid)
 
-    def mix(self, state: History | None, history: History, needed: Row) -> Mix:
+    def mix(self, state: History | None, history: History, needed: Array) -> Mix:
         key = (len(history) % len(self._ladder.dice), history[-1:], state)
         if key not in self._answers:
             self._answers[key] = _Answers(history, np.zeros(len(needed), bool))
@@ -72,7 +72,7 @@ class FunctionPlayer:
             self._confirm(answers, history, needed)
         return answers.mix
 
-    def _ask(self, answers: _Answers, history: History, wanted: Row) -> None:
+    def _ask(self, answers: _Answers, history: History, wanted: Array) -> None:
         turn, before = Turn(self._ladder, history), len(answers.mix)
         try:
             if self._batched:
@@ -86,7 +86,7 @@ class FunctionPlayer:
         finally:
             self._budget.used += (len(answers.mix) - before) * (8 * len(wanted) + 200)
 
-    def _confirm(self, answers: _Answers, history: History, needed: Row) -> None:
+    def _confirm(self, answers: _Answers, history: History, needed: Array) -> None:
         """Test the promise that only the last bid matters, on a second way of getting to it."""
         again = _Answers(history, np.zeros(len(needed), bool))
         self._ask(again, history, needed)
@@ -101,14 +101,14 @@ class FunctionPlayer:
         answers.confirmed = True
 
 
-def _enter(mix: dict[int, Row], turn: Turn, index: int, answer: object) -> None:
+def _enter(mix: dict[int, Array], turn: Turn, index: int, answer: object) -> None:
     for action, chance in turn.read(turn.hands[index], answer).items():
         if action not in mix:
             mix[action] = np.zeros(len(turn.hands))
         mix[action][index] = chance
 
 
-def _read_batch(turn: Turn, batch: Any) -> dict[int, Row]:
+def _read_batch(turn: Turn, batch: Any) -> dict[int, Array]:
     """Check sound arrays all at once. Anything else goes hand by hand, which names any fault."""
     with suppress(ValueError, TypeError, AttributeError):
         rows = np.array(list(batch.values()))
@@ -160,11 +160,14 @@ class PlanPlayer:
         node = children.get(bid) or children.get(self.plan.answers[state, bid])
         return node if node in self._children else NONE
 
-    def mix(self, state: int, history: History, needed: Row) -> Mix:
+    def mix(self, state: int, history: History, needed: Array) -> Mix:
         if state == NONE:
             return {self._call: np.ones(len(needed))}
         weights = self.plan.weights[:, : len(needed)]
-        return {action: weights[node] / CERTAIN for action, node in self._children[state].items()}
+        return {
+            action: weights[node] / PROBABILITY_ONE
+            for action, node in self._children[state].items()
+        }
 
 
 class TablePlayer:
@@ -179,11 +182,11 @@ class TablePlayer:
         line = None if state[0] is None else (*state[0], bid)
         return line if line in self._lines else None, self._default.after(state[1], bid)
 
-    def mix(self, state: tuple[History | None, Hashable], history: History, needed: Row) -> Mix:
+    def mix(self, state: tuple[History | None, Hashable], history: History, needed: Array) -> Mix:
         if state[0] not in self._table:
             return self._default.mix(state[1], history, needed)
         rows: dict[Hand, dict[int, float]] = self._table[history]
-        mix: dict[int, Row] = defaultdict(lambda: np.zeros(len(needed)))
+        mix: dict[int, Array] = defaultdict(lambda: np.zeros(len(needed)))
         silent = needed.copy()
         for index, hand in enumerate(Turn(self._ladder, history).hands):
             for action, chance in rows.get(hand, {}).items():

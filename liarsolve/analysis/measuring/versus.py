@@ -11,7 +11,7 @@ from liarsolve.analysis.measuring.bracket import Bracket
 from liarsolve.game.hands import all_hands, true_count
 from liarsolve.game.ladder import Ladder
 from liarsolve.game.verdict import verdict
-from liarsolve.solver.snapshot import History
+from liarsolve.solver.model.snapshot import History
 
 CLOSE_ENOUGH = 1e-3  # dealing a million rounds would do no better
 MAX_DEALS = 100_000

@@ -10,9 +10,9 @@ from typing import NamedTuple
 
 import numpy as np
 
+from liarsolve.arrays import Array
 from liarsolve.game.bids import ENS
 from liarsolve.game.hands import all_hands, ens_faces, share
-from liarsolve.lanes import Row
 from liarsolve.solutions.spot import Profile
 
 BIDS = 3
@@ -26,8 +26,8 @@ OPENING = -1
 class Lines(NamedTuple):
     """Histories in which it is the critic's turn."""
 
-    said: Row  # [line]: the sheet's last bid
-    reach: Row  # [line, sheet's hand]
+    said: Array  # [line]: the sheet's last bid
+    reach: Array  # [line, sheet's hand]
     left: int  # how many more bids the critic may make
 
 
@@ -40,7 +40,7 @@ class Critic:
         cups = [all_hands(rules.sides, steps.dice[each]) for each in (seat, own)]
         self.priors = [game.priors[s, : len(cup)] for s, cup in zip((seat, own), cups, strict=True)]
 
-        def total(face: int, zhai: bool) -> Row:
+        def total(face: int, zhai: bool) -> Array:
             if face == ENS:
                 return np.asarray(np.max([total(f, zhai) for f in ens_faces(rules)], axis=0))
             return np.add.outer(*([share(rules, h, face, zhai) for h in cup] for cup in cups))
@@ -55,13 +55,13 @@ class Critic:
         raises = game.legal[own, :, : self.bids]
         self.raises = raises & (raises.cumsum(axis=1) <= max(len(totals), rules.sides) + JUMP)
         self.raises[OPENING] = raises[OPENING]
-        for bid, chances in profile.start().policy.items():  # it may also jump to a usual opening
+        for bid, chances in profile.spot().policy.items():  # it may also jump to a usual opening
             if chances.mean() > 0.01:
                 self.raises[:, steps.index[bid]] = raises[:, steps.index[bid]]
         self.habits = np.zeros((BIDS + 1, *raises.shape))
         self.rng = np.random.default_rng(seat)
 
-    def judge(self, policy: Row, *, thorough: bool = False) -> tuple[float, Row]:
+    def judge(self, policy: Array, *, thorough: bool = False) -> tuple[float, Array]:
         """What the critic wins, and how that grows with each entry of the policy."""
         self.policy, self.slope = policy, np.zeros_like(policy)
         self.played = [np.flatnonzero(row.any(axis=1)) for row in policy]
@@ -70,7 +70,7 @@ class Critic:
         self.tried = self.raises & (curious | (self.habits > HABIT) | thorough)
         self.tried[1] = self.raises
         self.habits *= 0.6
-        self.endings: dict[tuple[int, bool], Row] = {}
+        self.endings: dict[tuple[int, bool], Array] = {}
         prior, own = (prior.astype(np.float32) for prior in self.priors)
         said = np.array([OPENING]) if self.seat else self.played[OPENING]
         reach = prior[None] if self.seat else prior * policy[OPENING, said]
@@ -79,7 +79,7 @@ class Critic:
             self.slope[OPENING, said] = prior * wins
         return float((reach * wins).sum()), self.slope
 
-    def _options(self, lines: Lines) -> Iterator[tuple[int, Row, Row]]:
+    def _options(self, lines: Lines) -> Iterator[tuple[int, Array, Array]]:
         """Each action, the lines in which it is tried, and its value by [line, critic's hand]."""
         said, reach, left = lines
         for bid in np.unique(said[said != OPENING]).tolist():
@@ -94,13 +94,13 @@ class Critic:
             worth = reach[rows] @ self._ending(bid, left)
             yield bid, rows, worth + later[bid].sum(axis=1) if later else worth
 
-    def _best(self, lines: Lines) -> Row:
+    def _best(self, lines: Lines) -> Array:
         best = np.full((len(lines.said), len(self.priors[1])), -np.inf, np.float32)
         for _, rows, worth in self._options(lines):
             best[rows] = np.maximum(worth, best[rows], out=worth)
         return best
 
-    def _blame(self, lines: Lines, present: Row) -> Row:
+    def _blame(self, lines: Lines, present: Array) -> Array:
         """What the critic wins by [line, sheet's hand], given its own hands' chances to be there.
 
         Adds each of the sheet's replies to the slope on the way.
@@ -124,7 +124,7 @@ class Critic:
                 facing = rows[said[rows] == bid]
                 wins[facing] += weights[facing] @ self.calling[action - self.bids, bid].T
 
-        def blame_later(onward: Lines) -> Row:
+        def blame_later(onward: Lines) -> Array:
             parts = [np.repeat(taking[b], len(self._replies(b, left)), axis=0) for b in raising]
             return self._blame(onward, np.concatenate(parts))
 
@@ -140,8 +140,8 @@ class Critic:
         return wins
 
     def _onward(
-        self, lines: Lines, raising: Mapping[int, Row], work: Callable[[Lines], Row]
-    ) -> dict[int, Row]:
+        self, lines: Lines, raising: Mapping[int, Array], work: Callable[[Lines], Array]
+    ) -> dict[int, Array]:
         """Work on all lines after the critic's raises at once. By raise: [line, reply, hand]."""
         replies = {bid: self._replies(bid, lines.left) for bid in raising}
         said = [np.tile(replies[bid], len(rows)) for bid, rows in raising.items()]
@@ -158,20 +158,20 @@ class Critic:
             for (bid, rows), piece in zip(raising.items(), pieces, strict=True)
         }
 
-    def _replies(self, bid: int, left: int) -> Row:
+    def _replies(self, bid: int, left: int) -> Array:
         """The sheet's raises, unless the critic has used its last bid and must call them."""
         return self.played[bid][self.played[bid] < self.bids * (left > 1)]
 
-    def _ends(self, bid: int, left: int) -> Row:
+    def _ends(self, bid: int, left: int) -> Array:
         """The sheet's other replies, which end the round."""
         return self.played[bid][self.played[bid] >= self.bids * (left > 1)]
 
-    def _pay(self, bid: int, reply: int) -> Row:
+    def _pay(self, bid: int, reply: int) -> Array:
         if reply < self.bids:
             return np.asarray(self.calling[0, reply])
         return np.asarray(self.called[reply - self.bids, bid])
 
-    def _ending(self, bid: int, left: int) -> Row:
+    def _ending(self, bid: int, left: int) -> Array:
         if (key := (bid, left > 1)) not in self.endings:
             total = self.endings[key] = np.zeros_like(self.called[0, bid])
             for reply in self._ends(bid, left):

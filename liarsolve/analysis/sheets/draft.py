@@ -27,11 +27,11 @@ from liarsolve.analysis.sheets.cheat_sheet import (
 )
 from liarsolve.analysis.sheets.critic import OPENING
 from liarsolve.analysis.sheets.tuning import Cell, tuned
+from liarsolve.arrays import Array
 from liarsolve.game.bids import CALL, Bid
 from liarsolve.game.hands import all_hands, top_share
 from liarsolve.game.ladder import Ladder, ladder
-from liarsolve.lanes import Row
-from liarsolve.solutions.solution import Solution
+from liarsolve.solutions.solution import Solution, profile_of
 from liarsolve.solutions.spot import Spot
 
 ROWS = 48  # replies that fit on a page
@@ -51,7 +51,9 @@ def _make(solution: Solution) -> CheatSheet:
     steps = ladder(solution.rules, solution.dice)
     cells = [*_cells(steps, _pooled_play(solution))]
     tunable = len(solution.dice) == 2 and len(steps.bids) <= TUNED_BIDS
-    strips = tuned(solution._profile, cells) if tunable else [cell.nearest(SLOTS) for cell in cells]
+    strips = (
+        tuned(profile_of(solution), cells) if tunable else [cell.nearest(SLOTS) for cell in cells]
+    )
     openings: dict[int, dict[int, tuple[Move, ...]]] = {}
     replies: dict[int, dict[Bid, dict[int, tuple[Move, ...]]]] = {cup: {} for cup in solution.dice}
     for cell, picks in zip(cells, strips, strict=True):
@@ -63,7 +65,7 @@ def _make(solution: Solution) -> CheatSheet:
     return CheatSheet(solution.rules, solution.dice, openings, replies)
 
 
-def _pooled_play(solution: Solution) -> dict[tuple[int, Bid | None], Row]:
+def _pooled_play(solution: Solution) -> dict[tuple[int, Bid | None], Array]:
     """By cup and bid faced: how often each [hand, action] comes up, over all histories."""
     steps, dice = ladder(solution.rules, solution.dice), solution.dice
     play = {
@@ -72,13 +74,13 @@ def _pooled_play(solution: Solution) -> dict[tuple[int, Bid | None], Row]:
         for last in (None, *steps.bids)
     }
 
-    def add(spot: Spot, reach: Row) -> None:
+    def add(spot: Spot, reach: Array) -> None:
         others = np.delete(reach.sum(axis=1), spot.seat).prod()
         weight = others * reach[spot.seat, : len(spot.hands)]
         for action, chances in spot.policy.items():
             play[dice[spot.seat], spot.last][:, steps.index[action]] += weight * chances
 
-    for rank, spot in enumerate(islice(likely_spots(solution._spot(), 1e-5), 2000)):
+    for rank, spot in enumerate(islice(likely_spots(profile_of(solution).spot(), 1e-5), 2000)):
         add(spot, spot.reach)
         # People make bids that the solution never would, and the sheet must answer those too.
         for bid in spot.legal if rank < 40 else ():
@@ -87,7 +89,7 @@ def _pooled_play(solution: Solution) -> dict[tuple[int, Bid | None], Row]:
     return play
 
 
-def _rows(steps: Ladder, seat: int, faced: Mapping[Bid, Row]) -> Iterator[tuple[Bid, list[Move]]]:
+def _rows(steps: Ladder, seat: int, faced: Mapping[Bid, Array]) -> Iterator[tuple[Bid, list[Move]]]:
     """The bids that get a row, face by face, each with the moves that the row may use."""
 
     def calling(bid: Bid) -> float:
@@ -126,7 +128,7 @@ def _rows(steps: Ladder, seat: int, faced: Mapping[Bid, Row]) -> Iterator[tuple[
             yield bid, moves
 
 
-def _cells(steps: Ladder, play: Mapping[tuple[int, Bid | None], Row]) -> Iterator[Cell]:
+def _cells(steps: Ladder, play: Mapping[tuple[int, Bid | None], Array]) -> Iterator[Cell]:
     rules, dice = steps.rules, steps.dice
     hands = all_hands(rules.sides, dice[0])
     faces = np.array([opening_row(steps, hand) for hand in hands])
@@ -150,8 +152,8 @@ def _row_cells(
     row: Bid | int,
     answered: list[int],
     moves: Sequence[Move],
-    chosen: Row,
-    play: Row,
+    chosen: Array,
+    play: Array,
 ) -> Iterator[Cell]:
     cup, last = steps.dice[seat], row if isinstance(row, Bid) else None
     hands, counted = all_hands(steps.rules.sides, cup), row if isinstance(row, Bid) else Bid(1, row)

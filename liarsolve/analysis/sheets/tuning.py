@@ -7,8 +7,8 @@ import numpy as np
 
 from liarsolve.analysis.sheets.cheat_sheet import SLOTS, Move
 from liarsolve.analysis.sheets.critic import Critic
+from liarsolve.arrays import Array
 from liarsolve.game.bids import Bid
-from liarsolve.lanes import Row
 from liarsolve.solutions.spot import Profile
 
 STEPS = 64
@@ -26,11 +26,11 @@ class Cell:
     column: int
     answered: list[int]
     """The numbers of the bids that the row answers."""
-    hands: Row
+    hands: Array
     moves: Sequence[Move]
-    taken: Row
+    taken: Array
     """The number of the action, by [move, hand]."""
-    play: Row
+    play: Array
     """How often the solution has each [hand, action] here."""
 
     def nearest(self, slots: int) -> list[int]:
@@ -76,7 +76,7 @@ def tuned(profile: Profile, cells: Sequence[Cell]) -> list[list[int]]:
     return [np.repeat(np.arange(judge.most), slots).tolist() for slots in _whole_slots(best)]
 
 
-def _whole_slots(mixes: Row) -> Row:
+def _whole_slots(mixes: Array) -> Array:
     """Share out the slots by largest remainder."""
     slots = np.zeros(mixes.shape, int)
     for _ in range(SLOTS):
@@ -108,7 +108,7 @@ class _Judge:
             )
             self.seats.append((critic, shape, moves, places))
 
-    def __call__(self, mixes: Row, *, thorough: bool) -> tuple[float, Row]:
+    def __call__(self, mixes: Array, *, thorough: bool) -> tuple[float, Array]:
         total, slope = 0.0, np.zeros(mixes.size)
         for critic, shape, moves, places in self.seats:
             spread = np.bincount(places, mixes.ravel()[moves], np.prod(shape))

@@ -16,7 +16,7 @@ from liarsolve.reports.charts.palette import FAINT, INK, MUTED, PALE, WHITE, dis
 from liarsolve.reports.charts.ranges import RARE, arrivals, frequencies, standing
 from liarsolve.reports.strategy_table import StrategyRow
 from liarsolve.reports.table import Table
-from liarsolve.solutions.solution import Solution
+from liarsolve.solutions.solution import Solution, profile_of
 from liarsolve.solutions.wording import percent
 
 DIE, BAR, GAP, LABELS = 10.0, 11.0, 9.0, 50.0
@@ -28,7 +28,7 @@ def rows(solution: Solution, history: HistoryLike = ()) -> Table[StrategyRow]:
 
 
 def draw(solution: Solution, ax: Axes | None, history: HistoryLike = ()) -> Figure:
-    spot, rules = solution._spot(history), solution.rules
+    spot, rules = profile_of(solution).spot(history), solution.rules
     groups, overall = bands(rules, spot.hands), frequencies(spot)
     colours, arrived = distinct_colours(overall), arrivals(spot)
     faces = sorted({face for band in groups for face in band.blocks})

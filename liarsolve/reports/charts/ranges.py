@@ -2,18 +2,18 @@
 
 import numpy as np
 
+from liarsolve.arrays import Array
 from liarsolve.game.bids import Action
-from liarsolve.lanes import Row
 from liarsolve.solutions.spot import Spot
 from liarsolve.solutions.wording import percent
 
 RARE = 0.01  # of the likeliest hand's arrivals: below this, a hand's play is mostly noise
 
 
-def arrivals(spot: Spot) -> Row:
+def arrivals(spot: Spot) -> Array:
     """By hand: how often it makes the bids that its seat has made."""
     width = len(spot.hands)
-    share: Row = spot.reach[spot.seat, :width] / spot.profile.game.priors[spot.seat, :width]
+    share: Array = spot.reach[spot.seat, :width] / spot.profile.game.priors[spot.seat, :width]
     return share
 
 

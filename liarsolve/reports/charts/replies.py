@@ -11,15 +11,15 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
 from liarsolve.analysis.likely import likely_spots
+from liarsolve.arrays import Array
 from liarsolve.game.bids import SUM, Action, Bid, following
 from liarsolve.game.hands import is_staircase, true_count
 from liarsolve.game.notation import HistoryLike, show_history
-from liarsolve.lanes import Row
 from liarsolve.reports.charts.canvas import Canvas, Phrase, Segment, spoken, spoken_history
 from liarsolve.reports.charts.captions import round_name, seat_name, solution_note
 from liarsolve.reports.charts.palette import CALLS, FAINT, MUTED, PALE, face_colour
 from liarsolve.reports.table import Column, Table, figures
-from liarsolve.solutions.solution import Solution
+from liarsolve.solutions.solution import Solution, profile_of
 from liarsolve.solutions.spot import Spot
 from liarsolve.solutions.wording import percent
 
@@ -37,7 +37,7 @@ class ReplyRow(NamedTuple):
 
 
 def rows(solution: Solution, history: HistoryLike = (), seat: int | None = None) -> Table[ReplyRow]:
-    start, seat = solution._spot(history), _whose(solution, seat)
+    start, seat = profile_of(solution).spot(history), _whose(solution, seat)
     index = start.profile.ladder.index
     play = _pooled(start, seat)
     common = sorted(play, key=lambda bid: -play[bid].sum())[:MOST_BIDS]
@@ -70,7 +70,7 @@ def rows(solution: Solution, history: HistoryLike = (), seat: int | None = None)
 def draw(
     solution: Solution, ax: Axes | None, history: HistoryLike = (), seat: int | None = None
 ) -> Figure:
-    start = solution._spot(history)
+    start = profile_of(solution).spot(history)
     table, rules = rows(solution, start.history, seat), solution.rules
     on_sum = start.profile.ladder.sum_round
     columns = sorted({row.matching for row in table})
@@ -126,14 +126,14 @@ def _whose(solution: Solution, seat: int | None) -> int | None:
     return 1 if seat is None and len(set(solution.dice)) > 1 else seat
 
 
-def _pooled(start: Spot, seat: int | None) -> dict[Bid, Row]:
+def _pooled(start: Spot, seat: int | None) -> dict[Bid, Array]:
     """By bid faced: how often each [matching dice, action] comes up, given the start."""
     steps, priors = start.profile.ladder, start.profile.game.priors
     strayed = start.reach.sum(axis=1) == 0
     reach = np.where(strayed[:, None], priors, start.reach)
     start = replace(start, reach=reach / reach.sum(axis=1, keepdims=True))
-    play: dict[Bid, Row] = defaultdict(lambda: np.zeros((steps.top + 1, len(steps.actions))))
-    matching: dict[tuple[int, Bid], Row] = {}
+    play: dict[Bid, Array] = defaultdict(lambda: np.zeros((steps.top + 1, len(steps.actions))))
+    matching: dict[tuple[int, Bid], Array] = {}
     for spot in islice(likely_spots(start, 1e-7), MOST_SPOTS):
         if spot.last is None or strayed[spot.seat] or seat not in (None, spot.seat):
             continue

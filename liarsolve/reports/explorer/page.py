@@ -13,12 +13,12 @@ from string import Template
 from typing import Any
 
 from liarsolve.analysis.likely import likely_spots
+from liarsolve.arrays import Array
 from liarsolve.files import atomic_write
 from liarsolve.game import Rules
 from liarsolve.game.bids import Bid
 from liarsolve.game.hands import all_hands, is_staircase
 from liarsolve.game.notation import HistoryLike, show_dice, show_face, show_history
-from liarsolve.lanes import Row
 from liarsolve.reports.charts.captions import round_name, seat_name, solution_note
 from liarsolve.reports.charts.hand_groups import bands
 from liarsolve.reports.charts.marks import PIPS, mark
@@ -26,7 +26,7 @@ from liarsolve.reports.charts.palette import distinct_colours, ink_on
 from liarsolve.reports.charts.ranges import RARE, arrivals, frequencies, is_off_path, standing
 from liarsolve.reports.provenance import solution_notes
 from liarsolve.reports.strategy_table import read_cut_offs
-from liarsolve.solutions.solution import Solution
+from liarsolve.solutions.solution import Solution, profile_of
 from liarsolve.solutions.spot import Spot
 
 MIN_REACH = 1e-6
@@ -45,7 +45,7 @@ def write_explorer(
 ) -> None:
     """See `Solution.export`. The page opens at `history`."""
     min_reach, depth = read_cut_offs(min_reach, depth)
-    start, rules = solution._spot(history), solution.rules
+    start, rules = profile_of(solution).spot(history), solution.rules
     spots, size, covered = {}, 0, 0.0
     for spot in _spots(start, min_reach, math.inf if depth is None else depth):
         key, packed = show_history(spot.history), _pack(spot)
@@ -86,7 +86,7 @@ def write_explorer(
 def _spots(start: Spot, min_reach: float, depth: float) -> Iterator[Spot]:
     """In the order in which they deserve room. Each comes after its parent."""
     yield from islice(
-        accumulate(start.history, Spot.after, initial=start.profile.start()), len(start.history)
+        accumulate(start.history, Spot.after, initial=start.profile.spot()), len(start.history)
     )
     longest = len(start.history) + depth
     likely = likely_spots(start, min_reach, longest)
@@ -105,7 +105,7 @@ def _pack(spot: Spot) -> str:
     colours = distinct_colours(overall)
     valued = bool(overall) and not is_off_path(spot)
 
-    def by_hand(figures: Row) -> list[int]:
+    def by_hand(figures: Array) -> list[int]:
         wholes: list[int] = (figures * PARTS * (arrived > 0)).round().astype(int).tolist()
         return wholes
 

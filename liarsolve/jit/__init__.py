@@ -1,0 +1,62 @@
+"""How kernels are compiled: the one place that names Numba's options."""
+
+import contextlib
+import functools
+import hashlib
+import os
+import re
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any, TypeVar, cast
+
+import numba
+from numba.core.compiler_lock import global_compiler_lock
+from numba.extending import register_jitable
+
+from liarsolve.jit.inlining import CalleeCompiler
+
+F = TypeVar("F", bound=Callable[..., Any])
+
+# Kernels never allocate, so they can do without reference counts, which cost more than a showdown.
+_OPTIONS: dict[str, Any] = {"_nrt": False, "error_model": "numpy", "no_cfunc_wrapper": True}
+
+if hasattr(os, "register_at_fork"):  # a child that inherits the lock held would wait for ever
+    os.register_at_fork(
+        before=global_compiler_lock.acquire,
+        after_in_parent=global_compiler_lock.release,
+        after_in_child=global_compiler_lock.release,
+    )
+
+
+def kernel(function: F) -> F:
+    """Compile a function that Python calls. It releases the GIL and is cached on disk."""
+    compiled: Any = numba.njit(nogil=True, **_OPTIONS)(function)
+    # With no writable folder, each process compiles. With NUMBA_DISABLE_JIT, none does.
+    with contextlib.suppress(RuntimeError, AttributeError):
+        compiled.enable_caching()
+        # Numba watches only the kernel's own file, and would run a stale callee from another.
+        compiled._cache._cache_file._source_stamp = _source_digest()
+    return cast(F, compiled)
+
+
+def routine(function: F) -> F:
+    """Compile a large function that only kernels call. It can return no array."""
+    options = {**_OPTIONS, "no_cpython_wrapper": True, "pipeline_class": CalleeCompiler}
+    return cast(F, numba.njit(**options)(function))
+
+
+def step(function: F) -> F:
+    """Mark a function that kernels inline. It can return no array, and still runs in Python."""
+    register: Any = register_jitable
+    return cast(F, register(forceinline=True, pipeline_class=CalleeCompiler, **_OPTIONS)(function))
+
+
+@functools.cache
+def _source_digest() -> str:
+    """A fingerprint of all the compiled code, and of whether it checks its indices."""
+    digest = hashlib.sha256(os.environ.get("NUMBA_BOUNDSCHECK", "").encode())
+    for path in sorted(Path(__file__).parents[1].rglob("*.py")):
+        source = path.read_bytes()
+        if re.search(rb"^(@kernel|@routine|@step|from numba)", source, re.MULTILINE):
+            digest.update(source)
+    return digest.hexdigest()

@@ -1,0 +1,1 @@
+"""Ways to play that are not solved for: rules of thumb, tables of moves, and locks."""

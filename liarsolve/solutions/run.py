@@ -1,0 +1,87 @@
+"""Running the solver on a round, with its progress and checkpoints, to a certified solution."""
+
+from dataclasses import replace
+from pathlib import Path
+
+from liarsolve.arrays import Array
+from liarsolve.errors import InputError
+from liarsolve.game import Rules
+from liarsolve.game.notation import show_dice
+from liarsolve.jit.compiling import clock
+from liarsolve.solutions.progress import Watcher, watching
+from liarsolve.solutions.solution import Solution
+from liarsolve.solutions.storage.file import MAX_TRACE
+from liarsolve.solver.model.game import compile_game
+from liarsolve.solver.model.snapshot import Policies
+from liarsolve.solver.train.search import Limits, Outcome, Progress, Search
+
+CHECKPOINT_SECONDS = 10.0
+
+
+class Interrupted(KeyboardInterrupt):
+    """Ctrl-C during a solve. `solution` is the best that it had found, certified."""
+
+    def __init__(self, solution: Solution) -> None:
+        super().__init__(solution)
+        self.solution = solution
+
+
+def solve_round(
+    rules: Rules,
+    dice: tuple[int, ...],
+    limits: Limits,
+    *,
+    payoffs: Array | None = None,
+    locks: Policies | None = None,
+    earlier: Solution | None = None,
+    checkpoint: Path | None = None,
+    progress: bool | Watcher = False,
+) -> Solution:
+    """`solve` for arguments that have been read. `earlier` may have had other payoffs."""
+    if earlier is not None and (earlier.rules, earlier.dice) != (rules, dice):
+        raise InputError(
+            f"Cannot resume {earlier.rules.title} {show_dice(earlier.dice)} as {rules.title} "
+            f"{show_dice(dice)}. Give the same rules and dice, or start afresh."
+        )
+    game, began = compile_game(rules, dice, payoffs), clock()
+
+    trace, spent = (list(earlier.trace), earlier.seconds) if earlier else ([], 0.0)
+
+    def solution(outcome: Outcome) -> Solution:
+        seconds, proof = spent + clock() - began, outcome.certificate
+        nodes = sum(len(snapshot.regret_scale) for snapshot in outcome.snapshots)
+        last = Progress(seconds, outcome.iterations, nodes, proof.exploitability, proof.bounds)
+        return Solution(
+            rules=rules,
+            dice=dice,
+            target=limits.target,
+            stop_reason=outcome.stop_reason,
+            iterations=outcome.iterations,
+            seconds=seconds,
+            trace=(*trace[-MAX_TRACE + 1 :], last),
+            _repeatable=earlier is None and not outcome.cramped,
+            _certificate=proof,
+            _snapshots=outcome.snapshots,
+            _payoffs=payoffs,
+        )
+
+    with watching(progress, f"{rules.title} {show_dice(dice)}", limits.target) as show:
+        search = Search(game, limits, start=earlier._snapshots if earlier else (), locks=locks)
+        due = clock() + CHECKPOINT_SECONDS
+
+        def watch(now: Progress) -> None:
+            nonlocal due
+            show(now)
+            if not trace or now.exploitability < 0.95 * trace[-1].exploitability:
+                trace.append(replace(now, seconds=spent + clock() - began))
+            if checkpoint and (paused := clock()) >= due:
+                solution(search.outcome("interrupted")).save(checkpoint)
+                # Saving takes at most a twentieth of the time.
+                due = clock() + max(CHECKPOINT_SECONDS, 20 * (clock() - paused))
+
+        solved = solution(search.run(watch))
+    if checkpoint:
+        solved.save(checkpoint)
+    if solved.stop_reason == "interrupted":
+        raise Interrupted(solved)
+    return solved

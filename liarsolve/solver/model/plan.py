@@ -1,0 +1,48 @@
+"""A finished strategy: a tree, its probabilities, and an answer to every bid that it lacks."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from liarsolve.arrays import Array
+from liarsolve.jit import step
+from liarsolve.solver.model.game import Game
+from liarsolve.solver.model.tree import LOCKED, NONE, ROOT, Tree, child_for
+
+
+class Plan(NamedTuple):
+    """At a node with no children, and outside the tree, it calls."""
+
+    tree: Tree
+    weights: Array  # uint16 [node, hand]: the action's probability in parts of PROBABILITY_ONE
+    answers: Array  # int16 [node, bid]: the child's bid that a missing one is answered as, or NONE
+
+
+@step
+def next_node(plan: Plan, node: int, bid: int) -> int:
+    """The node that the plan plays from after `bid` is said at `node`, or NONE if it just calls."""
+    if node == NONE:
+        return NONE
+    child = child_for(plan.tree, node, bid)
+    return child if child != NONE else child_for(plan.tree, node, plan.answers[node, bid])
+
+
+@step
+def can_answer_as(game: Game, tree: Tree, node: int, bid: int, seat: int) -> bool:
+    """Whether all that the seat does at `node` would be legal after `bid` too."""
+    child = tree.first[node]
+    while child != NONE and game.legal[seat, bid, tree.action[child]]:
+        child = tree.sibling[child]
+    return bool(child == NONE)
+
+
+def locked_play(plan: Plan) -> frozenset[tuple[tuple[int, ...], bytes]]:
+    """Each action that a lock prescribes, as its history and its probabilities."""
+    tree, prescribed = plan.tree, set()
+    for child in 1 + np.flatnonzero(tree.lock[tree.parent[1:]] == LOCKED):
+        history, node = [], child
+        while node != ROOT:
+            history.append(int(tree.action[node]))
+            node = tree.parent[node]
+        prescribed.add((tuple(history), plan.weights[child].tobytes()))
+    return frozenset(prescribed)

@@ -1,0 +1,178 @@
+"""What a called bid is worth to each of a seat's hands, given how the other cups got there."""
+
+from typing import cast
+
+import numpy as np
+
+from liarsolve.arrays import LANES, Array
+from liarsolve.jit import routine, step
+from liarsolve.jit.simd import blocks, look_up, total, where, zero_like
+from liarsolve.probability.counts import add_cup, expected_pay
+from liarsolve.solver.model.game import FACELESS, Game
+from liarsolve.solver.model.plan import Plan
+from liarsolve.solver.model.tree import NONE, Tree
+from liarsolve.solver.model.workspace import (
+    JOINT_ROW,
+    JOINT_SEAT,
+    JOINT_SIZE,
+    WORK,
+    Workspace,
+    apply_action,
+)
+
+# The plain call. Numba would compile another showdown just for a literal 0.
+PLAIN = cast(int, np.int64(0))
+
+
+@routine
+def showdown(
+    game: Game, work: Workspace, seat: int, depth: int, bid: int, bidder: int, call: int, out: Array
+) -> None:
+    """Add to `out` the seat's counterfactual value when `bidder`'s bid meets that call."""
+    pay = game.pay[call, bidder, seat]
+    start = len(pay) // 2 - game.counts[bid]  # pay[start + count] is the payoff at that count
+    if game.claims[bid] == FACELESS:
+        _faceless(game, work, seat, depth, pay, start, out)
+    else:
+        _named(game, work, seat, depth, game.claims[bid], pay, start, out)
+
+
+@step
+def settle(
+    game: Game, tree: Tree, work: Workspace, seat: int, node: int, depth: int, out: Array
+) -> None:
+    """The showdown at a node with no children: a call, or a bid that is always called."""
+    bid, turn, call = tree.action[node], depth - 1, PLAIN
+    if bid >= len(game.counts):
+        bid, turn, call = tree.action[tree.parent[node]], depth - 2, bid - len(game.counts)
+    showdown(game, work, seat, depth, bid, game.turns[turn], call, out)
+
+
+@step
+def add_calls(
+    game: Game,
+    plan: Plan,
+    work: Workspace,
+    node: int,
+    depth: int,
+    bid: int,
+    again: bool,
+    out: Array,
+) -> None:
+    """Add what the seat that bids at `depth` gets from the calls at `node`, were they of `bid`.
+
+    `again` says that the workspace's last showdown was for this same node.
+    """
+    tree, seats, seat = plan.tree, len(game.widths), game.turns[depth]
+    child = tree.first[node]
+    while child != NONE:
+        call = tree.action[child] - len(game.counts)
+        if call >= 0:
+            if not again or len(game.pay) > 1:
+                width = game.widths[game.turns[depth + 1]]
+                apply_action(work, depth + 1, depth + 1 + seats, plan.weights[child], width)
+            showdown(game, work, seat, depth + 2, bid, seat, call, out)
+        child = tree.sibling[child]
+
+
+@step
+def _named(
+    game: Game,
+    work: Workspace,
+    seat: int,
+    depth: int,
+    claim: int,
+    pay: Array,
+    start: int,
+    out: Array,
+) -> None:
+    seats = len(game.widths)
+    spread, size = work.spread, 0
+    for row in range(depth, depth + seats):
+        other = game.turns[row]
+        if other != seat:
+            _tally(game, work, row, other, claim)
+            cup, span = work.tallies[row, claim], game.spans[other, claim]
+            if size == 0:
+                spread, size = cup, span
+            else:
+                spread, size = work.spread, add_cup(spread, size, cup, span, work.spread)
+    shares = game.shares[seat, claim]
+    for least in range(0, game.spans[seat, claim], LANES):
+        by_share = expected_pay(spread, size, pay, start + least)
+        for hands in blocks(game.widths[seat]):
+            out[hands] += look_up(by_share, shares[hands] - least)
+    work.meter[WORK] += game.widths[seat] // LANES + 8 * seats
+
+
+@step
+def _tally(game: Game, work: Workspace, row: int, seat: int, claim: int) -> None:
+    tally = work.tallies[row, claim]
+    if not work.tallied[row] >> claim & 1:
+        work.tallied[row] |= 1 << claim
+        reach, shares, width = work.reach[row], game.shares[seat, claim], game.widths[seat]
+        # Three sums at a time, so that none waits for its own last addition.
+        for share in range(0, game.spans[seat, claim], 3):
+            first = second = third = zero_like(reach)
+            for hands in blocks(width):
+                held, mass = shares[hands], reach[hands]
+                first = where(held == share, first + mass, first)
+                second = where(held == share + 1, second + mass, second)
+                third = where(held == share + 2, third + mass, third)
+            tally[share], tally[share + 1], tally[share + 2] = (
+                total(first),
+                total(second),
+                total(third),
+            )
+        work.meter[WORK] += 3 * game.widths[seat] // LANES
+
+
+@step
+def _faceless(
+    game: Game, work: Workspace, seat: int, depth: int, pay: Array, start: int, out: Array
+) -> None:
+    ens, width = game.ens, game.widths[seat]
+    live = _join(game, work, seat, depth)
+    chances, sure = work.joint[1], 0.0
+    for i in range(live):
+        sure += chances[i] * pay[start + ens.ranges[ens.first_state[seat] + work.states[i], 0]]
+    # Payoffs change at few counts, mostly one: add each change to the hands that reach it.
+    for count in range(1, len(pay) // 2 - LANES):
+        change = pay[start + count] - pay[start + count - 1]
+        for i in range(live if change else 0):
+            state = ens.first_state[seat] + work.states[i]
+            if ens.ranges[state, 0] < count <= ens.ranges[state, 1]:
+                counts, gain = ens.counts[state], change * chances[i]
+                for hands in blocks(width):
+                    out[hands] += where(counts[hands] >= count, zero_like(out) + gain, 0)
+    for hands in blocks(width):
+        out[hands] += sure
+    work.meter[WORK] += live * (width // LANES + 4) // 2
+
+
+@step
+def _join(game: Game, work: Workspace, seat: int, depth: int) -> int:
+    """Fold the other cups, one by one, into a list of joint counts; return its length."""
+    ens, seats = game.ens, len(game.widths)
+    newest = depth + seats - 1 - (game.turns[depth - 1] == seat)
+    if work.meter[JOINT_ROW] == newest and work.meter[JOINT_SEAT] == seat:
+        return int(work.meter[JOINT_SIZE])
+    scattered, chances = work.joint[0], work.joint[1]
+    work.states[0], chances[0], live = 0, 1, 1
+    for stage in range(1, seats):
+        other = ens.order[seat, stage]
+        reach = work.reach[depth + (other - depth) % seats]
+        for hand in range(game.widths[other]):
+            if reach[hand] > 0:
+                first = ens.first_join[seat, stage] + hand * ens.sizes[seat, stage - 1]
+                for i in range(live):
+                    scattered[ens.joins[first + work.states[i]]] += chances[i] * reach[hand]
+                work.meter[WORK] += live + 1
+        live = 0
+        for state in range(ens.sizes[seat, stage]):
+            if scattered[state] > 0:
+                work.states[live], chances[live], scattered[state] = state, scattered[state], 0
+                live += 1
+        work.meter[WORK] += ens.sizes[seat, stage]
+    work.meter[JOINT_ROW], work.meter[JOINT_SEAT], work.meter[JOINT_SIZE] = newest, seat, live
+    return live

@@ -1,0 +1,305 @@
+"""Discounted CFR over all hands at once.
+
+A node holds two rows over the hands of the seat whose action it is: the regret for that action,
+and the sum of its reach over iterations, which becomes the average strategy.
+"""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from liarsolve.arrays import LANES, Array
+from liarsolve.jit import kernel, step
+from liarsolve.jit.simd import blocks, larger, total, where, zero_like
+from liarsolve.jit.struct_pointer import by_reference
+from liarsolve.solver.model.game import Game
+from liarsolve.solver.model.showdown import settle
+from liarsolve.solver.model.tree import LOCKED, NONE, ROOT, Tree, walk
+from liarsolve.solver.model.workspace import (
+    PROBABILITY_ONE,
+    VISITS,
+    WORK,
+    Workspace,
+    clear,
+    forget,
+    others_mass,
+)
+
+TINY = 1e-20  # the first child's head start: with no regrets at all, a hand takes that action
+NEGLIGIBLE = 1e-10  # reach below this is dropped before it can become a slow denormal
+
+# One seat's update of the tree. `decay` and `negative_discount` multiply its regrets, by sign.
+# The others' play joins the average with `weight`. Only a `waking` pass tries dormant actions.
+PASS = np.dtype(
+    [
+        ("seat", "i8"),
+        ("decay", "f8"),
+        ("negative_discount", "f8"),
+        ("weight", "f8"),
+        ("waking", "?"),
+    ],
+    align=True,
+)
+
+
+class Regrets(NamedTuple):
+    regret: Array  # [node, hand]; under a locked node, the policy itself
+    predicted_regret: Array  # [node, hand]: the policy is in proportion to its positive part
+    optimistic: bool  # if so, that is the regret with its last change repeated; else the same array
+    average: Array  # [node, hand]
+    dormant: Array  # [node]: whether no hand takes the action
+    fees: Array  # [seat, action]: a handicap in training
+    branch: Array  # [node]: its number if the subtree can be swept apart, or NONE
+    branch_values: Array  # [branch, hand]
+    branch_work: Array  # [seat, branch]
+
+
+class _Sweep(NamedTuple):
+    game: Game
+    tree: Tree
+    regrets: Regrets
+    work: Workspace
+    seat: int
+    top: int
+    apart: bool
+    decay: float
+    negative_discount: float
+    waking: bool
+    weight: float
+
+
+@kernel
+def sweep(
+    game: Game,
+    tree: Tree,
+    regrets: Regrets,
+    work: Workspace,
+    tops: Array,
+    apart: bool,
+    passes: Array,
+) -> None:
+    """Update the subtrees at `tops`, once for each `PASS`.
+
+    Threads may sweep different branches at once, and then the root with `apart` set. That gives
+    the same result, to the last bit, as one sweep from the root.
+    """
+    for i in range(len(passes)):
+        one = passes[i]
+        seat, learning = (
+            one["seat"],
+            (one["decay"], one["negative_discount"], one["waking"], one["weight"]),
+        )
+        for top in tops:
+            at = by_reference(_Sweep(game, tree, regrets, work, seat, top, apart, *learning))
+            before, depth, branch = work.meter[WORK], _arrive(at, top), regrets.branch[top]
+            if depth != NONE:
+                walk(at.tree, top, depth, _enter, _leave, at)
+            if depth != NONE and branch != NONE:
+                regrets.branch_work[seat, branch] = work.meter[WORK] - before
+                for hands in blocks(game.widths[seat]):
+                    regrets.branch_values[branch][hands] = work.worth[work.into[depth]][hands]
+
+
+@step
+def _arrive(at: _Sweep, top: int) -> int:
+    """Go down to `top` without learning anything. Returns its depth, or NONE if it is unreached."""
+    clear(at.work.worth[0], at.game.widths[at.seat])
+    node, depth = ROOT, 0
+    while True:
+        _open(at, node, depth)
+        if node == top:
+            return depth
+        above, node, depth = node, top, depth + 1
+        while at.tree.parent[node] != above:
+            node = at.tree.parent[node]
+        if not _follow(at, node, depth, 0.0):
+            return NONE
+
+
+@step
+def _enter(at: _Sweep, node: int, depth: int) -> bool:
+    if not _follow(at, node, depth, at.weight):
+        return False
+    at.work.meter[VISITS] += 1
+    if at.apart and at.regrets.branch[node] != NONE:
+        value = at.work.worth[at.work.into[depth]]
+        for hands in blocks(at.game.widths[at.seat]):
+            value[hands] = at.regrets.branch_values[at.regrets.branch[node]][hands]
+        _credit(at, node, depth)
+        return False
+    _open(at, node, depth)
+    return True
+
+
+@step
+def _leave(at: _Sweep, node: int, depth: int) -> None:
+    value = at.work.worth[at.work.into[depth]]
+    if at.tree.first[node] == NONE:
+        settle(at.game, at.tree, at.work, at.seat, node, depth, value)
+    elif at.game.turns[depth] == at.seat:
+        _update(at, node, depth, value)
+    if node != at.top:
+        _credit(at, node, depth)
+
+
+@step
+def _follow(at: _Sweep, node: int, depth: int, weight: float) -> bool:
+    """Take the action that leads to `node`, and count it in the average. False if nobody does."""
+    work, seats = at.work, len(at.game.widths)
+    actor = at.game.turns[depth - 1]
+    if actor == at.seat and at.regrets.dormant[node] and not at.waking:
+        return False
+    width = at.game.widths[actor]
+    work.meter[WORK] += 4 * width // LANES + 8
+    work.into[depth] = work.into[depth - 1]
+    if actor == at.seat or at.regrets.branch[node] != NONE:
+        work.into[depth] += 1
+        clear(work.worth[work.into[depth]], at.game.widths[at.seat])
+    if actor == at.seat:
+        return True
+    predicted_regret, scale, lead = (
+        at.regrets.predicted_regret[node],
+        work.aside[depth - 1, 0],
+        _lead(at.tree, node),
+    )
+    forget(work, depth - 1 + seats)
+    reach = work.reach[depth - 1 + seats]
+    mass, average = zero_like(reach), at.regrets.average[node]
+    for hands in blocks(width):
+        after = larger(predicted_regret[hands], lead) * scale[hands]
+        after = where(after > NEGLIGIBLE, after, 0)
+        reach[hands] = after
+        mass += after
+        if weight > 0:
+            average[hands] += weight * after
+    work.mass[depth - 1 + seats] = total(mass)
+    return bool(work.mass[depth - 1 + seats] > 0)
+
+
+@step
+def _open(at: _Sweep, node: int, depth: int) -> None:
+    """Regret matching: find what turns each child's regret into a probability, or a reach."""
+    child = at.tree.first[node]
+    if child == NONE:
+        return
+    actor = at.game.turns[depth]
+    width, scale, mixed = at.game.widths[actor], at.work.aside[depth, 0], at.work.aside[depth, 1]
+    predicted_regret, reach = at.regrets.predicted_regret[child], at.work.reach[depth]
+    child, count = at.tree.sibling[child], 0
+    # Each child's row is a trip to memory. Reading them side by side overlaps the waits.
+    while child != NONE:
+        at.work.children[count], child, count = child, at.tree.sibling[child], count + 1
+    for hands in blocks(width):
+        leanings = larger(predicted_regret[hands], TINY)
+        for i in range(count):
+            leanings += larger(at.regrets.predicted_regret[at.work.children[i]][hands], 0)
+        if actor == at.seat:
+            scale[hands], mixed[hands] = 1 / leanings, 0
+        else:
+            scale[hands] = reach[hands] / leanings
+
+
+@step
+def _credit(at: _Sweep, node: int, depth: int) -> None:
+    """Pass a node's value up. If the action was the seat's own, keep it for `_update` too."""
+    regrets, work, width = at.regrets, at.work, at.game.widths[at.seat]
+    value = work.worth[work.into[depth]]
+    if at.game.turns[depth - 1] != at.seat:
+        for hands in blocks(0 if regrets.branch[node] == NONE else width):
+            work.worth[work.into[depth - 1]][hands] += value[hands]
+        return
+    scale, mixed, predicted_regret = (
+        work.aside[depth - 1, 0],
+        work.aside[depth - 1, 1],
+        regrets.predicted_regret[node],
+    )
+    fee = regrets.fees[at.seat, at.tree.action[node]]
+    fee *= others_mass(work, depth - 1, len(at.game.widths))
+    lead, optimistic = _lead(at.tree, node), regrets.optimistic
+    learns = at.tree.lock[at.tree.parent[node]] != LOCKED
+    for hands in blocks(width):
+        net = value[hands] - fee
+        mixed[hands] += larger(predicted_regret[hands], lead) * scale[hands] * net
+        if learns:
+            predicted_regret[hands] = net if optimistic else predicted_regret[hands] + net
+
+
+@step
+def _update(at: _Sweep, node: int, depth: int, value: Array) -> None:
+    """Turn each child's value into regret, and pass the node's own value up."""
+    regrets, decay, negative_discount, optimistic = (
+        at.regrets,
+        at.decay,
+        at.negative_discount,
+        at.regrets.optimistic,
+    )
+    width, mixed = at.game.widths[at.seat], at.work.aside[depth, 1]
+    child = NONE if at.tree.lock[node] == LOCKED else at.tree.first[node]
+    while child != NONE:
+        if at.waking or not regrets.dormant[child]:
+            regret, predicted_regret = regrets.regret[child], regrets.predicted_regret[child]
+            mass = zero_like(regret)
+            for hands in blocks(width):
+                gain = predicted_regret[hands] - mixed[hands]
+                if optimistic:
+                    after = larger(regret[hands] + gain, 0) * decay
+                    regret[hands], predicted_regret[hands] = after, larger(after + gain, 0)
+                else:
+                    after = larger(gain, 0) * decay
+                    predicted_regret[hands] = where(gain > 0, after, gain * negative_discount)
+                mass += after
+            regrets.dormant[child] = total(mass) == 0 and child != at.tree.first[node]
+        child = at.tree.sibling[child]
+    for hands in blocks(width):
+        value[hands] += mixed[hands]
+
+
+@step
+def _lead(tree: Tree, node: int) -> float:
+    return TINY if tree.first[tree.parent[node]] == node else 0.0
+
+
+@kernel
+def publish(
+    tree: Tree,
+    regrets: Regrets,
+    nodes: Array,
+    widths: Array,
+    hint: float,
+    weights: Array,
+    regret_scale: Array,
+    sums: Array,
+) -> None:
+    """Round the average strategy at these nodes to whole parts of PROBABILITY_ONE.
+
+    The current strategy is mixed in with the tiny weight `hint`, for hands that never came by.
+    `regret_scale` gets each node's mean regret, from which a resumed solve starts. `sums` is
+    four rows of scratch.
+    """
+    positive, averages, running, given = sums[0], sums[1], sums[2], sums[3]
+    for i in range(len(nodes)):
+        node, width = nodes[i], widths[i]
+        for hands in blocks(width):
+            positive[hands], averages[hands], running[hands], given[hands] = TINY, 0, 0, 0
+        child = tree.first[node]
+        while child != NONE:
+            for hands in blocks(width):
+                positive[hands] += larger(regrets.regret[child][hands], 0)
+                averages[hands] += regrets.average[child][hands]
+            child = tree.sibling[child]
+        regret_scale[node] = 0
+        for hands in blocks(width):
+            regret_scale[node] += total(positive[hands]) / width
+            positive[hands] = hint / positive[hands]
+            averages[hands] = PROBABILITY_ONE / (averages[hands] + hint)
+        child = tree.first[node]
+        while child != NONE:
+            regret, average, weight = regrets.regret[child], regrets.average[child], weights[child]
+            lead = TINY if child == tree.first[node] else 0.0
+            # Rounding the running total, not each part, keeps the sum exact.
+            for hands in blocks(width):
+                current = (larger(regret[hands], 0) + lead) * positive[hands]
+                running[hands] += average[hands] + current
+                weight[hands] = running[hands] * averages[hands] + 0.5 - given[hands]
+                given[hands] += weight[hands]
+            child = tree.sibling[child]

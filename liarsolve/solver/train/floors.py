@@ -1,0 +1,78 @@
+"""Which bids a strategy may use. Only the strategy: its exploiter may always bid anything.
+
+Bids that are nearly sure to be true work as passes, and every sequence of passes would grow its own
+copy of the game. So a strategy starts with no bid that leaves much room for safe raises, and that
+floor is lowered a step at a time. Below the floor one opening, the pass, stands for all.
+"""
+
+import numpy as np
+
+from liarsolve.arrays import Array
+from liarsolve.solver.certify.playout import Evaluator
+from liarsolve.solver.model.game import Game
+from liarsolve.solver.model.snapshot import Snapshot, planted
+from liarsolve.solver.model.tree import NONE
+from liarsolve.solver.train.small_cfr import MOST_BIDS
+
+SAFE = 0.5  # the prior chance from which a bid counts as safe, with two seats
+SAFE_IN_COMPANY = 0.7
+ROOM = 1.4  # with two seats, the first floor has the safest bid that leaves no more room than this
+SURE = 0.75  # the prior chance from which an opening serves as a real pass
+
+
+class Floors:
+    """Floors are numbered from 0, the highest."""
+
+    def __init__(self, game: Game) -> None:
+        self._game, bids, evaluator = game, len(game.counts), Evaluator(game)
+        chances = [game.priors[0] @ evaluator.chance(0, bid, game.priors) for bid in range(bids)]
+        self._chances = np.array(chances)
+        raises = game.legal[:, :bids, :bids].any(axis=0).astype(int)
+        safe = self._chances >= (SAFE if len(game.widths) == 2 else SAFE_IN_COMPANY)
+        safe_raises = raises @ (safe & (bids > MOST_BIDS))  # a short ladder needs no floor
+        room, floors = raises @ self._chances**3, np.unique(safe_raises, return_inverse=True)[1]
+        first = 0
+        if len(game.widths) == 2:
+            affordable = self._chances * (room <= ROOM)
+            first = floors[affordable > affordable.max() - 0.02].min()
+        self._allowed_from: Array = np.maximum(floors - first, 0)
+        self.lowest = int(self._allowed_from.max())
+        """The floor that allows every bid."""
+        self.room: Array = np.pad(np.minimum(room, 2), (0, len(game.pay)))
+        """By action: how much safe bidding it leaves room for, and so how large a tree it needs."""
+
+    def menus(self, floor: int, hero: int | None) -> Array:
+        """What each seat may add to the tree, as `Game.legal`. The floor binds the hero or all."""
+        menus, allowed = self._game.legal.copy(), self._allowed_from <= floor
+        for seat in range(len(menus)) if hero is None else [hero]:
+            menus[seat, :, : len(allowed)] &= allowed
+        sure = np.flatnonzero(self._game.legal[0, NONE, : len(allowed)] & (self._chances >= SURE))
+        if hero == 0 and floor > 0:  # an opener who needs a lower floor mostly needs to pass
+            menus[0, NONE, sure[-1:]] = True
+        if (opening := self.passing_bid(floor, hero)) != NONE:
+            menus[0, NONE, opening] = True
+            menus[1, opening, len(allowed) :] = False
+        return menus
+
+    def passing_bid(self, floor: int, hero: int | None) -> int:
+        """The opening that stands for those below the floor and is never called, or NONE."""
+        openings = self._game.legal[0, NONE, : len(self._chances)]
+        low = np.flatnonzero(openings & (self._allowed_from > floor))
+        if hero == 0 or self._game.standing != NONE or not len(low):
+            return NONE
+        # Where all share one plan the pass is really bid, and must leave no room for a second.
+        return int(low[-1] if hero is None else low[0])
+
+    def seed(self, hero: int | None) -> Snapshot:
+        """The tree to start a round from: an opening at the floor, and the pass with a reply."""
+        game, passing = self._game, self.passing_bid(0, hero)
+        openings = np.flatnonzero(game.legal[0, NONE])
+        plays: dict[tuple[int, ...], list[int]] = {
+            (): [openings[self._allowed_from[openings].argmin()]]
+        }
+        if passing != NONE and (replies := np.flatnonzero(self.menus(0, None)[1, passing])).size:
+            plays = {(): [passing, *plays[()]], (passing,): [replies[0]]}
+        policies = {line: np.zeros((game.legal.shape[2], game.widths.max())) for line in plays}
+        for line, actions in plays.items():
+            np.add.at(policies[line], actions, 1 / len(actions))
+        return planted(game, policies, locked=False)

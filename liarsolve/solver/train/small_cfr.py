@@ -1,0 +1,130 @@
+"""CFR for rounds so small that the whole tree fits and a cup's hands fill one block.
+
+There the bookkeeping of `cfr.sweep` costs several times the arithmetic. This does the same sums in
+two straight runs over the nodes, with each showdown as a small matrix.
+"""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from liarsolve.arrays import LANES, Array, aligned
+from liarsolve.jit import kernel, step
+from liarsolve.jit.simd import block, larger, total, where, zero_like
+from liarsolve.jit.struct_pointer import by_reference
+from liarsolve.solver.model.game import FACELESS, Game
+from liarsolve.solver.model.tree import NONE, ROOT, Tree
+from liarsolve.solver.train.cfr import NEGLIGIBLE, TINY
+from liarsolve.solver.train.training_tree import TrainingTree
+
+MOST_BIDS = 12
+EVEN = 1e-6  # a little regret for every action: a whole tree learns sooner from even play
+
+
+def is_small(game: Game) -> bool:
+    """Whether this is a whole round of two seats that is small enough."""
+    small = game.priors.shape == (2, LANES) and len(game.counts) <= MOST_BIDS
+    return small and game.standing == NONE and FACELESS not in game.claims
+
+
+class _Flat(NamedTuple):
+    tree: Tree
+    regret: Array
+    average: Array
+    actors: Array  # [node]
+    endings: Array  # [node]: the showdown at a node with no children
+    matrices: Array  # [seat, ending, the other's hand, own hand]
+    priors: Array
+    reach: Array  # [node, hand]: the other seat's
+    value: Array  # [node, hand]
+    queue: Array  # the inner nodes that are reached, parents first
+
+
+class SmallSweeper:
+    """Sweeps a tree that never changes."""
+
+    def __init__(self, game: Game, training: TrainingTree) -> None:
+        bids, nodes, regrets = len(game.counts), training.used, training.regrets
+        action, depth = training.tree.action[:nodes], training.outline.depth[:nodes]
+        called = action >= bids
+        bid = np.where(called, action[training.tree.parent[:nodes]], action)
+        call, bidder = np.where(called, action - bids, 0), (depth - 1 - called) % 2
+        hands = np.flatnonzero(game.priors.any(axis=0))[-1] + 1
+        matrices = aligned((2, len(game.pay) * 2 * bids, hands, LANES), np.float32)
+        for seat in 0, 1:
+            own, other = game.shares[[seat, 1 - seat]][:, game.claims].astype(int)
+            margins = other[:, :hands, None] + own[:, None] - game.counts[:, None, None]
+            pay = game.pay[:, :, seat][..., margins + game.pay.shape[-1] // 2]
+            matrices[seat] = pay.reshape(-1, hands, LANES)
+        endings = (call * 2 + bidder) * bids + bid
+        reach, value = aligned((2, nodes, LANES), np.float32)
+        rows = game.priors.astype(np.float32), reach, value, np.zeros(nodes, np.int64)
+        regrets.regret[:nodes] += EVEN
+        learnt = regrets.regret, regrets.average
+        self._flat = _Flat(training.tree, *learnt, depth % 2, endings, matrices, *rows)
+
+    def run(self, passes: Array) -> int:
+        """As `Sweeper.run`, with no grudges and nothing dormant."""
+        _sweep(self._flat, passes)
+        return len(passes) * len(self._flat.queue) // 2  # about half are reached
+
+
+@kernel
+def _sweep(flat: _Flat, passes: Array) -> None:
+    at = by_reference(flat)
+    for i in range(len(passes)):
+        seat = passes[i]["seat"]
+        _up(at, seat, _down(at, seat, passes[i]["weight"]), passes[i]["decay"])
+
+
+@step
+def _down(at: _Flat, seat: int, weight: float) -> int:
+    """Carry the other seat's reach to the showdowns. Returns the length of the queue."""
+    tree, hands, done, queued = at.tree, block(0), 0, 1
+    at.reach[ROOT][hands] = at.priors[1 - seat][hands]
+    while done < queued:
+        node, done = at.queue[done], done + 1
+        theirs, before, lead = at.actors[node] != seat, at.reach[node][hands], TINY
+        child, positive = tree.first[node], zero_like(at.reach[node]) + TINY
+        while theirs and child != NONE:
+            positive, child = positive + at.regret[child][hands], tree.sibling[child]
+        child, scale = tree.first[node], before / positive
+        while child != NONE:
+            after, worth = before, zero_like(at.value[child])
+            if theirs:
+                after, lead = (at.regret[child][hands] + lead) * scale, 0.0
+                after = where(after > NEGLIGIBLE, after, 0)
+                at.average[child][hands] += weight * after
+            at.reach[child][hands] = after
+            if tree.first[child] == NONE:
+                matrix, holds = at.matrices[seat, at.endings[child]], at.reach[child]
+                for hand in range(len(matrix)):
+                    worth += holds[hand] * matrix[hand][hands]
+            else:
+                at.queue[queued] = child
+                queued += total(after) > 0
+            at.value[child][hands], child = worth, tree.sibling[child]
+    return queued
+
+
+@step
+def _up(at: _Flat, seat: int, queued: int, decay: float) -> None:
+    """Carry values back to the root, and update the seat's regrets on the way."""
+    tree, regret, value, hands = at.tree, at.regret, at.value, block(0)
+    for node in at.queue[:queued][::-1]:
+        child, worth = tree.first[node], zero_like(value[node])
+        if at.actors[node] != seat:
+            while child != NONE:
+                worth, child = worth + value[child][hands], tree.sibling[child]
+        else:
+            positive, worth = worth + TINY, value[child][hands] * TINY
+            while child != NONE:
+                positive += regret[child][hands]
+                worth += regret[child][hands] * value[child][hands]
+                child = tree.sibling[child]
+            child, worth = tree.first[node], worth / positive
+            while child != NONE:
+                gain = value[child][hands] - worth
+                regret[child][hands] = larger(regret[child][hands] + gain, 0) * decay
+                child = tree.sibling[child]
+        value[node][hands] = worth

@@ -1,0 +1,275 @@
+"""A best response that takes notes: where the tree should grow, and how to answer what it lacks.
+
+At each of the seat's nodes it tries every missing bid. The next player may call that bid or answer
+it as a sibling in the tree, and is given the answer that leaks least. What still leaks is the case
+for adding the bid. The notes only steer the search: `certificate` checks the result on its own.
+"""
+
+from typing import NamedTuple
+
+from liarsolve.arrays import LANES, Array
+from liarsolve.jit import kernel, step
+from liarsolve.jit.simd import blocks, larger, total, where, zero_like
+from liarsolve.jit.struct_pointer import by_reference
+from liarsolve.solver.model.game import Game
+from liarsolve.solver.model.plan import Plan, can_answer_as
+from liarsolve.solver.model.showdown import PLAIN, add_calls, settle, showdown
+from liarsolve.solver.model.tree import FREE, LOCKED, NONE, ROOT, Tree, walk
+from liarsolve.solver.model.workspace import (
+    PROBABILITY_ONE,
+    WORK,
+    Workspace,
+    action_row,
+    apply_action,
+    clear,
+    dot,
+)
+
+WISHES = 2  # the most bids that one node may ask for at a time
+NEAR = 3  # how many siblings a missing bid tries, besides those of its own face
+WANTED = 1e-3  # the reach from which a best response counts as using an action
+PATIENCE = 4  # the idle surveys after which an action may be dropped
+BYSTANDER = 1e-3  # the weight of a hand that nothing brings to the node
+
+
+class Notes(NamedTuple):
+    weights: Array  # [node, hand]: the average strategy, as published
+    answers: Array  # [node, bid]: the child's bid that this one is answered as, or NONE for a call
+    pick: Array  # [node, hand]: the action that the last best response went through
+    wishes: Array  # [node, WISHES]: the missing actions that would gain most
+    gains: Array  # [node, WISHES]
+    idle: Array  # [node]: for how many surveys nobody has used it
+    deters: Array  # [node]: for an idle one, what would leak without it
+
+
+class Task(NamedTuple):
+    """What one survey is asked to do."""
+
+    seat: int
+    menu: Array  # [last bid, action]: the missing actions that it may try
+    steers: bool  # False for one that only answers bids and measures
+    curiosity: float  # the weight of hands that the strategy itself does not bring to a node
+    used: float  # the own reach below which an action counts as unused
+
+
+class _Survey(NamedTuple):
+    game: Game
+    tree: Tree
+    plan: Plan
+    notes: Notes
+    work: Workspace
+    brief: Task
+
+
+@kernel
+def survey(game: Game, tree: Tree, notes: Notes, work: Workspace, brief: Task) -> float:
+    """The seat's best value against the published strategy, with the actions on the menu."""
+    plan = Plan(tree, notes.weights, notes.answers)
+    at = by_reference(_Survey(game, tree, plan, notes, work, brief))
+    value, prior = work.worth[0], work.reach[brief.seat]
+    for hands in blocks(game.widths[brief.seat]):
+        value[hands] = 0
+        work.aside[brief.seat, 0][hands] = brief.curiosity * prior[hands]
+    walk(at.tree, ROOT, 0, _enter, _leave, at)
+    return dot(prior, value, game.widths[brief.seat])
+
+
+@step
+def _enter(at: _Survey, node: int, depth: int) -> bool:
+    work, seats = at.work, len(at.game.widths)
+    actor = at.game.turns[depth - 1]
+    width, row = at.game.widths[actor], depth - 1 + seats
+    mass = apply_action(work, depth - 1, row, at.notes.weights[node], width)
+    work.meter[WORK] += 3 * width // LANES + 8
+    if actor != at.brief.seat:
+        work.into[depth] = work.into[depth - 1]
+        return mass > 0
+    # Follow the last best response too: only hands that come here may shape the tree.
+    pick, action = at.notes.pick[at.tree.parent[node]], at.tree.action[node]
+    work.into[depth] = action_row(at.game, depth - 1, action)
+    before, after, value = (
+        work.aside[depth - 1, 0],
+        work.aside[row, 0],
+        work.worth[work.into[depth]],
+    )
+    wanted = zero_like(value)
+    for hands in blocks(width):
+        after[hands] = where(pick[hands] == action, before[hands], 0)
+        wanted += after[hands]
+        value[hands] = 0
+    if at.brief.steers and (mass > at.brief.used or total(wanted) > WANTED):
+        at.notes.idle[node] = 0
+    return True
+
+
+@step
+def _leave(at: _Survey, node: int, depth: int) -> None:
+    game, tree, work, seat = at.game, at.tree, at.work, at.brief.seat
+    value, width = work.worth[work.into[depth]], game.widths[seat]
+    decides = game.turns[depth] == seat and tree.action[node] < len(game.counts)
+    if tree.first[node] == NONE:
+        called = work.worth[action_row(at.game, depth, len(game.counts))] if decides else value
+        if decides:
+            clear(called, width)
+        settle(game, tree, work, seat, node, depth, called)
+    if not decides:
+        return
+    _best_in_tree(at, node, depth)
+    if tree.lock[node] != LOCKED:
+        if _try_calls(at, node, depth):
+            _try_siblings(at, node, depth)
+        _take_notes(at, node, depth)
+    for hands in blocks(width):
+        value[hands] += at.work.rows[0][hands]
+
+
+@step
+def _best_in_tree(at: _Survey, node: int, depth: int) -> None:
+    """Fill rows 0 to 2: each hand's best value, the action that has it, and the hand's weight."""
+    work, seat = at.work, at.brief.seat
+    known, pick, weight, width = work.rows[0], work.rows[1], work.rows[2], at.game.widths[seat]
+    child = at.tree.first[node]
+    action = len(at.game.counts) if child == NONE else at.tree.action[child]
+    own, wanted, prior = work.reach[depth], work.aside[depth, 0], work.reach[seat]
+    value, locked = work.worth[action_row(at.game, depth, action)], at.tree.lock[node] == LOCKED
+    for hands in blocks(width):
+        known[hands], pick[hands] = value[hands] * (0 if locked else 1), action
+        weight[hands] = own[hands] + wanted[hands] + BYSTANDER * at.brief.curiosity * prior[hands]
+    while child != NONE:
+        action = at.tree.action[child]
+        value = work.worth[action_row(at.game, depth, action)]
+        if locked:
+            for hands in blocks(width):
+                known[hands] += (
+                    at.notes.weights[child][hands] * (1 / PROBABILITY_ONE) * value[hands]
+                )
+        else:
+            _offer(known, pick, value, action, width)
+        child = at.tree.sibling[child]
+    work.meter[WORK] += 4 * width // LANES + 30
+
+
+@step
+def _try_calls(at: _Survey, node: int, depth: int) -> bool:
+    """Value each missing or idle action as if it ended the round. True if any of them leaks."""
+    game, tree, seat = at.game, at.tree, at.brief.seat
+    bids, last, width = len(game.counts), tree.action[node], game.widths[seat]
+    leaks, menu = at.work.leaks, at.brief.menu[last]
+    for action in range(len(leaks)):
+        at.work.tries[action], leaks[action] = NEAR if menu[action] else NONE, 0
+    child = tree.first[node]
+    if child == NONE:
+        at.work.tries[bids] = NONE
+    while child != NONE:
+        action = tree.action[child]
+        on_trial = at.brief.steers and action < bids and _idle(at, child)
+        at.work.tries[action] = NEAR if on_trial else NONE
+        child = tree.sibling[child]
+    hopeless, leaky = 0, False  # a bit for each claim whose higher counts can be no better
+    for action in range(last + 1, len(leaks)):
+        claim = 1 << (game.claims[action] + 1) if action < bids else 0
+        if at.work.tries[action] != NONE and not hopeless & claim:
+            value = at.work.worth[action_row(at.game, depth + len(game.widths), action)]
+            clear(value, width)
+            bid, bidder, call = action, seat, PLAIN
+            if action >= bids:
+                bid, bidder, call = last, game.turns[seat - 1], action - bids
+            showdown(game, at.work, seat, depth, bid, bidder, call, value)
+            leaks[action] = _leak(at, value)
+            leaky |= leaks[action] > 0
+            if leaks[action] == 0 and game.monotone:
+                hopeless |= claim
+    return leaky
+
+
+@step
+def _try_siblings(at: _Survey, node: int, depth: int) -> None:
+    """Answer each leaking bid as a sibling, wherever that leaks less."""
+    sibling = at.tree.first[node]
+    while sibling != NONE:
+        if at.tree.first[sibling] != NONE and at.tree.lock[sibling] == FREE:
+            _try_sibling(at, node, depth, sibling)
+        sibling = at.tree.sibling[sibling]
+
+
+@step
+def _try_sibling(at: _Survey, node: int, depth: int, sibling: int) -> None:
+    game, plan, work, width = at.game, at.plan, at.work, at.game.widths[at.brief.seat]
+    like, rest, trial, prepared = at.tree.action[sibling], work.rows[3], work.aside[depth, 1], False
+    for bid in range(at.tree.action[node] + 1, len(game.counts)):
+        if work.leaks[bid] == 0 or bid == like:
+            continue
+        if work.tries[bid] <= 0 and game.claims[bid] != game.claims[like]:
+            continue
+        if not can_answer_as(game, at.tree, sibling, bid, game.turns[depth + 1]):
+            continue
+        work.tries[bid] -= 1
+        if not prepared:  # only the showdowns differ, so take out the sibling's
+            clear(rest, width)
+            add_calls(game, plan, work, sibling, depth, like, False, rest)
+            for hands in blocks(width):
+                rest[hands] = work.worth[action_row(game, depth, like)][hands] - rest[hands]
+            prepared = True
+        for hands in blocks(width):
+            trial[hands] = rest[hands]
+        add_calls(game, plan, work, sibling, depth, bid, True, trial)
+        leak = _leak(at, trial)
+        if leak < work.leaks[bid]:
+            work.leaks[bid], plan.answers[node, bid] = leak, like
+            value = work.worth[action_row(game, depth + len(game.widths), bid)]
+            for hands in blocks(width):
+                value[hands] = trial[hands]
+
+
+@step
+def _take_notes(at: _Survey, node: int, depth: int) -> None:
+    """Let the leaks raise the best value, and record what to add and what may go."""
+    tree, notes, leaks, steers = at.tree, at.notes, at.work.leaks, at.brief.steers
+    known, pick, width = at.work.rows[0], at.work.rows[1], at.game.widths[at.brief.seat]
+    bids = len(at.game.counts)
+    child = tree.first[node]
+    while child != NONE:
+        action = tree.action[child]
+        if steers:
+            notes.deters[child] = leaks[action] if _idle(at, child) else 1
+        leaks[action] = 0
+        child = tree.sibling[child]
+    for action in range(tree.action[node] + 1, len(leaks)):
+        if leaks[action] > 0:
+            like = notes.answers[node, action] if action < bids else NONE
+            value = at.work.worth[action_row(at.game, depth + len(at.game.widths), action)]
+            _offer(known, pick, value, action if like == NONE else like, width)
+            if steers:
+                _wish(notes.wishes[node], notes.gains[node], action, leaks[action])
+    for hands in blocks(width if steers else 0):
+        notes.pick[node][hands] = pick[hands]
+
+
+@step
+def _wish(wishes: Array, gains: Array, action: int, gain: float) -> None:
+    for rank in range(WISHES):
+        if gain > gains[rank]:
+            wishes[rank], action = action, wishes[rank]
+            gains[rank], gain = gain, gains[rank]
+
+
+@step
+def _idle(at: _Survey, node: int) -> bool:
+    return bool(at.notes.idle[node] >= PATIENCE)
+
+
+@step
+def _leak(at: _Survey, value: Array) -> float:
+    known, weight, width = at.work.rows[0], at.work.rows[2], at.game.widths[at.brief.seat]
+    leak = zero_like(value)
+    for hands in blocks(width):
+        leak += weight[hands] * larger(value[hands] - known[hands], 0)
+    at.work.meter[WORK] += 2 * width // LANES
+    return total(leak)
+
+
+@step
+def _offer(best: Array, pick: Array, value: Array, action: int, width: int) -> None:
+    for hands in blocks(width):
+        pick[hands] = where(value[hands] > best[hands], action, pick[hands])
+        best[hands] = larger(best[hands], value[hands])

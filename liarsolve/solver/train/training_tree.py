@@ -1,0 +1,105 @@
+"""The arrays of a tree in training. New nodes are appended; now and then all are packed again."""
+
+import numpy as np
+
+from liarsolve.arrays import Array, aligned
+from liarsolve.solver.model.game import Game
+from liarsolve.solver.model.plan import Plan
+from liarsolve.solver.model.snapshot import Snapshot
+from liarsolve.solver.model.tree import LOCKED, NONE, Tree, empty_tree, outline, packed
+from liarsolve.solver.model.workspace import PROBABILITY_ONE
+from liarsolve.solver.train.cfr import Regrets
+from liarsolve.solver.train.survey import WISHES, Notes
+
+BRANCHES = 128  # the most subtrees that are swept apart
+CAPACITY = 1.75  # the rows that are allocated for each live node
+
+
+def bytes_per_node(game: Game) -> int:
+    """What a node may cost at the worst moment: while packing, and with two snapshots alive."""
+    width, bids = int(game.priors.shape[1]), len(game.counts)
+    stored = (12 if len(game.widths) == 2 else 16) * width + 4 * bids + 250
+    snapshot = 2 * width + 2 * bids + 40
+    return int(2 * (CAPACITY * stored + snapshot))
+
+
+class TrainingTree:
+    """A tree with its rows. Nodes from `used` on are blank."""
+
+    def __init__(self, game: Game, start: Snapshot, averaged: float, optimistic: bool) -> None:
+        """Play as in `start`, whose average counts for a total weight of `averaged`."""
+        self._game, self._optimistic = game, optimistic
+        self._allocate(start.plan.tree)
+        tree, seats = start.plan.tree, len(game.widths)
+        regret_scale = (
+            np.where(tree.lock == LOCKED, np.float32(1), start.regret_scale) / PROBABILITY_ONE
+        )
+        depths = self.outline.depth[: self.used]
+        # A file keeps nothing in the lanes past a seat's hands, and must resume the same.
+        weights = start.plan.weights * (game.priors > 0)[(depths - 1) % seats]
+        self.regrets.regret[1 : self.used] = weights[1:] * regret_scale[tree.parent[1:], None]
+        self.regrets.predicted_regret[: self.used] = self.regrets.regret[: self.used]
+        for depth in range(1, depths.max() + 1 if averaged else 0):
+            nodes = earlier = np.flatnonzero(depths == depth)
+            reach = averaged * game.priors[(depth - 1) % seats]
+            if depth > seats:
+                for _ in range(seats):
+                    earlier = tree.parent[earlier]
+                reach = self.regrets.average[earlier]
+            self.regrets.average[nodes] = reach * (weights[nodes] / np.float32(PROBABILITY_ONE))
+
+    @property
+    def nodes(self) -> Array:
+        """The live nodes, depth first."""
+        return self.outline.nodes
+
+    def plan(self) -> Plan:
+        """A copy of the strategy as it was last published and surveyed."""
+        nodes = self.nodes
+        return Plan(packed(self.tree, nodes), self.notes.weights[nodes], self.notes.answers[nodes])
+
+    def tidy(self, used: int) -> None:
+        """Take stock after the tree was edited, and make room for the next growth."""
+        self.used, self.outline = used, outline(self.tree)
+        if used + len(self.nodes) // 2 + 200 > len(self.tree.parent):
+            nodes, kept = self.nodes, self._kept()
+            self._allocate(packed(self.tree, nodes))
+            for new in self._kept():
+                np.take(kept.pop(0), nodes, axis=0, out=new[: len(nodes)], mode="clip")
+
+    def _kept(self) -> list[Array]:
+        regrets, notes = self.regrets, self.notes
+        return [regrets.regret, regrets.average, notes.pick, notes.idle] + [
+            regrets.predicted_regret
+        ] * self._optimistic
+
+    def _allocate(self, tree: Tree) -> None:
+        (seats, width), bids = self._game.priors.shape, len(self._game.counts)
+        self.used = len(tree.parent)
+        room = int(self.used * CAPACITY) + 1000
+        self.tree = empty_tree(room)
+        for new, old in zip(self.tree, tree, strict=True):
+            new[: self.used] = old
+        self.outline = outline(self.tree)
+        self.regret_scale = np.zeros(room, np.float32)
+        regret = aligned((room, width), np.float32)
+        self.regrets = Regrets(
+            regret=regret,
+            predicted_regret=aligned((room, width), np.float32) if self._optimistic else regret,
+            optimistic=self._optimistic,
+            average=aligned((room, width), np.float32),
+            dormant=np.zeros(room, np.bool_),
+            fees=np.zeros((seats, self._game.legal.shape[2]), np.float32),
+            branch=np.full(room, NONE),
+            branch_values=aligned((BRANCHES, width), np.float32),
+            branch_work=np.zeros((seats, BRANCHES), np.int64),
+        )
+        self.notes = Notes(
+            weights=aligned((room, width), np.uint16),
+            answers=np.zeros((room, bids), np.int16),
+            pick=aligned((room, width), np.int16),
+            wishes=np.zeros((room, WISHES), np.int64),
+            gains=np.zeros((room, WISHES), np.float32),
+            idle=np.zeros(room, np.int64),
+            deters=np.zeros(room, np.float32),
+        )

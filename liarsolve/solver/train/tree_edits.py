@@ -1,0 +1,116 @@
+"""Adding actions to the tree, and dropping them."""
+
+from typing import NamedTuple
+
+from liarsolve.arrays import Array
+from liarsolve.jit import kernel, step
+from liarsolve.jit.simd import blocks
+from liarsolve.jit.struct_pointer import by_reference
+from liarsolve.solver.model.game import Game
+from liarsolve.solver.model.plan import can_answer_as
+from liarsolve.solver.model.tree import FREE, LOCKED, NONE, ROOT, Tree, child_for, walk
+from liarsolve.solver.train.cfr import Regrets
+from liarsolve.solver.train.survey import Notes
+
+TRUST = 0.3  # the share of its regrets that a copy starts with, so that it can find its own way
+
+
+class _Graft(NamedTuple):
+    tree: Tree
+    regrets: Regrets
+    notes: Notes
+    copies: Array  # [depth]: the copy of the node being read
+    used: Array  # [1]: the first free node
+
+
+@kernel
+def grow(
+    game: Game,
+    tree: Tree,
+    regrets: Regrets,
+    notes: Notes,
+    wishes: Array,
+    used: Array,
+    budget: int,
+    copies: Array,
+) -> None:
+    """Grant each (node, action, replying seat) in turn until `budget` nodes are used.
+
+    A bid that was answered as a sibling starts with a copy of that sibling's subtree, so that
+    adding it changes nobody's play.
+    """
+    at, call = (
+        by_reference(_Graft(tree, regrets, notes, copies, used)),
+        notes.answers.shape[1],
+    )
+    for i in range(len(wishes)):
+        node, action = wishes[i, 0], wishes[i, 1]
+        if used[0] + 2 > min(budget, len(tree.parent)):
+            return
+        if tree.first[node] == NONE and tree.action[node] != NONE:
+            _attach(at, node, call)
+        like = notes.answers[node, action] if action < call else NONE
+        model = child_for(at.tree, node, like)
+        copies[0] = _attach(at, node, action)
+        # The sibling may have gained a reply since the survey.
+        if model != NONE and can_answer_as(
+            by_reference(game), at.tree, model, action, wishes[i, 2]
+        ):
+            walk(at.tree, model, 0, _copy, _pass, at)
+
+
+@step
+def _attach(at: _Graft, parent: int, action: int) -> int:
+    tree, node, call = at.tree, at.used[0], at.notes.answers.shape[1]
+    at.used[0] += 1
+    before, after = NONE, tree.first[parent]
+    while (
+        after != NONE
+        and action != call
+        and (tree.action[after] == call or tree.action[after] < action)
+    ):
+        before, after = after, tree.sibling[after]
+    tree.parent[node], tree.action[node], tree.sibling[node] = parent, action, after
+    if before == NONE:
+        tree.first[parent] = node
+    else:
+        tree.sibling[before] = node
+    return int(node)
+
+
+@step
+def _copy(at: _Graft, node: int, depth: int) -> bool:
+    if at.used[0] == len(at.tree.parent):
+        return False
+    copy = _attach(at, at.copies[depth - 1], at.tree.action[node])
+    at.copies[depth] = copy
+    for hands in blocks(at.regrets.regret.shape[1]):
+        at.regrets.regret[copy][hands] = TRUST * at.regrets.regret[node][hands]
+        at.regrets.predicted_regret[copy][hands] = at.regrets.regret[copy][hands]
+        at.regrets.average[copy][hands] = at.regrets.average[node][hands]
+    return True
+
+
+@step
+def _pass(at: _Graft, node: int, depth: int) -> None:
+    pass
+
+
+@kernel
+def prune(tree: Tree, nodes: Array, call: int) -> None:
+    """Unlink these nodes, sparing what a lock needs and each node's last action."""
+    for i in range(len(nodes)):
+        node = nodes[i]
+        parent = tree.parent[node]
+        first = tree.first[parent]
+        if tree.lock[node] != FREE or tree.lock[parent] == LOCKED or tree.sibling[first] == NONE:
+            continue
+        if first == node:
+            first = tree.sibling[node]
+        else:
+            before = first
+            while tree.sibling[before] != node:
+                before = tree.sibling[before]
+            tree.sibling[before] = tree.sibling[node]
+        only_calls = tree.action[first] == call and tree.sibling[first] == NONE
+        tree.first[parent] = NONE if only_calls and parent != ROOT else first
