@@ -133,8 +133,11 @@ def _convert(context: Any, builder: Any, value: Any, kind: Any, dtype: Any) -> A
         return value
     widens = dtype.bitwidth > source.bitwidth
     if isinstance(source, types.Float):
-        to_float = builder.fpext if widens else builder.fptrunc
-        return (to_float if isinstance(dtype, types.Float) else builder.fptosi)(value, goal)
+        if isinstance(dtype, types.Float):
+            return (builder.fpext if widens else builder.fptrunc)(value, goal)
+        # Straight to 16 bits, 32768 would be out of range, and each processor has its own answer.
+        whole = builder.fptosi(value, ir.VectorType(_INT, LANES))
+        return _convert(context, builder, whole, _Lanes(types.int32), dtype)
     if isinstance(dtype, types.Float):
         return builder.sitofp(value, goal)
     return ((builder.sext if source.signed else builder.zext) if widens else builder.trunc)(
