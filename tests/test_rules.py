@@ -24,6 +24,10 @@ FILE = '# Søren\'s table\npreset = "perudo"\nexact = "bidder"\npalifico = false
         ("Løgn", "taenkeboks"),
         (" snyd ", "taenkeboks"),
         ("吹牛", "chuiniu"),
+        ("Liar's Dice", "liarsdice"),
+        ("liar’s dice", "liarsdice"),
+        ("liars dice", "liarsdice"),
+        ("liars_dice", "liarsdice"),
     ],
 )
 def test_other_names(typed, name):

@@ -14,6 +14,7 @@ _DUDO = {
 PALIFICO = {"wild": None, "zhai": False, "fixed_face": True, "exact": None, "palifico": False}
 
 PRESETS: dict[str, dict[str, Any]] = {
+    "liarsdice": {"sum_round": False},
     "taenkeboks": {
         "start_dice": 4,
         "wild_bids": False,
@@ -48,11 +49,12 @@ ALIASES = {
 }
 
 SUMMARIES = {
+    "liarsdice": "Liar's dice as most tables play it: wild ones, and the loser drops a die",
     "taenkeboks": "Tænkeboks, Denmark: staircases, faceless bids, and winners drop a die",
     "chuiniu": "Chuiniu, China: wild ones, and a sum round for the last dice",
     "perudo": "Perudo: bids on ones count double, and palifico",
     "palifico": "One palifico round of Perudo: no wilds and a fixed face",
-    "dudo": "Dudo: the loser drops as many dice as the bid was off",
+    "dudo": "Neller and Hnath's Dudo, where a loss can cost several dice. For Chile's, see perudo",
     "bluff": "Bluff: Dudo with a wild star in place of the six",
     "dahua": "Dahua, chuiniu as bars play it: zhai and fei, and no dice lost",
     "openspiel": "OpenSpiel's liars_dice: one round, with the top face wild",

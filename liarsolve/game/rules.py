@@ -2,6 +2,7 @@
 
 import dataclasses
 import os
+import re
 import unicodedata
 from collections.abc import Iterator, Mapping
 from functools import cache
@@ -137,6 +138,7 @@ def _is_path(text: str) -> bool:
 
 def _preset_name(name: object) -> str:
     key = unicodedata.normalize("NFKC", name).strip().casefold() if isinstance(name, str) else ""
+    key = re.sub(r"[\s'’‘ʼ`\u0301_-]", "", key)  # as in "liar's dice"
     key = ALIASES.get(key, key)
     if key not in PRESETS:
         raise RulesError(f"There is no preset called {quote(name)}. {suggest(key, PRESETS)}")
