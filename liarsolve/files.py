@@ -1,6 +1,5 @@
 """Reading a user's text file, and writing a file so that a failure leaves the old one whole."""
 
-import codecs
 import os
 import stat
 from collections.abc import Iterator
@@ -9,6 +8,9 @@ from pathlib import Path
 from typing import IO, Any, Literal
 
 from liarsolve.errors import FileError
+
+# PowerShell's ">" writes UTF-16, and Excel's plain CSV the code page of the user's Windows.
+_ENCODINGS = "utf-8", "utf-8-sig", "utf-16", "cp1252", "gb18030", "big5hkscs"
 
 
 def read_at_most(path: str | os.PathLike[str], size: int) -> bytes | None:
@@ -22,12 +24,24 @@ def read_at_most(path: str | os.PathLike[str], size: int) -> bytes | None:
 
 def decode(data: bytes) -> str:
     """Text as editors, shells and spreadsheets save it."""
-    if data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):  # PowerShell's ">"
-        return data.decode("utf-16", "replace")
-    try:
-        return data.decode("utf-8-sig")
-    except UnicodeDecodeError:
-        return data.decode("cp1252", "replace")  # Excel's plain CSV on Windows
+    return data.decode(_encoding(data), "replace")
+
+
+def explain(error: Exception, data: bytes) -> str:
+    """An error in a file's text, unless it quotes letters that `decode` may have garbled."""
+    if str(error).isascii() or _encoding(data).lower().startswith("utf"):
+        return str(error)
+    return (
+        "It cannot be read, and the file is not in UTF-8, so its characters had to be guessed. "
+        'Save it as UTF-8 (in Excel, "CSV UTF-8").'
+    )
+
+
+def _encoding(data: bytes) -> str:
+    import chardet
+
+    found = chardet.detect(data, max_bytes=len(data) + 1, include_encodings=_ENCODINGS)
+    return found["encoding"] or "utf-8"
 
 
 def check_target(path: str | os.PathLike[str]) -> Path:

@@ -39,6 +39,17 @@ def read(path, content):
         CLEAN.replace("x", "×").encode("cp1252"),
         "Tænkeboks, my way\n\n" + CLEAN + HEADER,
         CLEAN + "[],[1 2],call,0\n[1x1],[2],,\n",
+        CLEAN + "[1x1],[2],NA,NA\n[1x1],[3],#N/A,\nNA,NA,NA,NA\n",
+        CLEAN.replace("[]", "NA"),
+        CLEAN.replace("\n[],[1 2],1x3", "\n,,1x3"),
+        CLEAN.replace("\n[]", "\nMy openings,,,\n"),
+        CLEAN.replace("3x3", "3\u00a03’s").encode("cp1252"),
+        ("Стратегия Ѓ\n" + CLEAN).encode("cp1251"),
+        ("戦略、その一\n" + CLEAN).encode("cp932"),
+        ("Stratégie\n" + CLEAN).encode("mac_roman"),
+        ("\x1b[1mTitle\x1b[0m\n" + CLEAN.replace("x", "×")).encode(),
+        ("我的吹牛策略，两个人的开局\n" + CLEAN.replace("x", "个")).encode("gbk"),
+        ("我的吹牛策略，兩個人的開局\n" + CLEAN.replace("x", "個")).encode("big5"),
         "sep=;\n" + BY_SEMICOLON.format("0,75", "2,5E-01", "1,00"),
         BY_SEMICOLON.format("75%", "25,0\u00a0%", "100 %").replace(";", "\t"),
         BY_SEMICOLON.format("75", "25", "100").replace("probability", " Probability (%) "),
@@ -54,9 +65,45 @@ def test_rounded_thirds_are_thirds(path):
     assert read(path, HEADER + rows)[()][1, 1] == pytest.approx(dict.fromkeys(range(3), 1 / 3))
 
 
+def test_a_rounded_zero_counts_as_rounding(path):
+    rows = ",1 1,1x1,0.99\n,1 1,1x2,0.00\n,1 1,1x3,0.00\n"
+    assert read(path, HEADER + rows) == {(): {(1, 1): {0: 1}}}
+
+
+@pytest.mark.parametrize("shown", ["{:.2f}".format, "{:.0%}".format, lambda p: f"{round(p, 2):g}"])
+def test_our_own_export_reads_back_with_two_decimals(path, shown):
+    rules = ls.Rules.preset("chuiniu")
+    ls.solve(rules, "1v1", max_iterations=2, threads=1).export(path, depth=1)
+    exact = read_table(path, ladder(rules, (1, 1)))
+    rows = list(csv.reader(io.StringIO(path.read_text())))
+    with path.open("w", newline="") as file:
+        for row in rows[1:]:
+            row[4] = row[4] and shown(float(row[4]))
+        csv.writer(file).writerows(rows)
+    for history, hands in read_table(path, ladder(rules, (1, 1))).items():
+        for hand, mix in hands.items():
+            assert mix == pytest.approx({a: exact[history][hand][a] for a in mix}, abs=0.02)
+
+
+@pytest.mark.parametrize(("encoding", "word"), [("gbk", "开"), ("big5", "開")])
+def test_too_little_chinese_to_recognise_is_not_garbled(path, encoding, word):
+    try:
+        assert read(path, f"{HEADER}1x2,3,{word},1".encode(encoding)) == {(1,): {(3,): {9: 1}}}
+    except ls.FileError as error:
+        assert "line 2" in str(error) and "Save it as UTF-8" in str(error) and str(error).isascii()
+
+
 @pytest.mark.parametrize(
     ("content", "cause"),
     [
+        (HEADER + "[1x2],1,2x2,1\n,3,3x3,1", r"line 3: .* the opening, or \[1x2\] from above"),
+        (HEADER + "[1x2],1,,\n\n,3 3,3x3,1", r"line 4: .* the opening, or \[1x2\] from above"),
+        (HEADER + "[1x2],1,2x2,1\n[1x3],,3x3,1", "line 3: The hand '' has 0 dice"),
+        (CLEAN.replace("0.25", "0.2") + "[],12,3x3,0\n" * 20, "line 2: .*sum to 0.95"),
+        (CLEAN.replace("0.25", "0.30") + "[],12,3x3,0.00\n" * 20, "line 2: .*sum to 1.05"),
+        (HEADER + "[],12,3x3,0.00\n" * 300, "line 2: .*sum to 0"),
+        (CLEAN.replace("3x3", "NA"), "line 4: Cannot read the bid"),
+        (CLEAN.replace("3x3", "三只"), "line 4: Cannot read the bid '三只'"),
         (CLEAN.replace("0.25", "0.20"), "line 2: .*hand 1 2 at the opening.*sum to 0.95"),
         (CLEAN.replace("0.25", "0,25"), "line 3: It has more cells"),
         (CLEAN.replace("0.25", "nan"), "line 3: Cannot read the probability"),

@@ -3,8 +3,8 @@
 import os
 import re
 from collections import defaultdict
-from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import suppress
+from dataclasses import dataclass, field
 from decimal import Decimal
 from functools import cache
 from typing import NamedTuple, TypeAlias
@@ -12,15 +12,16 @@ from typing import NamedTuple, TypeAlias
 from liarsolve.errors import FileError, InputError, quote
 from liarsolve.game.hands import Hand
 from liarsolve.game.ladder import Ladder
-from liarsolve.game.notation import read_hand, read_history
+from liarsolve.game.notation import read_hand, read_history, show_history
 from liarsolve.policies.answers import SLACK, Turn
-from liarsolve.policies.spreadsheet import records
+from liarsolve.policies.spreadsheet import MISSING, Spreadsheet
 
 Table: TypeAlias = dict[tuple[int, ...], dict[Hand, dict[int, float]]]
 """Probabilities by history, hand and action, with actions as their numbers."""
 
 COLUMNS = "history", "hand", "action", "probability"
-_MOST_ROUNDING = 0.02
+_TWO_DECIMALS = 0.005
+_MOST_COARSE_ROUNDING = 0.02
 _NUMBER = re.compile(
     r"\+?((?:[0-9]{1,9}[.,]?|[0-9]{0,9}[.,][0-9]{1,40})(?:e[-+]?[0-9]{1,2})?) ?(%?)"
 )
@@ -31,6 +32,35 @@ class _Cell(NamedTuple):
     line: int
     chance: float
     rounding: float
+
+
+@dataclass
+class _Decision:
+    """The rows of one hand at one history, the first of them on `line`."""
+
+    turn: Turn
+    line: int
+    played: dict[int, _Cell] = field(default_factory=dict)
+    zeros: list[_Cell] = field(default_factory=list)
+
+    @property
+    def total(self) -> float:
+        return sum(cell.chance for cell in self.played.values())
+
+    def add(self, action: str, cell: _Cell) -> None:
+        if not cell.chance:  # its action need not be legal
+            self.zeros.append(cell)
+        elif (first := self.played.setdefault(self.turn.number(action), cell)) is not cell:
+            raise InputError(f"It repeats line {first.line}. Keep one of them.")
+
+    def rounding(self, unit: int) -> float:
+        """How far rounding may have moved the sum."""
+        zeros = [cell.rounding / unit for cell in self.zeros if self.total < unit]
+        played = [cell.rounding / unit for cell in self.played.values()]
+        # Two decimals explain any miss that they can. A bare 0 or a 0.2 is more likely meant.
+        fine = sum(min(step, _TWO_DECIMALS) for step in played)
+        fine += sum(step for step in zeros if step <= _TWO_DECIMALS)
+        return max(min(fine, 0.5), min(sum(zeros + played), _MOST_COARSE_ROUNDING))
 
 
 def read_table(path: str | os.PathLike[str], ladder: Ladder) -> Table:
@@ -45,37 +75,38 @@ def read_table(path: str | os.PathLike[str], ladder: Ladder) -> Table:
     def hand_of(text: str, seat: int) -> Hand:
         return read_hand(rules, text, dice[seat])
 
-    decisions: dict[tuple[tuple[int, ...], Hand], tuple[int, Turn, dict[int, _Cell]]] = {}
-    for line, (bids, faces, action, probability) in records(path, COLUMNS):
+    sheet = Spreadsheet(path, COLUMNS, "strategy table")
+    decisions: dict[tuple[tuple[int, ...], Hand], _Decision] = {}
+    above, hand_above = turn_after(""), ""  # what a merged cell would stand for
+    for line, row in sheet:
+        bids, faces, action, probability = ("" if cell in MISSING else cell for cell in row)
         if not action and not probability:  # a blank row, a note or an unreached hand
+            with suppress(InputError):
+                above, hand_above = turn_after(bids) if bids else above, ""
             continue
-        with _at(path, line):
+        with sheet.at(line):
+            if not bids and above.history:
+                raise InputError(
+                    f"Its history is blank, which could be the opening, or "
+                    f"[{show_history(above.bids)}] from above, as merged cells are saved. "
+                    "Write [] for the opening, and any other history in each of its rows."
+                )
             turn, cell = turn_after(bids), _Cell(line, *_read_chance(probability))
-            hand = hand_of(faces, turn.seat)
-            *_, cells = decisions.setdefault((turn.history, hand), (line, turn, {}))
-            if cell.chance and (first := cells.setdefault(turn.number(action), cell)) is not cell:
-                raise InputError(f"It repeats line {first.line}. Keep one of them.")
+            faces = faces or (hand_above if turn.history == above.history else "")
+            above, hand_above = turn, faces
+            key = turn.history, hand_of(faces, turn.seat)
+            decisions.setdefault(key, _Decision(turn, line)).add(action, cell)
     if not decisions:
         raise FileError(f"{path} has no rows of play under its header.")
 
     # Percentages may lack their sign, if all of them do.
-    totals = (sum(cell.chance for cell in cells.values()) for *_, cells in decisions.values())
-    unit = 100 if min(totals) > 50 else 1
+    unit = 100 if min(decision.total for decision in decisions.values()) > 50 else 1
     table: Table = defaultdict(dict)
-    for (history, hand), (line, turn, cells) in decisions.items():
-        mix = {ladder.actions[number]: cell.chance / unit for number, cell in cells.items()}
-        rounding = min(sum(cell.rounding for cell in cells.values()) / unit, _MOST_ROUNDING)
-        with _at(path, line):
-            table[history][hand] = turn.read(hand, mix, SLACK + rounding)
+    for (history, hand), decision in decisions.items():
+        mix = {ladder.actions[action]: c.chance / unit for action, c in decision.played.items()}
+        with sheet.at(decision.line):
+            table[history][hand] = decision.turn.read(hand, mix, SLACK + decision.rounding(unit))
     return dict(table)
-
-
-@contextmanager
-def _at(path: object, line: int) -> Iterator[None]:
-    try:
-        yield
-    except InputError as error:
-        raise FileError(f"{path}, line {line}: {error}") from None
 
 
 def _read_chance(text: str) -> tuple[float, float]:
