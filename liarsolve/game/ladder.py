@@ -35,6 +35,11 @@ class Ladder:
         self.index = {action: position for position, action in enumerate(self.actions)}
         self._legal: dict[tuple[bool, Bid | None], tuple[Action, ...]] = {}
 
+    @property
+    def openings(self) -> tuple[Bid, ...]:
+        """The bids that may open, in rank order."""
+        return tuple(bid for bid in self.bids if not self._opening_fault(bid))
+
     def legal(self, seat: int, last: Bid | None) -> tuple[Action, ...]:
         """What `seat` may say after `last`, or as the opening bid, in rank order."""
         key = self._keeps_face(seat), last
@@ -46,7 +51,7 @@ class Ladder:
 
     def _find_legal(self, seat: int, last: Bid | None) -> tuple[Action, ...]:
         if last is None:
-            return tuple(bid for bid in self.bids if not self._opening_fault(bid))
+            return self.openings
         higher = self.bids[self.index[last] + 1 :]
         raises = (following(bid, last) for bid in higher if not self.fault(seat, last, bid))
         return (*raises, *self.calls)

@@ -22,7 +22,8 @@ from liarsolve.game.notation import (
     read_hand,
     read_history,
 )
-from liarsolve.game.rules import Rules, RulesLike, as_rules
+from liarsolve.game.rules import Rules
+from liarsolve.game.rules_like import RulesLike, as_rules
 from liarsolve.game.verdict import Verdict, verdict
 
 

@@ -1,12 +1,11 @@
 """A table's rules as one value. Every variant is a setting of the same options."""
 
 import dataclasses
-import os
 import re
 import unicodedata
 from collections.abc import Iterator, Mapping
 from functools import cache
-from typing import Any, Literal, TypeAlias
+from typing import Any, Literal
 
 from liarsolve.errors import RulesError, quote, suggest
 from liarsolve.game.options import OPTIONS, read_house, read_value
@@ -54,7 +53,7 @@ class Rules:
     @staticmethod
     def preset(name: str, /, **house: object) -> "Rules":
         """A named game, with any house rules: `Rules.preset("chuiniu", wild=None)`."""
-        return _preset(_preset_name(name)).replace(**house)
+        return named_rules(name).replace(**house)
 
     def replace(self, /, **house: object) -> "Rules":
         """These rules with options changed. A wild top face stays on top if `sides` changes."""
@@ -113,18 +112,9 @@ class Rules:
         return f"Rules.preset({self.name!r}{house})"
 
 
-RulesLike: TypeAlias = Rules | str | os.PathLike[str]
-
-
-def as_rules(rules: RulesLike) -> Rules:
-    """Rules from themselves, a preset's name, or the path of a TOML file."""
-    if isinstance(rules, Rules):
-        return rules
-    if isinstance(rules, os.PathLike) or (isinstance(rules, str) and _is_path(rules)):
-        from liarsolve.game.rules_file import read_rules_file
-
-        return read_rules_file(rules)
-    return _preset(_preset_name(rules))
+def named_rules(name: str) -> Rules:
+    """The preset that goes by this name, however it is typed."""
+    return _preset(_preset_name(name))
 
 
 def wilds_double(rules: Rules) -> bool:
@@ -132,13 +122,10 @@ def wilds_double(rules: Rules) -> bool:
     return rules.wild in rules.faces and rules.wild_rank in ("before_double", "after_double")
 
 
-def _is_path(text: str) -> bool:
-    return "." in text or "/" in text or os.sep in text
-
-
 def _preset_name(name: object) -> str:
     key = unicodedata.normalize("NFKC", name).strip().casefold() if isinstance(name, str) else ""
-    key = re.sub(r"[\s'’‘ʼ`\u0301_-]", "", key)  # as in "liar's dice"
+    if key not in PRESETS:
+        key = re.sub(r"[\s'’‘ʼ`\u0301_-]", "", key)  # as in "liar's dice"
     key = ALIASES.get(key, key)
     if key not in PRESETS:
         raise RulesError(f"There is no preset called {quote(name)}. {suggest(key, PRESETS)}")
