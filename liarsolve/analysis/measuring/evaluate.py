@@ -1,11 +1,8 @@
 """`evaluate`: how much a policy can be exploited, how it fares against a solution, and where."""
 
-import os
 import time
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from numbers import Integral
-from pathlib import Path
-from typing import TypeAlias
 
 import numpy as np
 
@@ -14,28 +11,30 @@ from liarsolve.analysis.measuring.bracket import EXACT, Bracket
 from liarsolve.analysis.measuring.counters import counter_policies
 from liarsolve.analysis.measuring.evaluation import Bounds, Evaluation
 from liarsolve.analysis.measuring.leaks import find_leaks
-from liarsolve.analysis.measuring.players import FunctionPlayer, PlanPlayer, Player, TablePlayer
+from liarsolve.analysis.measuring.players import PlanPlayer, Player, SolutionPlayer
+from liarsolve.analysis.measuring.sources import (
+    PolicyLike,
+    Source,
+    as_player,
+    read_solution,
+    read_source,
+)
 from liarsolve.analysis.measuring.versus import Result, find_result
 from liarsolve.errors import InputError, quote, suggest
 from liarsolve.game import RulesLike, as_rules
-from liarsolve.game.bids import CALL
-from liarsolve.game.ladder import Ladder, ladder
-from liarsolve.game.notation import DiceLike, read_dice, show_dice
-from liarsolve.policies.answers import Policy
-from liarsolve.policies.baselines import BASELINES, baseline
-from liarsolve.policies.table_file import Table, read_table
+from liarsolve.game.ladder import ladder
+from liarsolve.game.notation import DiceLike, read_dice
+from liarsolve.policies.answers import Batched
+from liarsolve.policies.baselines import BASELINES
 from liarsolve.solutions.adopt import adopt
 from liarsolve.solutions.defaults import DEFAULT_TARGET
 from liarsolve.solutions.limits import read_limits
 from liarsolve.solutions.solution import Solution, profile_of
 from liarsolve.solutions.solve import solve
-from liarsolve.solutions.storage.file import load
 from liarsolve.solver.certify.certificate import best_response
 from liarsolve.solver.certify.playout import Evaluator
 from liarsolve.solver.model.game import Game, compile_game
 from liarsolve.solver.model.plan import Plan
-
-Source: TypeAlias = Solution | str | os.PathLike[str]
 
 DEFAULTS = ("call", "solution", *BASELINES)
 MAX_MEMORY = 3 * 10**9
@@ -45,10 +44,10 @@ SOLVING = 0.25  # the most of the time that goes to solving the round
 def evaluate(
     rules: RulesLike,
     dice: DiceLike,
-    policy: Policy | Source,
+    policy: PolicyLike,
     *,
     seat: int | None = None,
-    batched: bool = False,
+    batched: Batched = False,
     last_bid_only: bool = False,
     default: str = "call",
     against: Source | None = None,
@@ -69,33 +68,30 @@ def evaluate(
     limits = read_limits(DEFAULT_TARGET, max_seconds, None, max_memory)
     _check(len(cups), seat, default, leaks=leaks, seed=seed)
     game, steps = compile_game(rules, cups), ladder(rules, cups)
-    source = _read_source(steps, policy)
+    source = read_source(steps, policy)
     if against is None:
         against = solve(rules, cups, max_seconds=max_seconds and SOLVING * max_seconds)
-    solution = _read_solution(steps, against)
+    solution = read_solution(steps, against)
     # Compiling on a first run must not eat the search's time.
     left = max(limits.seconds - (time.monotonic() - began), (1 - SOLVING) * limits.seconds)
     budget = Budget(left, limits.memory if max_memory else min(limits.memory, MAX_MEMORY))
 
-    ours = _followers(solution)
     if isinstance(source, Solution):
-        theirs = _followers(source)
-    elif isinstance(source, dict):
-        rest = ours if default == "solution" else [_default(steps, default, budget)] * len(cups)
-        theirs = [TablePlayer(steps, source, player) for player in rest]
+        theirs = _followers(source, certified=False)
     else:
-        simple = last_bid_only or getattr(source, "last_bid_only", False) is True
-        theirs = [FunctionPlayer(steps, source, budget, batched=batched, last_bid_only=simple)]
-        theirs *= len(cups)
+        rest = solution if default == "solution" else default
+        theirs = [as_player(steps, source, budget, batched, last_bid_only, rest)] * len(cups)
 
-    def seated(seats: Sequence[int]) -> list[Player]:
+    def seated(seats: Sequence[int], *, certified: bool = False) -> list[Player]:
+        ours = _followers(solution, certified=certified)
         return [(theirs if place in seats else ours)[place] for place in range(len(cups))]
 
     measured = range(len(cups)) if seat is None else [int(seat)]
     play = Bracket(game, seated(measured), None, budget)
     searches = [Bracket(game, play.players, free, budget) for free in range(len(cups))]
     meetings = {
-        s: Bracket(game, seated([s]), None, budget) if seat is None else play for s in measured
+        s: Bracket(game, seated([s], certified=True), None, budget) if seat is None else play
+        for s in measured
     }
 
     _take_turns([play, *meetings.values()], budget, 0.15)
@@ -140,13 +136,13 @@ def _take_turns(brackets: Sequence[Bracket], budget: Budget, part: float) -> Non
 
 def _certified_values(game: Game, play: Bracket) -> list[Bounds] | None:
     """The solver's own kernels measure a solution of any size at once."""
-    plans = _plans(play.players)
+    plans = _plans(dict(enumerate(play.players)))
     return [(value, value) for value in Evaluator(game).values(plans)] if plans else None
 
 
 def _certified_best(game: Game, search: Bracket) -> Bounds | None:
     assert search.free is not None
-    plans = _plans([player for seat, player in enumerate(search.players) if seat != search.free])
+    plans = _plans({seat: p for seat, p in enumerate(search.players) if seat != search.free})
     if not plans or any(plan is not plans[0] for plan in plans):
         return None
     tree = plans[0].tree
@@ -155,50 +151,19 @@ def _certified_best(game: Game, search: Bracket) -> Bounds | None:
     return best, best
 
 
-def _plans(players: Sequence[Player]) -> list[Plan]:
+def _plans(players: Mapping[int, Player]) -> list[Plan]:
     """The players' plans, if all have one and the kernels can take them together."""
-    plans = [player.plan for player in players if isinstance(player, PlanPlayer)]
+    plans = [p.profile.plans[seat] for seat, p in players.items() if isinstance(p, SolutionPlayer)]
     together = len(plans) == 2 or all(plan is plans[0] for plan in plans)
     return plans if together and len(plans) == len(players) else []
 
 
-def _followers(solution: Solution) -> list[Player]:
-    return [PlanPlayer(plan) for plan in profile_of(solution).plans]
-
-
-def _default(steps: Ladder, name: str, budget: Budget) -> Player:
-    def calls(hand: object, history: Sequence[object]) -> object:
-        return CALL if history else steps.legal(0, None)[0]
-
-    policy = calls if name == "call" else baseline(name, steps.rules, steps.dice)
-    return FunctionPlayer(steps, policy, budget, batched=False, last_bid_only=True)
-
-
-def _read_source(steps: Ladder, policy: Policy | Source) -> Policy | Solution | Table:
-    if getattr(policy, "__func__", None) is Solution.strategy:
-        policy = policy.__self__  # type: ignore[union-attr]
-    if isinstance(policy, str) and policy.strip().isalpha() and not os.path.exists(policy):
-        return baseline(policy, steps.rules, steps.dice)
-    if isinstance(policy, str | os.PathLike) and Path(policy).suffix.lower() != ".liar":
-        return read_table(policy, steps)
-    if isinstance(policy, Solution | str | os.PathLike):
-        return _read_solution(steps, policy)
-    if not callable(policy):
-        raise InputError(
-            "A policy is a function of hand and history, a solution or the path of a table, "
-            f"not {quote(policy)}."
-        )
-    return policy
-
-
-def _read_solution(steps: Ladder, source: Source) -> Solution:
-    solution = source if isinstance(source, Solution) else load(source)
-    if (solution.rules, solution.dice) != (steps.rules, steps.dice):
-        raise InputError(
-            f"The solution is for {solution.rules.title} {show_dice(solution.dice)}, not "
-            f"{steps.rules.title} {show_dice(steps.dice)}. Give the same rules and dice."
-        )
-    return solution
+def _followers(solution: Solution, *, certified: bool) -> list[Player]:
+    """A player for each seat. Where at most one seat leaves the plan, the plan says it all."""
+    profile, seats = profile_of(solution), len(solution.dice)
+    if certified or seats == 2:
+        return [PlanPlayer(profile, seat) for seat in range(seats)]
+    return [SolutionPlayer(profile)] * seats
 
 
 def _check(seats: int, seat: object, default: object, **counts: object) -> None:

@@ -4,23 +4,24 @@ A player's state is all that it remembers of the bids before the last. Histories
 player in the same state are searched only once, which is what makes simple policies quick.
 """
 
+from abc import ABC, abstractmethod
 from collections import defaultdict
-from collections.abc import Hashable, Iterable, Mapping
-from contextlib import suppress
+from collections.abc import Callable, Hashable, Mapping
 from dataclasses import dataclass, field
+from functools import cache, lru_cache, reduce
 from itertools import islice
-from typing import Any, Protocol, TypeAlias
+from typing import Any, TypeAlias
 
 import numpy as np
 
 from liarsolve.analysis.budget import Budget
 from liarsolve.arrays import Array
-from liarsolve.errors import InputError, quote
-from liarsolve.game.hands import Hand
+from liarsolve.errors import InputError
+from liarsolve.game.hands import Hand, all_hands
 from liarsolve.game.ladder import Ladder
-from liarsolve.policies.answers import SLACK, Policy, Turn
+from liarsolve.policies.answers import SLACK, Batched, Policy, Turn
 from liarsolve.policies.table_file import Table
-from liarsolve.solver.model.plan import Plan
+from liarsolve.solutions.spot import Profile, Spot
 from liarsolve.solver.model.snapshot import History
 from liarsolve.solver.model.tree import NONE, ROOT
 from liarsolve.solver.model.workspace import PROBABILITY_ONE
@@ -29,15 +30,51 @@ Mix: TypeAlias = Mapping[int, Array]
 """Each action's probability by hand. Actions that no hand takes may be left out."""
 
 
-class Player(Protocol):
+class Player(ABC):
+    """A way to play any seat of one round. Histories and actions are the ladder's numbers."""
+
+    ladder: Ladder
+    start: Hashable = ()
+
     @property
-    def start(self) -> Hashable: ...
+    def last_bid_only(self) -> bool:
+        """Whether only the seat, the hand and the last bid matter to it."""
+        return self.start is None
 
     def after(self, state: Any, bid: int) -> Hashable:
         """The state once anyone has made this bid."""
+        return None if state is None else (*state, bid)
 
+    @abstractmethod
     def mix(self, state: Any, history: History, needed: Array) -> Mix:
         """How it plays, at least for the hands that are `needed`."""
+
+    def chances(self, history: History) -> Array:
+        """By [action, hand]: how the seat in turn plays."""
+        steps = self.ladder
+        hands = len(all_hands(steps.rules.sides, steps.dice[len(history) % len(steps.dice)]))
+        mix = self.mix(reduce(self.after, history, self.start), history, np.ones(hands, bool))
+        chances = np.zeros((len(steps.actions), hands))
+        chances[list(mix)] = list(mix.values())
+        return chances
+
+
+def as_mix(chances: Array) -> dict[int, Array]:
+    """The rows of an [action, hand] matrix that some hand takes."""
+    taken = np.flatnonzero(chances.any(axis=1))
+    return dict(zip(taken.tolist(), chances[taken], strict=True))
+
+
+class BaselinePlayer(Player):
+    """A player of our own, which answers for all hands at once and needs no checking."""
+
+    start = None
+
+    def __init__(self, ladder: Ladder, chances: Callable[[int, int], Array]) -> None:
+        self.ladder, self._mix = ladder, cache(lambda seat, last: as_mix(chances(seat, last)))
+
+    def mix(self, state: None, history: History, needed: Array) -> Mix:
+        return self._mix(len(history) % len(self.ladder.dice), history[-1] if history else NONE)
 
 
 @dataclass
@@ -48,21 +85,24 @@ class _Answers:
     confirmed: bool = False
 
 
-class FunctionPlayer:
+class FunctionPlayer(Player):
     """Asks a policy about each decision once, and only about hands that can be there."""
 
     def __init__(
-        self, ladder: Ladder, policy: Policy, budget: Budget, *, batched: bool, last_bid_only: bool
+        self,
+        ladder: Ladder,
+        policy: Policy,
+        budget: Budget,
+        *,
+        batched: Batched,
+        last_bid_only: bool,
     ) -> None:
-        self._ladder, self._policy, self._budget, self._batched = ladder, policy, budget, batched
+        self.ladder, self._policy, self._budget, self._batched = ladder, policy, budget, batched
         self.start = None if last_bid_only else ()
         self._answers: dict[Hashable, _Answers] = {}
 
-    def after(self, state: History | None, bid: int) -> History | None:
-        return None if state is None else (*state, bid)
-
     def mix(self, state: History | None, history: History, needed: Array) -> Mix:
-        key = (len(history) % len(self._ladder.dice), history[-1:], state)
+        key = (len(history) % len(self.ladder.dice), history[-1:], state)
         if key not in self._answers:
             self._answers[key] = _Answers(history, np.zeros(len(needed), bool))
         answers = self._answers[key]
@@ -73,15 +113,16 @@ class FunctionPlayer:
         return answers.mix
 
     def _ask(self, answers: _Answers, history: History, wanted: Array) -> None:
-        turn, before = Turn(self._ladder, history), len(answers.mix)
+        turn, before = Turn(self.ladder, history), len(answers.mix)
         try:
             if self._batched:
                 self._budget.check()
-                answers.mix = _read_batch(turn, self._policy(turn.hands, turn.bids))
+                hands = np.array(turn.hands) if self._batched == "array" else turn.hands
+                answers.mix = turn.read_batch(self._policy(hands, turn.bids))
                 answers.known[:] = True
             for index in np.flatnonzero(wanted > answers.known).tolist():
                 self._budget.check()
-                _enter(answers.mix, turn, index, self._policy(turn.hands[index], turn.bids))
+                turn.enter(answers.mix, index, self._policy(turn.hands[index], turn.bids))
                 answers.known[index] = True
         finally:
             self._budget.used += (len(answers.mix) - before) * (8 * len(wanted) + 200)
@@ -93,7 +134,7 @@ class FunctionPlayer:
         for action in again.mix.keys() | answers.mix.keys():
             change = np.subtract(again.mix.get(action, 0), answers.mix.get(action, 0))
             if (differs := needed & (np.abs(change) > SLACK)).any():
-                turn, first = Turn(self._ladder, history), Turn(self._ladder, answers.history)
+                turn, first = Turn(self.ladder, history), Turn(self.ladder, answers.history)
                 raise InputError(
                     f"The policy plays {turn.where(turn.hands[differs.argmax()])} otherwise than "
                     f"{first.where()}, so more than the last bid matters. Drop last_bid_only."
@@ -101,53 +142,32 @@ class FunctionPlayer:
         answers.confirmed = True
 
 
-def _enter(mix: dict[int, Array], turn: Turn, index: int, answer: object) -> None:
-    for action, chance in turn.read(turn.hands[index], answer).items():
-        if action not in mix:
-            mix[action] = np.zeros(len(turn.hands))
-        mix[action][index] = chance
+class SolutionPlayer(Player):
+    """Plays a solution as its `strategy` does."""
+
+    def __init__(self, profile: Profile) -> None:
+        self.ladder, self.profile = profile.ladder, profile
+        self._spot = lru_cache(maxsize=1024)(self._find_spot)
+
+    def mix(self, state: Any, history: History, needed: Array) -> Mix:
+        policy = self._spot(history).policy
+        return {self.ladder.index[action]: row for action, row in policy.items()}
+
+    def _find_spot(self, history: History) -> Spot:
+        if not history:
+            return self.profile.spot()
+        return self._spot(history[:-1]).after(self.ladder.bids[history[-1]])
 
 
-def _read_batch(turn: Turn, batch: Any) -> dict[int, Array]:
-    """Check sound arrays all at once. Anything else goes hand by hand, which names any fault."""
-    with suppress(ValueError, TypeError, AttributeError):
-        rows = np.array(list(batch.values()))
-        if rows.dtype.kind in "fiub" and rows.shape[1:] == (len(turn.hands),):
-            totals = rows.sum(axis=0, dtype=float)
-            if rows.min() >= 0 and (abs(totals - 1) <= SLACK).all():
-                taken = [(a, row) for a, row in zip(batch, rows / totals, strict=True) if row.any()]
-                if len(mix := {turn.number(action): row for action, row in taken}) == len(taken):
-                    return mix
-    mix = {}
-    for index, answer in enumerate(_by_hand(turn, batch)):
-        _enter(mix, turn, index, answer)
-    return mix
-
-
-def _by_hand(turn: Turn, batch: Any) -> list[object]:
-    """A batch, whether it came as an answer for each hand or as {action: probability by hand}."""
-    hands = len(turn.hands)
-    if isinstance(batch, Mapping):
-        rows = [np.asarray(row, object) for row in batch.values()]
-        if rows and all(row.shape == (hands,) for row in rows):
-            return [dict(zip(batch, column, strict=True)) for column in zip(*rows, strict=True)]
-    elif isinstance(batch, Iterable) and not isinstance(batch, str):
-        answers = list(islice(batch, hands + 1))
-        if len(answers) == hands:
-            return answers
-    raise InputError(
-        f"The policy returned {quote(batch)} {turn.where()}. A batched one must return an answer "
-        f"for each of the {hands} hands, or {{action: probabilities of all {hands}}}."
-    )
-
-
-class PlanPlayer:
-    """Follows one of a solution's plans. Its state is the node that it stands at."""
+class PlanPlayer(SolutionPlayer):
+    """One seat of a solution, while no two others leave the plan. Its state is a node of that."""
 
     start = ROOT
 
-    def __init__(self, plan: Plan) -> None:
-        self.plan, self._call = plan, plan.answers.shape[1]
+    def __init__(self, profile: Profile, seat: int) -> None:
+        super().__init__(profile)
+        self.plan = plan = profile.plans[seat]
+        self._call = plan.answers.shape[1]
         self._children: dict[int, dict[int, int]] = defaultdict(dict)
         links = zip(plan.tree.parent.tolist(), plan.tree.action.tolist(), strict=True)
         for node, (parent, action) in islice(enumerate(links), 1, None):
@@ -170,11 +190,11 @@ class PlanPlayer:
         }
 
 
-class TablePlayer:
+class TablePlayer(Player):
     """Follows a table, and another player wherever the table is silent."""
 
     def __init__(self, ladder: Ladder, table: Table, default: Player) -> None:
-        self._ladder, self._table, self._default = ladder, table, default
+        self.ladder, self._table, self._default = ladder, table, default
         self._lines = {history[:n] for history in table for n in range(len(history) + 1)}
         self.start = (), default.start
 
@@ -188,7 +208,7 @@ class TablePlayer:
         rows: dict[Hand, dict[int, float]] = self._table[history]
         mix: dict[int, Array] = defaultdict(lambda: np.zeros(len(needed)))
         silent = needed.copy()
-        for index, hand in enumerate(Turn(self._ladder, history).hands):
+        for index, hand in enumerate(Turn(self.ladder, history).hands):
             for action, chance in rows.get(hand, {}).items():
                 mix[action][index], silent[index] = chance, False
         if silent.any():
