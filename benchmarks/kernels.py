@@ -15,7 +15,7 @@ from liarsolve.solutions.solution import profile_of
 from liarsolve.solver.train import cfr
 from liarsolve.solver.train.floors import Floors
 from liarsolve.solver.train.thread_pool import ThreadPool
-from liarsolve.solver.train.trainer import Trainer
+from liarsolve.solver.train.trainer import Terms, Trainer
 
 HANDS = 252
 
@@ -32,8 +32,9 @@ def multiply_add(rows, times):
 def measure() -> Iterator[tuple[str, str]]:
     solution = ls.solve("chuiniu", "5v5")
     game = profile_of(solution).game
-    trainer = Trainer(game, 1, Floors(game), solution._snapshots[1], 10**7, ThreadPool(1))
-    nodes = len(trainer.training.nodes)
+    terms = Terms(solution.target, last_iteration=10**7, most_nodes=10**7)
+    trainer = Trainer(game, 1, Floors(game), solution._snapshots[1], terms, ThreadPool(1))
+    nodes = trainer.report().nodes
     trainer._iterate(30)
     seconds = best(lambda: trainer._iterate(30)) / 30
     yield f"an iteration, both seats, over {nodes:,} nodes", per_hand(seconds, nodes)

@@ -16,7 +16,7 @@ from liarsolve.game.ladder import ladder
 from liarsolve.solutions.limits import read_limits
 from liarsolve.solutions.run import solve_round
 from liarsolve.solutions.solution import profile_of
-from liarsolve.solutions.storage.validation import checked_plan
+from liarsolve.solutions.storage.validation import stored_plan
 from liarsolve.solver.certify.certificate import certify
 from liarsolve.solver.model.game import compile_game
 
@@ -38,8 +38,7 @@ def solve(table, iterations, target=1e-4, **more):
 def as_if_large():
     """Give even a tiny round floors, passes and growing trees."""
     with (
-        mock.patch("liarsolve.solver.train.small_cfr.MOST_BIDS", 0),
-        mock.patch("liarsolve.solver.train.floors.MOST_BIDS", 0),
+        mock.patch("liarsolve.solver.train.tuning.SMALL_BIDS", 0),
     ):
         yield
 
@@ -182,7 +181,7 @@ def test_any_plan_is_certified(table, seed):
     rng, solution = np.random.default_rng(seed), solve(table, 1)
     game = compile_game(table.rules, table.dice, table.payoffs)
     snapshots = [
-        dataclasses.replace(snapshot, plan=checked_plan(game, *random_plan(table, rng)))
+        dataclasses.replace(snapshot, plan=stored_plan(game, *random_plan(table, rng)))
         for snapshot in solution._snapshots
     ]
     plans = [snapshots[seat % len(snapshots)].plan for seat in range(table.seats)]

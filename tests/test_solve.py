@@ -29,7 +29,8 @@ SINGLE = 1e-6  # the best strategy so far is picked in float32
 @pytest.fixture
 def impatient(monkeypatch):
     """Give up on an error that has stopped falling after much less work than usual."""
-    monkeypatch.setattr("liarsolve.solver.train.search.WORK_SLICE", 1000)
+    monkeypatch.setattr("liarsolve.solver.train.tuning.STALL_WORK", 300_000)
+    monkeypatch.setattr("liarsolve.solver.train.tuning.MEETING_WORK", 100_000)
 
 
 def checksum(dice):

@@ -1,18 +1,15 @@
 """How kernels are compiled: the one place that names Numba's options."""
 
 import contextlib
-import functools
-import hashlib
 import os
-import re
 from collections.abc import Callable
-from pathlib import Path
 from typing import Any, TypeVar, cast
 
 import numba
 from numba.core.compiler_lock import global_compiler_lock
 from numba.extending import register_jitable
 
+from liarsolve.jit.cache import KernelCache
 from liarsolve.jit.inlining import CalleeCompiler
 
 F = TypeVar("F", bound=Callable[..., Any])
@@ -31,11 +28,8 @@ if hasattr(os, "register_at_fork"):  # a child that inherits the lock held would
 def kernel(function: F) -> F:
     """Compile a function that Python calls. It releases the GIL and is cached on disk."""
     compiled: Any = numba.njit(nogil=True, **_OPTIONS)(function)
-    # With no writable folder, each process compiles. With NUMBA_DISABLE_JIT, none does.
-    with contextlib.suppress(RuntimeError, AttributeError):
-        compiled.enable_caching()
-        # Numba watches only the kernel's own file, and would run a stale callee from another.
-        compiled._cache._cache_file._source_stamp = _source_digest()
+    with contextlib.suppress(RuntimeError):  # with no writable folder, each process compiles
+        compiled._cache = KernelCache(function)
     return cast(F, compiled)
 
 
@@ -49,14 +43,3 @@ def step(function: F) -> F:
     """Mark a function that kernels inline. It can return no array, and still runs in Python."""
     register: Any = register_jitable
     return cast(F, register(forceinline=True, pipeline_class=CalleeCompiler, **_OPTIONS)(function))
-
-
-@functools.cache
-def _source_digest() -> str:
-    """A fingerprint of all the compiled code, and of whether it checks its indices."""
-    digest = hashlib.sha256(os.environ.get("NUMBA_BOUNDSCHECK", "").encode())
-    for path in sorted(Path(__file__).parents[1].rglob("*.py")):
-        source = path.read_bytes()
-        if re.search(rb"^(@kernel|@routine|@step|from numba)", source, re.MULTILINE):
-            digest.update(source)
-    return digest.hexdigest()

@@ -6,6 +6,9 @@
 In plain Python `hands` is a slice and this is NumPy. Compiled, `row[hands]` is one LLVM vector,
 which becomes whatever registers the processor has. Numba's own vectoriser leaves rows of 16 or 32
 hands to its scalar remainder loop, and cannot turn a table look-up into a permutation.
+
+Integer lanes are 32 bits wide and wrap. A float that is stored as an integer is cut towards zero,
+and held to the integer's range.
 """
 
 import operator
@@ -21,6 +24,8 @@ from numba.core.types.common import SimpleIteratorType
 from numba.extending import lower_builtin, models, register_model, type_callable
 
 from liarsolve.arrays import LANES, Array
+
+TABLE = 8  # the entries that `look_up` reads: AVX2 permutes no more in one instruction
 
 
 def block(start: int) -> slice:
@@ -39,13 +44,15 @@ def zero_like(row: Array) -> Array:
 
 
 def total(lanes: Array) -> float:
-    """The sum of a block."""
-    return float(lanes.sum())
+    """The sum of a block, half onto half, so that every processor rounds alike."""
+    while len(lanes) > 1:
+        lanes = lanes[: len(lanes) // 2] + lanes[len(lanes) // 2 :]
+    return float(lanes[0])
 
 
 def larger(left: Array, right: Array | float) -> Array:
-    """The larger of the two in each lane."""
-    return np.maximum(left, right)
+    """The larger of the two in each lane; `right` where either is NaN."""
+    return np.where(left > right, left, right)
 
 
 def where(test: Array, yes: Array | float, no: Array | float) -> Array:
@@ -54,13 +61,15 @@ def where(test: Array, yes: Array | float, no: Array | float) -> Array:
 
 
 def look_up(table: Array, index: Array) -> Array:
-    """`table[index]` in each lane, or zero where the index is outside the block."""
-    return np.where((index >= 0) & (index < LANES), table[index % LANES], 0)
+    """`table[index]` in each lane, or zero where the index is outside the first TABLE."""
+    return np.where((index >= 0) & (index < TABLE), table[index % TABLE], 0)
 
 
 # What follows teaches Numba the same operations.
 
 _INT = ir.IntType(32)
+_FLOATS = types.float32, types.float64
+_ELEMENTS = *_FLOATS, types.int8, types.uint8, types.int16, types.uint16, types.int32
 
 
 class _Lanes(types.Type):
@@ -125,9 +134,11 @@ def _convert(context: Any, builder: Any, value: Any, kind: Any, dtype: Any) -> A
     """A scalar or a vector as a vector of `dtype`."""
     goal = ir.VectorType(context.get_value_type(dtype), LANES)
     if not isinstance(kind, _Lanes):
-        scalar = context.cast(builder, value, kind, dtype)
-        first = builder.insert_element(goal(None), scalar, _INT(0))
-        return builder.shuffle_vector(first, first, ir.VectorType(_INT, LANES)(None))
+        own = kind if isinstance(kind, types.Float) and isinstance(dtype, types.Integer) else dtype
+        blank = ir.VectorType(context.get_value_type(own), LANES)(None)
+        first = builder.insert_element(blank, context.cast(builder, value, kind, own), _INT(0))
+        value = builder.shuffle_vector(first, first, ir.VectorType(_INT, LANES)(None))
+        kind = _Lanes(own)
     source = kind.dtype
     if source == dtype:
         return value
@@ -135,11 +146,16 @@ def _convert(context: Any, builder: Any, value: Any, kind: Any, dtype: Any) -> A
     if isinstance(source, types.Float):
         if isinstance(dtype, types.Float):
             return (builder.fpext if widens else builder.fptrunc)(value, goal)
-        # Straight to 16 bits, 32768 would be out of range, and each processor has its own answer.
+        # Out of its signed range a conversion is undefined, and each processor has its own answer.
+        # So clamp, and go by way of 32 bits. The highest float32 below 2**31 is 128 short of it.
+        highest = min(dtype.maxval, 2**31 - (128 if source == types.float32 else 1))
+        for symbol, limit in (">", dtype.minval), ("<", highest):
+            edge = value.type([float(limit)] * LANES)
+            value = builder.select(builder.fcmp_ordered(symbol, value, edge), value, edge)
         whole = builder.fptosi(value, ir.VectorType(_INT, LANES))
         return _convert(context, builder, whole, _Lanes(types.int32), dtype)
     if isinstance(dtype, types.Float):
-        return builder.sitofp(value, goal)
+        return (builder.sitofp if source.signed else builder.uitofp)(value, goal)
     return ((builder.sext if source.signed else builder.zext) if widens else builder.trunc)(
         value, goal
     )
@@ -148,6 +164,11 @@ def _convert(context: Any, builder: Any, value: Any, kind: Any, dtype: Any) -> A
 def _operands(context: Any, builder: Any, kinds: Any, values: Any, goal: Any) -> list[Any]:
     pairs = zip(values, kinds, strict=True)
     return [_convert(context, builder, value, kind, goal.dtype) for value, kind in pairs]
+
+
+def _part(builder: Any, vector: Any, start: int, size: int) -> Any:
+    lanes = ir.VectorType(_INT, size)(list(range(start, start + size)))
+    return builder.shuffle_vector(vector, vector, lanes)
 
 
 def _address(context: Any, builder: Any, kind: Any, row: Any, start: Any) -> Any:
@@ -161,7 +182,7 @@ def _address(context: Any, builder: Any, kind: Any, row: Any, start: Any) -> Any
 
 def _is_block_of(row: Any, index: Any) -> bool:
     contiguous = isinstance(row, types.Array) and row.ndim == 1 and row.layout == "C"
-    return contiguous and isinstance(index, _Block)
+    return contiguous and row.dtype in _ELEMENTS and isinstance(index, _Block)
 
 
 def _loaded(row: Any, index: Any) -> _Lanes | None:
@@ -212,24 +233,24 @@ def _store(context: Any, builder: Any, sig: Any, args: Any) -> Any:
     return context.get_dummy_value()
 
 
-@_define(zero_like, lambda row: _Lanes(row.dtype), (types.Array,))
+@_define(zero_like, lambda row: _Lanes(row.dtype) if row.dtype in _FLOATS else None, (types.Array,))
 def _zero(context: Any, builder: Any, sig: Any, args: Any) -> Any:
     return context.get_value_type(sig.return_type)(None)
 
 
-@_define(total, lambda lanes: lanes.dtype, (_Lanes,))
+@_define(total, lambda lanes: lanes.dtype if lanes.dtype in _FLOATS else None, (_Lanes,))
 def _total(context: Any, builder: Any, sig: Any, args: Any) -> Any:
     value, size = args[0], LANES
     while size := size // 2:
-        halves = [ir.VectorType(_INT, size)(list(range(at, at + size))) for at in (0, size)]
-        value = builder.fadd(*(builder.shuffle_vector(value, value, half) for half in halves))
+        value = builder.fadd(_part(builder, value, 0, size), _part(builder, value, size, size))
     return builder.extract_element(value, _INT(0))
 
 
 @_define(larger, lambda left, right: _common(left, right), (_Lanes, types.Any))
 def _larger(context: Any, builder: Any, sig: Any, args: Any) -> Any:
     left, right = _operands(context, builder, sig.args, args, sig.return_type)
-    return builder.select(builder.fcmp_ordered(">", left, right), left, right)
+    compare = builder.fcmp_ordered if sig.return_type.dtype in _FLOATS else builder.icmp_signed
+    return builder.select(compare(">", left, right), left, right)
 
 
 @_define(
@@ -245,20 +266,27 @@ def _where(context: Any, builder: Any, sig: Any, args: Any) -> Any:
 @_define(look_up, lambda table, index: table, (_Lanes, _Lanes))
 def _look_up(context: Any, builder: Any, sig: Any, args: Any) -> Any:
     table, index = args
-    found = table.type(None)
-    # LLVM recognises this pattern as one permutation.
-    for lane in map(_INT, range(LANES)):
-        entry = builder.extract_element(table, builder.extract_element(index, lane))
-        found = builder.insert_element(found, entry, lane)
-    inside = builder.icmp_unsigned("<", index, index.type([LANES] * LANES))
+    entries, halves = _part(builder, table, 0, TABLE), []
+    for start in 0, TABLE:
+        places, half = _part(builder, index, start, TABLE), entries.type(None)
+        # LLVM recognises this pattern as one permutation. `inside` masks what it leaves undefined.
+        for lane in map(_INT, range(TABLE)):
+            entry = builder.extract_element(entries, builder.extract_element(places, lane))
+            half = builder.insert_element(half, entry, lane)
+        halves.append(half)
+    found = builder.shuffle_vector(*halves, ir.VectorType(_INT, LANES)(list(range(LANES))))
+    inside = builder.icmp_unsigned("<", index, index.type([TABLE] * LANES))
     return builder.select(inside, found, table.type(None))
 
 
 _PAIRS = (_Lanes, _Lanes), (_Lanes, types.Number), (types.Number, _Lanes)
 
 
-def _define_arithmetic(function: Any, on_floats: str, on_integers: str) -> None:
-    @_define(function, lambda left, right: _common(left, right), *_PAIRS)
+def _define_arithmetic(function: Any, on_floats: str, on_integers: str = "") -> None:
+    def result(left: Any, right: Any) -> _Lanes | None:
+        return _common(left, right) if on_integers else _common(left, right, types.float32)
+
+    @_define(function, result, *_PAIRS)
     def generate(context: Any, builder: Any, sig: Any, args: Any) -> Any:
         operands = _operands(context, builder, sig.args, args, sig.return_type)
         if isinstance(sig.return_type.dtype, types.Float):
@@ -278,7 +306,7 @@ def _define_comparison(function: Any, symbol: str) -> None:
 for _name in "add", "sub", "mul":
     _define_arithmetic(getattr(operator, _name), "f" + _name, _name)
     _define_arithmetic(getattr(operator, "i" + _name), "f" + _name, _name)
-_define_arithmetic(operator.truediv, "fdiv", "sdiv")
+_define_arithmetic(operator.truediv, "fdiv")
 _define_comparison(operator.eq, "==")
 _define_comparison(operator.gt, ">")
 _define_comparison(operator.ge, ">=")

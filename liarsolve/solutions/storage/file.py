@@ -18,13 +18,13 @@ from liarsolve.solutions.solution import AGREEMENT, Solution
 from liarsolve.solutions.storage.archive import HEADER, Archive, Member, open_archive, write_archive
 from liarsolve.solutions.storage.header import Format, check_seal, digest, number, require
 from liarsolve.solutions.storage.stored_rules import stored_rules
-from liarsolve.solutions.storage.validation import Moves, checked_payoffs, checked_plan
+from liarsolve.solutions.storage.validation import Moves, checked_payoffs, stored_plan
 from liarsolve.solver.certify.certificate import Certificate
+from liarsolve.solver.certify.legality import check_plans
 from liarsolve.solver.model.game import round_payoffs
-from liarsolve.solver.model.plan import locked_play
 from liarsolve.solver.model.snapshot import Snapshot
 from liarsolve.solver.model.tree import outline
-from liarsolve.solver.train.search import Progress, StopReason
+from liarsolve.solver.train.search import Progress, StopReason, seat_plans
 
 FORMAT = Format("liarsolve solution", 1)
 MAX_TRACE = 1000  # points, which leaves the header well within its limit
@@ -116,9 +116,8 @@ def _contents(
         *columns, inertia = map(archive.array, plan)
         require(((inertia >= 0) & (inertia < 1e12)).all(), "a regret is out of range")
         hints = {hint: number(entry[hint], kind) for hint, kind in _HINTS.items() if hint in entry}
-        snapshots.append(Snapshot(checked_plan(moves, *columns), inertia, **hints))
-    locks = {locked_play(snapshot.plan) for snapshot in snapshots}
-    require(len(locks) == 1, "its plans have different locks")
+        snapshots.append(Snapshot(stored_plan(moves, *columns), inertia, **hints))
+    check_plans(moves, seat_plans(snapshots, len(steps.dice)))
     return archive.array(payoffs), tuple(snapshots)
 
 

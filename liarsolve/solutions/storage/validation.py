@@ -1,4 +1,4 @@
-"""Checking arrays from a file. Kernels check no bounds, and the certificate trusts the tree."""
+"""Turning a file's arrays into plans and payoffs that kernels can trust."""
 
 from typing import NamedTuple
 
@@ -8,9 +8,10 @@ from liarsolve.arrays import Array, padded
 from liarsolve.game.ladder import Ladder
 from liarsolve.game.solvable import count_hands
 from liarsolve.solutions.storage.header import require
-from liarsolve.solver.model.game import Game, legal_table
+from liarsolve.solver.certify.legality import checked_tree
+from liarsolve.solver.model.game import legal_table
 from liarsolve.solver.model.plan import Plan
-from liarsolve.solver.model.tree import FREE, LOCKED, NONE, ROOT, linked, outline
+from liarsolve.solver.model.tree import NONE
 from liarsolve.solver.model.workspace import PROBABILITY_ONE
 
 
@@ -19,6 +20,7 @@ class Moves(NamedTuple):
 
     legal: Array  # as a Game's
     priors: Array  # as a Game's, but only whether the seat has such a hand
+    standing: int = NONE
 
     @staticmethod
     def of(steps: Ladder) -> "Moves":
@@ -32,45 +34,32 @@ def checked_payoffs(payoffs: Array) -> Array:
     return payoffs.astype(np.float64)
 
 
-def checked_plan(
-    game: Game | Moves, parent: Array, action: Array, lock: Array, weights: Array, answers: Array
+def stored_plan(
+    moves: Moves, parent: Array, action: Array, lock: Array, weights: Array, answers: Array
 ) -> Plan:
-    """The plan with these columns, if it is a legal strategy for the game."""
-    nodes, (seats, lasts, actions) = len(parent), game.legal.shape
-    bids = lasts - 1  # the last row holds the openings
-    above, said, children = parent[1:], action[1:], np.arange(1, nodes)
-    require(parent[ROOT] == action[ROOT] == NONE, "its tree has no root")
-    require(((above >= 0) & (above < children)).all(), "a node comes before its parent")
-    require(((said >= 0) & (said < actions)).all(), "an action is unknown")
-    require((action[above] < bids).all(), "play goes on after a call")
-    require(((lock >= FREE) & (lock <= LOCKED)).all(), "a lock is unknown")
-    require((lock[above][lock[1:] != FREE] != FREE).all(), "a lock hangs from a free node")
-    child = np.full((nodes, actions), NONE, np.int32)
-    child[above, said] = children
-    require((child[above, said] == children).all(), "a node has the same action twice")
-
-    tree = linked(parent, action, lock)
-    actor = outline(tree).depth % seats
-    require(game.legal[actor[above], action[above], said].all(), "an action is illegal")
-    require((tree.first[lock == LOCKED] != NONE).all(), "a locked node has no policy")
-    for seat, prior in enumerate(game.priors):
-        mine = children[actor[above] == seat]
-        mine = mine[np.argsort(parent[mine], kind="stable")]
-        starts = np.flatnonzero(np.diff(parent[mine], prepend=NONE))
-        held = weights[mine, : np.count_nonzero(prior)]
-        sums = np.add.reduceat(held, starts, dtype=np.int32) if len(mine) else PROBABILITY_ONE
-        require(np.all(sums == PROBABILITY_ONE), "some probabilities do not sum to 1")
-
-    require(((answers >= NONE) & (answers < bids)).all(), "an answer is unknown")
-    replies, illegal = np.packbits(child != NONE, axis=1), np.packbits(~game.legal, axis=2)
-    for bid in range(bids):
-        asked = np.flatnonzero(answers[:, bid] != NONE)
-        like = child[asked, answers[asked, bid]]
-        require((like != NONE).all() and (lock[like] == FREE).all(), "an answer leads nowhere")
-        require((tree.first[like] != NONE).all(), "an answer is a bid with no replies")
-        wrong = replies[like] & illegal[actor[like], bid]
-        require(not wrong.any(), "an answer would make an illegal raise")
-
-    padding = (0, 0), (0, game.priors.shape[1] - weights.shape[1])
+    """The plan with these columns. Only its tree is checked yet."""
+    padding = (0, 0), (0, moves.priors.shape[1] - weights.shape[1])
     weights = np.pad(weights.astype(np.uint16, copy=False), padding)
+    tree = checked_tree(moves, parent, action, lock)
     return Plan(tree, weights, answers.astype(np.int16, copy=False))
+
+
+def repaired(plan: Plan) -> Plan | None:
+    """The plan as it was meant, if it has the fault of the first format; else None.
+
+    On x86 without AVX-512 the first release stored a sure action one part short. That part went to
+    the next sibling, or was lost if there was none.
+    """
+    tree, weights = plan.tree, plan.weights
+    nodes, hands = np.nonzero(weights == PROBABILITY_ONE - 1)
+    onward = tree.sibling[nodes]
+    totals = np.zeros(weights.shape, np.int32)
+    np.add.at(totals, tree.parent[1:], weights[1:])
+    lost = (onward == NONE) & (totals[tree.parent[nodes], hands] == PROBABILITY_ONE - 1)
+    if not lost.any() or (weights == PROBABILITY_ONE).any():
+        return None
+    moved = (onward != NONE) & (weights[onward, hands] == 1)
+    weights = weights.copy()
+    weights[nodes[lost | moved], hands[lost | moved]] = PROBABILITY_ONE
+    weights[onward[moved], hands[moved]] = 0
+    return plan._replace(weights=weights)

@@ -7,17 +7,18 @@ showdown, so this walk covers every history although it visits only the tree.
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import partial
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, TypeAlias
 
 import numpy as np
 
-from liarsolve.arrays import Array
+from liarsolve.arrays import Float
 from liarsolve.jit import kernel, step
 from liarsolve.jit.simd import blocks, larger
 from liarsolve.jit.struct_pointer import by_reference
+from liarsolve.solver.certify.legality import check_plans
 from liarsolve.solver.certify.playout import Evaluator
 from liarsolve.solver.model.game import Game
-from liarsolve.solver.model.plan import Plan, can_answer_as, next_node
+from liarsolve.solver.model.plan import Plan, next_node
 from liarsolve.solver.model.showdown import PLAIN, add_calls, settle, showdown
 from liarsolve.solver.model.tree import LOCKED, NONE, ROOT, child_for, walk
 from liarsolve.solver.model.workspace import (
@@ -29,7 +30,10 @@ from liarsolve.solver.model.workspace import (
     dot,
     new_workspace,
 )
-from liarsolve.solver.train.thread_pool import ThreadPool
+
+BEST, TRIAL = range(2)  # the rows of `Workspace.aside`: the best value so far, and an action's
+
+Jobs: TypeAlias = Sequence[Callable[[], Any]]
 
 
 @dataclass(frozen=True)
@@ -51,12 +55,17 @@ class Certificate:
         return self.values[0] - self.gains[1], self.values[0] + self.gains[0]
 
 
-def certify(game: Game, plans: Sequence[Plan], pool: ThreadPool | None = None) -> Certificate:
-    """Measure the seats' plans. More than two seats must share one."""
+def certify(
+    game: Game,
+    plans: Sequence[Plan],
+    run: Callable[[Jobs], list[Any]] = lambda jobs: [job() for job in jobs],
+) -> Certificate:
+    """Check the seats' plans and measure them. `run` may share the walks among threads."""
+    check_plans(game, plans)
     seats = range(len(plans))
     jobs: list[Callable[[], Any]] = [partial(Evaluator(game).values, plans)]
     jobs += [partial(best_response, game, plans[seat - 1], seat) for seat in seats]
-    values, *best = (pool or ThreadPool(1)).run(jobs)
+    values, *best = run(jobs)
     if any(best[seat] < values[seat] - 1e-9 for seat in seats):
         raise AssertionError("A best response earns less than the strategy itself.")
     return Certificate(values, tuple(max(best[seat] - values[seat], 0.0) for seat in seats))
@@ -84,9 +93,7 @@ def _best_response(game: Game, plan: Plan, work: Workspace, seat: int) -> float:
 @step
 def _enter(at: _Response, node: int, depth: int) -> bool:
     work, seats = at.work, len(at.game.widths)
-    tree, actor = at.plan.tree, at.game.turns[depth - 1]
-    if not at.game.legal[actor, tree.action[tree.parent[node]], tree.action[node]]:
-        raise AssertionError("The plan holds an illegal action.")
+    actor = at.game.turns[depth - 1]
     if actor == at.seat:
         work.into[depth] = action_row(at.game, depth - 1, at.plan.tree.action[node])
         clear(work.worth[work.into[depth]], at.game.widths[actor])
@@ -101,7 +108,7 @@ def _leave(at: _Response, node: int, depth: int) -> None:
     game, tree, work = at.game, at.plan.tree, at.work
     out = work.worth[work.into[depth]]
     if game.turns[depth] == at.seat and tree.action[node] < len(game.counts):
-        best = work.aside[depth, 0]
+        best = work.aside[depth, BEST]
         if tree.lock[node] == LOCKED:
             _obey(at, node, depth, best)
         else:
@@ -113,11 +120,11 @@ def _leave(at: _Response, node: int, depth: int) -> None:
 
 
 @step
-def _choose(at: _Response, node: int, depth: int, best: Array) -> None:
+def _choose(at: _Response, node: int, depth: int, best: Float) -> None:
     """Each hand's best value over every legal action."""
     game, tree, work, seat = at.game, at.plan.tree, at.work, at.seat
     bids, last, width = len(game.counts), tree.action[node], game.widths[seat]
-    value = work.aside[depth, 1]
+    value = work.aside[depth, TRIAL]
     for hands in blocks(width):
         best[hands] = -np.inf
     called = 0  # a bit for each claim of which a lower count is simply called: no higher is better
@@ -141,12 +148,10 @@ def _choose(at: _Response, node: int, depth: int, best: Array) -> None:
 
 
 @step
-def _played_as(at: _Response, node: int, depth: int, action: int, value: Array) -> None:
+def _played_as(at: _Response, node: int, depth: int, action: int, value: Float) -> None:
     """Fill the blank row `value` for an action after which play goes on from `node`."""
     game, plan, work, like = at.game, at.plan, at.work, at.plan.tree.action[node]
     if like != action:  # only the calls at `node` meet another bid, so swap their showdowns
-        if not can_answer_as(game, plan.tree, node, action, game.turns[depth + 1]):
-            raise AssertionError("The plan answers a bid with an illegal raise.")
         add_calls(game, plan, work, node, depth, like, False, value)
     for hands in blocks(game.widths[at.seat]):
         value[hands] = work.worth[action_row(game, depth, like)][hands] - value[hands]
@@ -155,7 +160,7 @@ def _played_as(at: _Response, node: int, depth: int, action: int, value: Array) 
 
 
 @step
-def _obey(at: _Response, node: int, depth: int, mixed: Array) -> None:
+def _obey(at: _Response, node: int, depth: int, mixed: Float) -> None:
     """Each hand's value under the policy that is locked in."""
     tree, width = at.plan.tree, at.game.widths[at.seat]
     clear(mixed, width)

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from liarsolve.arrays import Array
+from liarsolve.arrays import Array, Int64
 from liarsolve.jit import kernel
 from liarsolve.jit.simd import blocks
 from liarsolve.jit.struct_pointer import by_reference
@@ -87,7 +87,7 @@ class Evaluator:
 
 @kernel
 def _play_out(
-    game: Game, own: Plan, theirs: Plan, work: Workspace, seat: int, top: int, stack: Array
+    game: Game, own: Plan, theirs: Plan, work: Workspace, seat: int, top: int, stack: Int64
 ) -> None:
     """`stack` holds, by depth: the node in each plan, the standing bid and the child in hand."""
     game, work = by_reference(game), by_reference(work)

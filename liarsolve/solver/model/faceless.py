@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from liarsolve.arrays import Array, aligned
+from liarsolve.arrays import Array, Int32, Int64, UInt8, aligned
 from liarsolve.game import Rules
 from liarsolve.game.hands import all_hands, ens_faces, share
 from liarsolve.game.solvable import ens_base
@@ -18,13 +18,13 @@ BATCH = 32  # hands; all at once would take gigabytes at a full table
 
 
 class Faceless(NamedTuple):
-    order: Array  # [seat, stage]: whose cup is added, with the seat's own at stage 0
-    sizes: Array  # [seat, stage]: the states after that many cups
-    joins: Array  # blocks of [hand, state]: the state after adding that hand
-    first_join: Array  # [seat, stage]: where its block starts
-    counts: Array  # blocks of [state, own hand]: the table's ens count
-    ranges: Array  # [state, 2]: the least and the most of that row
-    first_state: Array  # [seat]: where its block of `counts` starts
+    order: Int64  # [seat, stage]: whose cup is added, with the seat's own at stage 0
+    sizes: Int64  # [seat, stage]: the states after that many cups
+    joins: Int32  # blocks of [hand, state]: the state after adding that hand
+    first_join: Int64  # [seat, stage]: where its block starts
+    counts: UInt8  # blocks of [state, own hand]: the table's ens count
+    ranges: UInt8  # [state, 2]: the least and the most of that row
+    first_state: Int64  # [seat]: where its block of `counts` starts
 
 
 def faceless_tables(rules: Rules, dice: tuple[int, ...], width: int, *, needed: bool) -> Faceless:

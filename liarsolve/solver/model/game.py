@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from liarsolve.arrays import LANES, Array, aligned, padded
+from liarsolve.arrays import LANES, Array, Bool, Float, Float64, Int64, UInt8, aligned, padded
 from liarsolve.game import Rules
 from liarsolve.game.bids import ENS
 from liarsolve.game.hands import all_hands, share, ways
@@ -21,15 +21,15 @@ FACELESS = -1  # the claim of an ens bid
 class Game(NamedTuple):
     """Actions are numbered as in the ladder: the bids, then the calls. Rows are padded with 0."""
 
-    widths: Array  # [seat]: its hands, rounded up to whole blocks
-    turns: Array  # [depth]: whose turn it is, which is quicker to look up than to work out
-    priors: Array  # [seat, hand]
-    shares: Array  # [seat, claim, hand]: what the hand adds to that claim's count
-    spans: Array  # [seat, claim]: one more than the largest share
-    claims: Array  # [bid]: what it counts
-    counts: Array  # [bid]
-    legal: Array  # [seat, last bid, action]; the final row, index -1, holds the openings
-    pay: Array  # [call, bidder, seat, margin], with margin 0 in the middle
+    widths: Int64  # [seat]: its hands, rounded up to whole blocks
+    turns: Int64  # [depth]: whose turn it is, which is quicker to look up than to work out
+    priors: Float64  # [seat, hand]
+    shares: UInt8  # [seat, claim, hand]: what the hand adds to that claim's count
+    spans: Int64  # [seat, claim]: one more than the largest share
+    claims: Int64  # [bid]: what it counts
+    counts: Int64  # [bid]
+    legal: Bool  # [seat, last bid, action]; the final row, index -1, holds the openings
+    pay: Float  # [call, bidder, seat, margin], with margin 0 in the middle
     monotone: bool  # whether a called bidder never does worse for a higher true count
     ens: Faceless
     standing: int  # the bid that seat 0 faces at the root, or -1 in a whole round

@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from liarsolve.arrays import Array
+from liarsolve.arrays import Int16, UInt16
 from liarsolve.jit import step
 from liarsolve.solver.model.game import Game
 from liarsolve.solver.model.tree import LOCKED, NONE, ROOT, Tree, child_for
@@ -14,8 +14,8 @@ class Plan(NamedTuple):
     """At a node with no children, and outside the tree, it calls."""
 
     tree: Tree
-    weights: Array  # uint16 [node, hand]: the action's probability in parts of PROBABILITY_ONE
-    answers: Array  # int16 [node, bid]: the child's bid that a missing one is answered as, or NONE
+    weights: UInt16  # [node, hand]: the action's probability in parts of PROBABILITY_ONE
+    answers: Int16  # [node, bid]: the child's bid that a missing one is answered as, or NONE
 
 
 @step

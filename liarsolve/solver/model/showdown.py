@@ -4,9 +4,9 @@ from typing import cast
 
 import numpy as np
 
-from liarsolve.arrays import LANES, Array
+from liarsolve.arrays import LANES, Float
 from liarsolve.jit import routine, step
-from liarsolve.jit.simd import blocks, look_up, total, where, zero_like
+from liarsolve.jit.simd import TABLE, blocks, look_up, total, where, zero_like
 from liarsolve.probability.counts import add_cup, expected_pay
 from liarsolve.solver.model.game import FACELESS, Game
 from liarsolve.solver.model.plan import Plan
@@ -26,7 +26,7 @@ PLAIN = cast(int, np.int64(0))
 
 @routine
 def showdown(
-    game: Game, work: Workspace, seat: int, depth: int, bid: int, bidder: int, call: int, out: Array
+    game: Game, work: Workspace, seat: int, depth: int, bid: int, bidder: int, call: int, out: Float
 ) -> None:
     """Add to `out` the seat's counterfactual value when `bidder`'s bid meets that call."""
     pay = game.pay[call, bidder, seat]
@@ -39,7 +39,7 @@ def showdown(
 
 @step
 def settle(
-    game: Game, tree: Tree, work: Workspace, seat: int, node: int, depth: int, out: Array
+    game: Game, tree: Tree, work: Workspace, seat: int, node: int, depth: int, out: Float
 ) -> None:
     """The showdown at a node with no children: a call, or a bid that is always called."""
     bid, turn, call = tree.action[node], depth - 1, PLAIN
@@ -57,7 +57,7 @@ def add_calls(
     depth: int,
     bid: int,
     again: bool,
-    out: Array,
+    out: Float,
 ) -> None:
     """Add what the seat that bids at `depth` gets from the calls at `node`, were they of `bid`.
 
@@ -82,9 +82,9 @@ def _named(
     seat: int,
     depth: int,
     claim: int,
-    pay: Array,
+    pay: Float,
     start: int,
-    out: Array,
+    out: Float,
 ) -> None:
     seats = len(game.widths)
     spread, size = work.spread, 0
@@ -98,7 +98,7 @@ def _named(
             else:
                 spread, size = work.spread, add_cup(spread, size, cup, span, work.spread)
     shares = game.shares[seat, claim]
-    for least in range(0, game.spans[seat, claim], LANES):
+    for least in range(0, game.spans[seat, claim], TABLE):
         by_share = expected_pay(spread, size, pay, start + least)
         for hands in blocks(game.widths[seat]):
             out[hands] += look_up(by_share, shares[hands] - least)
@@ -129,7 +129,7 @@ def _tally(game: Game, work: Workspace, row: int, seat: int, claim: int) -> None
 
 @step
 def _faceless(
-    game: Game, work: Workspace, seat: int, depth: int, pay: Array, start: int, out: Array
+    game: Game, work: Workspace, seat: int, depth: int, pay: Float, start: int, out: Float
 ) -> None:
     ens, width = game.ens, game.widths[seat]
     live = _join(game, work, seat, depth)

@@ -6,7 +6,7 @@ from typing import TypeAlias
 
 import numpy as np
 
-from liarsolve.arrays import Array
+from liarsolve.arrays import Array, Float32
 from liarsolve.solver.model.game import Game
 from liarsolve.solver.model.plan import Plan
 from liarsolve.solver.model.tree import FREE, LOCKED, NONE, PINNED, linked, outline, packed
@@ -20,10 +20,10 @@ Policies: TypeAlias = Mapping[History, Array]
 @dataclass(frozen=True)
 class Snapshot:
     plan: Plan
-    regret_scale: Array  # float32 [node]: how much regret stood behind its policy
+    regret_scale: Float32  # [node]: how much regret stood behind its policy
     iterations: int = 0
     floor: int = 0  # how many times its floor had been lowered
-    bar: float = 1.0  # how far the bar for new bids had been eased
+    bar: float = 1.0  # how far the threshold for new bids had been eased
 
 
 def planted(game: Game, policies: Policies, *, locked: bool) -> Snapshot:

@@ -9,7 +9,7 @@ from typing import NamedTuple, TypeVar
 
 import numpy as np
 
-from liarsolve.arrays import Array
+from liarsolve.arrays import Array, Int8, Int64
 from liarsolve.jit import kernel, step
 
 NONE = -1
@@ -20,11 +20,13 @@ Context = TypeVar("Context")
 
 
 class Tree(NamedTuple):
-    parent: Array
-    first: Array  # children come in rank order, after the plain call
-    sibling: Array
-    action: Array  # what was said to get here; at the root, the standing bid or NONE
-    lock: Array
+    """Each array is by node."""
+
+    parent: Int64
+    first: Int64  # children come in rank order, after the plain call
+    sibling: Int64
+    action: Int64  # what was said to get here; at the root, the standing bid or NONE
+    lock: Int8
 
 
 def empty_tree(nodes: int) -> Tree:
@@ -52,9 +54,9 @@ def _link(tree: Tree) -> None:
 class Outline(NamedTuple):
     """A tree's nodes depth first, so that each subtree is a run."""
 
-    nodes: Array
-    depth: Array  # by node
-    size: Array  # by node: the nodes in its subtree
+    nodes: Int64
+    depth: Int64  # by node
+    size: Int64  # by node: the nodes in its subtree
 
 
 def outline(tree: Tree) -> Outline:

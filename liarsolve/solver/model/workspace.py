@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from liarsolve.arrays import Array, aligned
+from liarsolve.arrays import Float, Int32, Int64, UInt16, aligned
 from liarsolve.jit import step
 from liarsolve.jit.simd import blocks, total, zero_like
 from liarsolve.solver.model.game import Game
@@ -22,21 +22,21 @@ WORK, VISITS, JOINT_ROW, JOINT_SEAT, JOINT_SIZE = range(5)
 class Workspace(NamedTuple):
     """One thread's scratch space."""
 
-    reach: Array  # [row, hand]
-    mass: Array  # [row]: its sum
-    tallies: Array  # [row, claim, share]: the reach that adds this share to the claim
-    tallied: Array  # [row]: a bit for each claim whose tally is up to date
-    spread: Array  # [count]
-    joint: Array  # [2, state]: the other cups' joint counts, scattered and then packed
-    states: Array  # the states that the packed row lists
-    worth: Array  # [row, hand]: values on their way up
-    aside: Array  # [depth, 2, hand]
-    into: Array  # [depth]: the row of `worth` that a node adds its value to
-    rows: Array  # [4, hand]
-    leaks: Array  # [action]: what a survey finds that it would gain
-    tries: Array  # [action]: how many more siblings it may be answered as
-    children: Array  # those of one node, listed
-    meter: Array
+    reach: Float  # [row, hand]
+    mass: Float  # [row]: its sum
+    tallies: Float  # [row, claim, share]: the reach that adds this share to the claim
+    tallied: Int64  # [row]: a bit for each claim whose tally is up to date
+    spread: Float  # [count]
+    joint: Float  # [2, state]: the other cups' joint counts, scattered and then packed
+    states: Int32  # the states that the packed row lists
+    worth: Float  # [row, hand]: values on their way up
+    aside: Float  # [depth, 2, hand]: each walk names these two rows
+    into: Int64  # [depth]: the row of `worth` that a node adds its value to
+    rows: Float  # [4, hand]: and these four
+    leaks: Float  # [action]: what a survey finds that it would gain
+    tries: Int64  # [action]: how many more siblings it may be answered as
+    children: Int64  # those of one node, listed
+    meter: Int64
 
 
 def new_workspace(game: Game) -> Workspace:
@@ -81,7 +81,7 @@ def forget(work: Workspace, row: int) -> None:
 
 
 @step
-def apply_action(work: Workspace, source: int, row: int, weights: Array, width: int) -> float:
+def apply_action(work: Workspace, source: int, row: int, weights: UInt16, width: int) -> float:
     """Set a row of reach to an earlier one times an action's probability; return its sum."""
     forget(work, row)
     before, after = work.reach[source], work.reach[row]
@@ -103,13 +103,13 @@ def others_mass(work: Workspace, depth: int, seats: int) -> float:
 
 
 @step
-def clear(row: Array, width: int) -> None:
+def clear(row: Float, width: int) -> None:
     for hands in blocks(width):
         row[hands] = 0
 
 
 @step
-def dot(left: Array, right: Array, width: int) -> float:
+def dot(left: Float, right: Float, width: int) -> float:
     products = zero_like(left)
     for hands in blocks(width):
         products += left[hands] * right[hands]

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from liarsolve.arrays import LANES, Array
+from liarsolve.arrays import LANES, Array, Bool, Float, Float32, Int64, UInt16
 from liarsolve.jit import kernel, step
 from liarsolve.jit.simd import blocks, larger, total, where, zero_like
 from liarsolve.jit.struct_pointer import by_reference
@@ -27,6 +27,8 @@ from liarsolve.solver.model.workspace import (
 
 TINY = 1e-20  # the first child's head start: with no regrets at all, a hand takes that action
 NEGLIGIBLE = 1e-10  # reach below this is dropped before it can become a slow denormal
+# The rows of `Workspace.aside`: what turns a regret into a probability, and the node's own value.
+SCALE, MIXED = range(2)
 
 # One seat's update of the tree. `decay` and `negative_discount` multiply its regrets, by sign.
 # The others' play joins the average with `weight`. Only a `waking` pass tries dormant actions.
@@ -43,15 +45,15 @@ PASS = np.dtype(
 
 
 class Regrets(NamedTuple):
-    regret: Array  # [node, hand]; under a locked node, the policy itself
-    predicted_regret: Array  # [node, hand]: the policy is in proportion to its positive part
+    regret: Float32  # [node, hand]; under a locked node, the policy itself
+    predicted_regret: Float32  # [node, hand]: the policy is in proportion to its positive part
     optimistic: bool  # if so, that is the regret with its last change repeated; else the same array
-    average: Array  # [node, hand]
-    dormant: Array  # [node]: whether no hand takes the action
-    fees: Array  # [seat, action]: a handicap in training
-    branch: Array  # [node]: its number if the subtree can be swept apart, or NONE
-    branch_values: Array  # [branch, hand]
-    branch_work: Array  # [seat, branch]
+    average: Float32  # [node, hand]
+    dormant: Bool  # [node]: whether no hand takes the action
+    fees: Float32  # [seat, action]: a handicap in training
+    branch: Int64  # [node]: its number if the subtree can be swept apart, or NONE
+    branch_values: Float32  # [branch, hand]
+    branch_work: Int64  # [seat, branch]
 
 
 class _Sweep(NamedTuple):
@@ -74,9 +76,9 @@ def sweep(
     tree: Tree,
     regrets: Regrets,
     work: Workspace,
-    tops: Array,
+    tops: Int64,  # [branch]
     apart: bool,
-    passes: Array,
+    passes: Array,  # [pass] of PASS
 ) -> None:
     """Update the subtrees at `tops`, once for each `PASS`.
 
@@ -85,13 +87,11 @@ def sweep(
     """
     for i in range(len(passes)):
         one = passes[i]
-        seat, learning = (
-            one["seat"],
-            (one["decay"], one["negative_discount"], one["waking"], one["weight"]),
-        )
+        seat = one["seat"]
+        learning = one["decay"], one["negative_discount"], one["waking"], one["weight"]
         for top in tops:
             at = by_reference(_Sweep(game, tree, regrets, work, seat, top, apart, *learning))
-            before, depth, branch = work.meter[WORK], _arrive(at, top), regrets.branch[top]
+            before, depth, branch = work.meter[WORK], _descend_to(at, top), regrets.branch[top]
             if depth != NONE:
                 walk(at.tree, top, depth, _enter, _leave, at)
             if depth != NONE and branch != NONE:
@@ -101,33 +101,33 @@ def sweep(
 
 
 @step
-def _arrive(at: _Sweep, top: int) -> int:
+def _descend_to(at: _Sweep, top: int) -> int:
     """Go down to `top` without learning anything. Returns its depth, or NONE if it is unreached."""
     clear(at.work.worth[0], at.game.widths[at.seat])
     node, depth = ROOT, 0
     while True:
-        _open(at, node, depth)
+        _regret_matching(at, node, depth)
         if node == top:
             return depth
         above, node, depth = node, top, depth + 1
         while at.tree.parent[node] != above:
             node = at.tree.parent[node]
-        if not _follow(at, node, depth, 0.0):
+        if not _update_reach(at, node, depth, 0.0):
             return NONE
 
 
 @step
 def _enter(at: _Sweep, node: int, depth: int) -> bool:
-    if not _follow(at, node, depth, at.weight):
+    if not _update_reach(at, node, depth, at.weight):
         return False
     at.work.meter[VISITS] += 1
     if at.apart and at.regrets.branch[node] != NONE:
         value = at.work.worth[at.work.into[depth]]
         for hands in blocks(at.game.widths[at.seat]):
             value[hands] = at.regrets.branch_values[at.regrets.branch[node]][hands]
-        _credit(at, node, depth)
+        _pass_value_up(at, node, depth)
         return False
-    _open(at, node, depth)
+    _regret_matching(at, node, depth)
     return True
 
 
@@ -137,13 +137,13 @@ def _leave(at: _Sweep, node: int, depth: int) -> None:
     if at.tree.first[node] == NONE:
         settle(at.game, at.tree, at.work, at.seat, node, depth, value)
     elif at.game.turns[depth] == at.seat:
-        _update(at, node, depth, value)
+        _update_regrets(at, node, depth, value)
     if node != at.top:
-        _credit(at, node, depth)
+        _pass_value_up(at, node, depth)
 
 
 @step
-def _follow(at: _Sweep, node: int, depth: int, weight: float) -> bool:
+def _update_reach(at: _Sweep, node: int, depth: int, weight: float) -> bool:
     """Take the action that leads to `node`, and count it in the average. False if nobody does."""
     work, seats = at.work, len(at.game.widths)
     actor = at.game.turns[depth - 1]
@@ -157,16 +157,13 @@ def _follow(at: _Sweep, node: int, depth: int, weight: float) -> bool:
         clear(work.worth[work.into[depth]], at.game.widths[at.seat])
     if actor == at.seat:
         return True
-    predicted_regret, scale, lead = (
-        at.regrets.predicted_regret[node],
-        work.aside[depth - 1, 0],
-        _lead(at.tree, node),
-    )
+    predicted_regret, scale = at.regrets.predicted_regret[node], work.aside[depth - 1, SCALE]
+    head_start = _head_start(at.tree, node)
     forget(work, depth - 1 + seats)
     reach = work.reach[depth - 1 + seats]
     mass, average = zero_like(reach), at.regrets.average[node]
     for hands in blocks(width):
-        after = larger(predicted_regret[hands], lead) * scale[hands]
+        after = larger(predicted_regret[hands], head_start) * scale[hands]
         after = where(after > NEGLIGIBLE, after, 0)
         reach[hands] = after
         mass += after
@@ -177,63 +174,60 @@ def _follow(at: _Sweep, node: int, depth: int, weight: float) -> bool:
 
 
 @step
-def _open(at: _Sweep, node: int, depth: int) -> None:
-    """Regret matching: find what turns each child's regret into a probability, or a reach."""
+def _regret_matching(at: _Sweep, node: int, depth: int) -> None:
+    """Find what turns each child's regret into a probability, or a reach."""
     child = at.tree.first[node]
     if child == NONE:
         return
     actor = at.game.turns[depth]
-    width, scale, mixed = at.game.widths[actor], at.work.aside[depth, 0], at.work.aside[depth, 1]
+    width, scale, mixed = (
+        at.game.widths[actor],
+        at.work.aside[depth, SCALE],
+        at.work.aside[depth, MIXED],
+    )
     predicted_regret, reach = at.regrets.predicted_regret[child], at.work.reach[depth]
     child, count = at.tree.sibling[child], 0
     # Each child's row is a trip to memory. Reading them side by side overlaps the waits.
     while child != NONE:
         at.work.children[count], child, count = child, at.tree.sibling[child], count + 1
     for hands in blocks(width):
-        leanings = larger(predicted_regret[hands], TINY)
+        positive = larger(predicted_regret[hands], TINY)
         for i in range(count):
-            leanings += larger(at.regrets.predicted_regret[at.work.children[i]][hands], 0)
+            positive += larger(at.regrets.predicted_regret[at.work.children[i]][hands], 0)
         if actor == at.seat:
-            scale[hands], mixed[hands] = 1 / leanings, 0
+            scale[hands], mixed[hands] = 1 / positive, 0
         else:
-            scale[hands] = reach[hands] / leanings
+            scale[hands] = reach[hands] / positive
 
 
 @step
-def _credit(at: _Sweep, node: int, depth: int) -> None:
-    """Pass a node's value up. If the action was the seat's own, keep it for `_update` too."""
+def _pass_value_up(at: _Sweep, node: int, depth: int) -> None:
+    """If the action was the seat's own, its value is kept for `_update_regrets` too."""
     regrets, work, width = at.regrets, at.work, at.game.widths[at.seat]
     value = work.worth[work.into[depth]]
     if at.game.turns[depth - 1] != at.seat:
         for hands in blocks(0 if regrets.branch[node] == NONE else width):
             work.worth[work.into[depth - 1]][hands] += value[hands]
         return
-    scale, mixed, predicted_regret = (
-        work.aside[depth - 1, 0],
-        work.aside[depth - 1, 1],
-        regrets.predicted_regret[node],
-    )
+    scale, mixed = work.aside[depth - 1, SCALE], work.aside[depth - 1, MIXED]
+    predicted_regret = regrets.predicted_regret[node]
     fee = regrets.fees[at.seat, at.tree.action[node]]
     fee *= others_mass(work, depth - 1, len(at.game.widths))
-    lead, optimistic = _lead(at.tree, node), regrets.optimistic
+    head_start, optimistic = _head_start(at.tree, node), regrets.optimistic
     learns = at.tree.lock[at.tree.parent[node]] != LOCKED
     for hands in blocks(width):
         net = value[hands] - fee
-        mixed[hands] += larger(predicted_regret[hands], lead) * scale[hands] * net
+        mixed[hands] += larger(predicted_regret[hands], head_start) * scale[hands] * net
         if learns:
             predicted_regret[hands] = net if optimistic else predicted_regret[hands] + net
 
 
 @step
-def _update(at: _Sweep, node: int, depth: int, value: Array) -> None:
+def _update_regrets(at: _Sweep, node: int, depth: int, value: Float) -> None:
     """Turn each child's value into regret, and pass the node's own value up."""
-    regrets, decay, negative_discount, optimistic = (
-        at.regrets,
-        at.decay,
-        at.negative_discount,
-        at.regrets.optimistic,
-    )
-    width, mixed = at.game.widths[at.seat], at.work.aside[depth, 1]
+    regrets, optimistic = at.regrets, at.regrets.optimistic
+    decay, negative_discount = at.decay, at.negative_discount
+    width, mixed = at.game.widths[at.seat], at.work.aside[depth, MIXED]
     child = NONE if at.tree.lock[node] == LOCKED else at.tree.first[node]
     while child != NONE:
         if at.waking or not regrets.dormant[child]:
@@ -255,7 +249,7 @@ def _update(at: _Sweep, node: int, depth: int, value: Array) -> None:
 
 
 @step
-def _lead(tree: Tree, node: int) -> float:
+def _head_start(tree: Tree, node: int) -> float:
     return TINY if tree.first[tree.parent[node]] == node else 0.0
 
 
@@ -263,18 +257,17 @@ def _lead(tree: Tree, node: int) -> float:
 def publish(
     tree: Tree,
     regrets: Regrets,
-    nodes: Array,
-    widths: Array,
+    nodes: Int64,  # [inner node]
+    widths: Int64,  # [inner node]
     hint: float,
-    weights: Array,
-    regret_scale: Array,
-    sums: Array,
+    weights: UInt16,  # [node, hand], filled in
+    regret_scale: Float32,  # [node], filled in
+    sums: Float32,  # [4, hand] of scratch
 ) -> None:
     """Round the average strategy at these nodes to whole parts of PROBABILITY_ONE.
 
     The current strategy is mixed in with the tiny weight `hint`, for hands that never came by.
-    `regret_scale` gets each node's mean regret, from which a resumed solve starts. `sums` is
-    four rows of scratch.
+    `regret_scale` gets each node's mean regret, from which a resumed solve starts.
     """
     positive, averages, running, given = sums[0], sums[1], sums[2], sums[3]
     for i in range(len(nodes)):
@@ -295,10 +288,10 @@ def publish(
         child = tree.first[node]
         while child != NONE:
             regret, average, weight = regrets.regret[child], regrets.average[child], weights[child]
-            lead = TINY if child == tree.first[node] else 0.0
+            head_start = _head_start(tree, child)
             # Rounding the running total, not each part, keeps the sum exact.
             for hands in blocks(width):
-                current = (larger(regret[hands], 0) + lead) * positive[hands]
+                current = (larger(regret[hands], 0) + head_start) * positive[hands]
                 running[hands] += average[hands] + current
                 weight[hands] = running[hands] * averages[hands] + 0.5 - given[hands]
                 given[hands] += weight[hands]

@@ -2,50 +2,36 @@
 
 import math
 
-from liarsolve.solver.train.floors import Floors
-from liarsolve.solver.train.trainer import Trainer
-
-SETTLE = 8  # rounds for a tree to take in a new floor
-
-# For a hero
-GROWN = 0.04  # with a wider gap, a tree has much to gain above its floor
-SPENT = 3  # a gap below this many times the error leaves too little to gain there
-STRIDE = 0.1  # or else its bound should fall by this share of the error ...
-PATIENCE = 2.5  # ... before its work has grown by this factor
-YOUNG = 80  # rounds, in which a bound may pause for longer
-
-# For a shared tree
-NOISE = 0.5  # gains below the floor may be chance while they are under this share of the gap
-AFFORDABLE = 0.375  # the share of the target that they may take
+from liarsolve.solver.train import tuning
+from liarsolve.solver.train.trainer import Report
 
 
 class FloorPolicy:
-    def __init__(self, floors: Floors, trainer: Trainer, target: float) -> None:
-        self._floors, self._trainer, self._target = floors, trainer, target
-        self._settled = SETTLE
+    """Follows one trainer's reports. `shared` says that its floor binds every seat."""
+
+    def __init__(self, lowest: int, target: float, *, shared: bool) -> None:
+        self._lowest, self._target, self._shared = lowest, target, shared
+        self._settled = tuning.SETTLE_ROUNDS
         self._bound, self._work = math.inf, 0  # at the last stride
 
-    def steer(self) -> bool:
-        """Lower the floor if it is time. Returns whether it was."""
-        trainer = self._trainer
-        if trainer.bound < self._bound - STRIDE * trainer.error:
-            self._bound, self._work = trainer.bound, trainer.work
-        if trainer.rounds < self._settled or trainer.floor >= self._floors.lowest:
-            return False
-        if not (self._takes_a_toll() if trainer.hero is None else self._stalls()):
-            return False
-        trainer.lower_floor()
-        self._settled, self._work = trainer.rounds + SETTLE, trainer.work
-        return True
+    def floor(self, report: Report, error: float) -> int:
+        """The floor to train on with, given the error of the whole solve."""
+        if report.bound < self._bound - tuning.STRIDE * error:
+            self._bound, self._work = report.bound, report.work
+        if report.rounds < self._settled or report.floor >= self._lowest:
+            return report.floor
+        if not (self._costs_too_much(report) if self._shared else self._stalls(report, error)):
+            return report.floor
+        self._settled, self._work = report.rounds + tuning.SETTLE_ROUNDS, report.work
+        return report.floor + 1
 
-    def _takes_a_toll(self) -> bool:
+    def _costs_too_much(self, report: Report) -> bool:
         """In a shared tree, the best responses tell what they gain below the floor."""
-        toll = min(self._trainer.tolls[-2:])
-        return toll >= max(NOISE * self._trainer.gap, AFFORDABLE * self._target)
+        bearable = max(tuning.NOISE_BELOW * report.gap, tuning.AFFORDABLE_BELOW * self._target)
+        return report.gain_below >= bearable
 
-    def _stalls(self) -> bool:
+    def _stalls(self, report: Report, error: float) -> bool:
         """A hero's gains below the floor tell nothing, as its exploiter is not trained there."""
-        trainer = self._trainer
-        spent = trainer.gap < min(SPENT * trainer.error, GROWN)
-        paused = trainer.rounds > YOUNG and trainer.work > PATIENCE * self._work
-        return trainer.sound and (spent or paused)
+        spent = report.gap < min(tuning.SPENT_GAP * error, tuning.GROWN_GAP)
+        grown = report.work > tuning.STRIDE_WORK * self._work
+        return report.tested and (spent or (grown and report.rounds > tuning.YOUNG_ROUNDS))

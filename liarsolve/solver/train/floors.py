@@ -12,12 +12,7 @@ from liarsolve.solver.certify.playout import Evaluator
 from liarsolve.solver.model.game import Game
 from liarsolve.solver.model.snapshot import Snapshot, planted
 from liarsolve.solver.model.tree import NONE
-from liarsolve.solver.train.small_cfr import MOST_BIDS
-
-SAFE = 0.5  # the prior chance from which a bid counts as safe, with two seats
-SAFE_IN_COMPANY = 0.7
-ROOM = 1.4  # with two seats, the first floor has the safest bid that leaves no more room than this
-SURE = 0.75  # the prior chance from which an opening serves as a real pass
+from liarsolve.solver.train import tuning
 
 
 class Floors:
@@ -28,12 +23,12 @@ class Floors:
         chances = [game.priors[0] @ evaluator.chance(0, bid, game.priors) for bid in range(bids)]
         self._chances = np.array(chances)
         raises = game.legal[:, :bids, :bids].any(axis=0).astype(int)
-        safe = self._chances >= (SAFE if len(game.widths) == 2 else SAFE_IN_COMPANY)
-        safe_raises = raises @ (safe & (bids > MOST_BIDS))  # a short ladder needs no floor
+        safe = self._chances >= (tuning.SAFE if len(game.widths) == 2 else tuning.SAFE_IN_COMPANY)
+        safe_raises = raises @ (safe & (bids > tuning.SMALL_BIDS))  # a short ladder needs no floor
         room, floors = raises @ self._chances**3, np.unique(safe_raises, return_inverse=True)[1]
         first = 0
         if len(game.widths) == 2:
-            affordable = self._chances * (room <= ROOM)
+            affordable = self._chances * (room <= tuning.FIRST_ROOM)
             first = floors[affordable > affordable.max() - 0.02].min()
         self._allowed_from: Array = np.maximum(floors - first, 0)
         self.lowest = int(self._allowed_from.max())
@@ -46,7 +41,9 @@ class Floors:
         menus, allowed = self._game.legal.copy(), self._allowed_from <= floor
         for seat in range(len(menus)) if hero is None else [hero]:
             menus[seat, :, : len(allowed)] &= allowed
-        sure = np.flatnonzero(self._game.legal[0, NONE, : len(allowed)] & (self._chances >= SURE))
+        sure = np.flatnonzero(
+            self._game.legal[0, NONE, : len(allowed)] & (self._chances >= tuning.SURE)
+        )
         if hero == 0 and floor > 0:  # an opener who needs a lower floor mostly needs to pass
             menus[0, NONE, sure[-1:]] = True
         if (opening := self.passing_bid(floor, hero)) != NONE:
@@ -63,7 +60,7 @@ class Floors:
         # Where all share one plan the pass is really bid, and must leave no room for a second.
         return int(low[-1] if hero is None else low[0])
 
-    def seed(self, hero: int | None) -> Snapshot:
+    def first_tree(self, hero: int | None) -> Snapshot:
         """The tree to start a round from: an opening at the floor, and the pass with a reply."""
         game, passing = self._game, self.passing_bid(0, hero)
         openings = np.flatnonzero(game.legal[0, NONE])

@@ -4,14 +4,10 @@ import numpy as np
 
 from liarsolve.arrays import Array
 from liarsolve.solver.model.game import Game
-from liarsolve.solver.train.survey import WISHES
+from liarsolve.solver.train import tuning
 from liarsolve.solver.train.training_tree import TrainingTree
 from liarsolve.solver.train.tree_edits import grow, prune
-from liarsolve.solver.train.tuning import Schedule
-
-SPROUTS = 5000  # the hands' worth of nodes that even the smallest tree may gain in a round
-EASE = 0.7  # what becomes of the bars when the error has stopped falling
-LEAST_EASING = 0.01
+from liarsolve.solver.train.tuning import WISHES, Schedule
 
 
 class Growth:
@@ -27,38 +23,50 @@ class Growth:
         easing: float,
     ) -> None:
         roles = [schedule.role(seat, hero) for seat in range(len(game.widths))]
-        self._bars = np.array([role.bar * (1 + role.wariness * room) for role in roles])
+        self._thresholds = np.array(
+            [role.threshold * (1 + role.room_penalty * room) for role in roles]
+        )
         self._game, self._schedule, self._most = game, schedule, most
         self._earlier_error = 1.0
         self.easing = easing
-        """The share that is left of the schedule's bars."""
+        """The share that is left of the schedule's thresholds."""
         self.full = False
         """Whether the limit on nodes has ever held the growth back."""
 
     def review(self, rounds: int, error: float) -> None:
-        """Every ten rounds, lower the bars if the error has stopped falling."""
-        if rounds % 10 == 0:
-            if rounds > 30 and error > 0.9 * self._earlier_error:
-                self.easing *= EASE
-            self.easing, self._earlier_error = max(self.easing, LEAST_EASING), error
+        """Now and then, lower the thresholds if the error has stopped falling."""
+        if rounds % tuning.REVIEW_ROUNDS == 0:
+            if (
+                rounds > tuning.FIRST_REVIEW
+                and error > tuning.REVIEW_PROGRESS * self._earlier_error
+            ):
+                self.easing *= tuning.EASE
+            self.easing, self._earlier_error = max(self.easing, tuning.LEAST_EASING), error
 
-    def tend(self, training: TrainingTree, error: float, barred: int | None, keep: int) -> None:
+    def grow_and_prune(
+        self, training: TrainingTree, error: float, barred: int | None, keep: int
+    ) -> None:
         """Grow and prune. The seat `barred` gets nothing new, and the node `keep` stays."""
         game, notes, nodes = self._game, training.notes, training.nodes
-        bars, actors = self._bars * self.easing * error, game.turns[training.outline.depth[nodes]]
-        merit = notes.gains[nodes] / bars[actors[:, None], notes.wishes[nodes]]
+        thresholds, actors = (
+            self._thresholds * self.easing * error,
+            game.turns[training.outline.depth[nodes]],
+        )
+        merit = notes.gains[nodes] / thresholds[actors[:, None], notes.wishes[nodes]]
         merit[actors == barred] = 0
-        shoots = int(len(nodes) * self._schedule.rate + SPROUTS / game.priors.shape[1])
-        self.full |= len(nodes) + shoots > self._most
-        used = self._grant(training, merit.ravel(), min(shoots, self._most - len(nodes)))
+        allowance = int(
+            len(nodes) * self._schedule.rate + tuning.LEAST_GROWTH / game.priors.shape[1]
+        )
+        self.full |= len(nodes) + allowance > self._most
+        used = self._grant(training, merit.ravel(), min(allowance, self._most - len(nodes)))
 
-        earned = bars[actors - 1, training.tree.action[nodes]]
+        earned = thresholds[actors - 1, training.tree.action[nodes]]
         spare = notes.deters[nodes] <= self._schedule.drop * earned
         prune(training.tree, nodes[spare & (nodes != keep)], len(game.counts))
         training.tidy(used)
 
-    def _grant(self, training: TrainingTree, merit: Array, shoots: int) -> int:
-        """Add the wishes that clear their bar, the best first. Returns the first free node."""
+    def _grant(self, training: TrainingTree, merit: Array, allowance: int) -> int:
+        """Add the wishes that clear their threshold, best first. Returns the first free node."""
         game, worthy = self._game, np.flatnonzero(merit > 1)
         worthy = worthy[np.argsort(-merit[worthy], kind="stable")]
         wishers = training.nodes[worthy // WISHES]
@@ -67,14 +75,6 @@ class Growth:
             [wishers, actions, game.turns[training.outline.depth[wishers] + 1]], axis=1
         )
         used, copies = np.array([training.used]), np.zeros_like(game.turns)
-        grow(
-            game,
-            training.tree,
-            training.regrets,
-            training.notes,
-            wishes,
-            used,
-            training.used + shoots,
-            copies,
-        )
+        budget = training.used + allowance
+        grow(game, training.tree, training.regrets, training.notes, wishes, used, budget, copies)
         return int(used[0])

@@ -17,11 +17,12 @@ from liarsolve.solver.model.game import Game
 from liarsolve.solver.model.plan import Plan
 from liarsolve.solver.model.snapshot import Policies, Snapshot, planted, whole_tree
 from liarsolve.solver.model.tree import NONE
+from liarsolve.solver.train import tuning
 from liarsolve.solver.train.floor_policy import FloorPolicy
 from liarsolve.solver.train.floors import Floors
 from liarsolve.solver.train.small_cfr import is_small
 from liarsolve.solver.train.thread_pool import ThreadPool
-from liarsolve.solver.train.trainer import WORK_SLICE, Trainer
+from liarsolve.solver.train.trainer import Report, Terms, Trainer
 from liarsolve.solver.train.training_tree import bytes_per_node
 
 StopReason: TypeAlias = Literal[
@@ -77,19 +78,20 @@ class Search:
         self._game, self._limits, self._began = game, limits, clock()
         self._stopping = False
         floors, heroes = Floors(game), _heroes(game, start, locks)
-        start = start[: len(heroes)] or [_seed(game, floors, hero, locks) for hero in heroes]
+        start = start[: len(heroes)] or [_first_tree(game, floors, hero, locks) for hero in heroes]
         most = int(min(limits.memory / bytes_per_node(game) / len(heroes), 2**31))
         self._pools = [
             ThreadPool(limits.threads),
             *(ThreadPool(limits.threads // len(heroes)) for _ in heroes),
         ]
+        last = max(snapshot.iterations for snapshot in start) + limits.iterations
         self._trainers = [
-            Trainer(game, hero, floors, snapshot, most, pool)
+            Trainer(game, hero, floors, snapshot, Terms(limits.target, last, most), pool)
             for hero, snapshot, pool in zip(heroes, start, self._pools[1:], strict=True)
         ]
-        last = max(snapshot.iterations for snapshot in start) + limits.iterations
-        self._steps = [trainer.steps(last, limits.target) for trainer in self._trainers]
-        self._stewards = [FloorPolicy(floors, trainer, limits.target) for trainer in self._trainers]
+        self._floor_policies = [
+            FloorPolicy(floors.lowest, limits.target, shared=hero is None) for hero in heroes
+        ]
 
     def run(self, watch: Callable[[Progress], None] = lambda _: None) -> Outcome:
         """Train until a limit is met or Ctrl-C is pressed, and certify the best strategies seen."""
@@ -97,8 +99,6 @@ class Search:
             for pool in reversed(self._pools):
                 stack.callback(pool.dismiss)
             try:
-                for steps in self._steps * 2:  # even the shortest solve has a strategy
-                    next(steps, None)
                 for reason in self._train(watch):
                     outcome = self.outcome(reason)
                     met = outcome.certificate.exploitability <= self._limits.target
@@ -106,7 +106,7 @@ class Search:
                         break
             except KeyboardInterrupt:
                 self._stopping = True
-                if any(math.isinf(trainer.bound) for trainer in self._trainers):
+                if any(math.isinf(trainer.report().bound) for trainer in self._trainers):
                     raise  # still compiling: there is nothing to keep
                 outcome = self.outcome("interrupted")
             finally:
@@ -115,69 +115,66 @@ class Search:
 
     def outcome(self, reason: StopReason) -> Outcome:
         """The best strategies so far, certified."""
-        snapshots = tuple(trainer.best for trainer in self._trainers)
-        if len(self._game.widths) == 2:
-            snapshots = snapshots[0], snapshots[-1]
-        plans = seat_plans(snapshots, len(self._game.widths))
-        large = any(trainer.large for trainer in self._trainers)
-        certificate = certify(self._game, plans, self._pools[0] if large else None)
-        return Outcome(snapshots, certificate, reason, self._progress().iterations, self._cramped)
-
-    @property
-    def _cramped(self) -> bool:
-        return any(trainer.growth.full for trainer in self._trainers)
+        reports, seats = [trainer.report() for trainer in self._trainers], len(self._game.widths)
+        snapshots = (reports[0].best, reports[-1].best) if seats == 2 else (reports[0].best,)
+        large = any(report.pace > tuning.SHARED_PACE for report in reports)
+        run = partial(self._pools[0].run, together=large)
+        certificate = certify(self._game, seat_plans(snapshots, seats), run)
+        iterations = max(report.iterations for report in reports)
+        cramped = any(report.cramped for report in reports)
+        return Outcome(snapshots, certificate, reason, iterations, cramped)
 
     def _train(self, watch: Callable[[Progress], None]) -> Iterator[StopReason]:
         """Yield whenever there is a reason to stop."""
-        limits, trainers = self._limits, self._trainers
-        mark, record, stall = 0, math.inf, (0, 0)
-        going = [True]
+        reports = [trainer.begin() for trainer in self._trainers]
+        work, record, stall = 0, math.inf, (0, 0)
         while True:
-            now = self._progress()
+            now = self._progress(reports)
             watch(now)
-            if now.exploitability < 0.95 * record:
-                record = now.exploitability
-                # Give up once the work has tripled, over many rounds, without another such step.
-                stall = 3 * mark + 300 * WORK_SLICE, trainers[0].rounds + 60
-            if now.exploitability <= limits.target:
+            error, rounds = now.exploitability, reports[0].rounds
+            if error < tuning.PROGRESS * record:
+                record = error
+                stall = tuning.STALL_GROWTH * work + tuning.STALL_WORK, rounds + tuning.STALL_ROUNDS
+            if error <= self._limits.target:
                 yield "target"
-            if not all(going):
+            if any(report.finished for report in reports):
                 yield "iterations"
-            if now.seconds >= limits.seconds:
+            if now.seconds >= self._limits.seconds:
                 yield "time"
-            if mark > stall[0] and trainers[0].rounds > stall[1]:
-                yield "memory" if self._cramped else "stalled"
-            for trainer, steward in zip(trainers, self._stewards, strict=True):
-                trainer.error = now.exploitability
-                if steward.steer():
+            if work > stall[0] and rounds > stall[1]:
+                yield "memory" if any(report.cramped for report in reports) else "stalled"
+
+            work, jobs = _next_meeting(reports, work), []
+            sides = zip(self._trainers, self._floor_policies, reports, strict=True)
+            for trainer, policy, report in sides:
+                floor = policy.floor(report, error)
+                if floor != report.floor:
                     record = math.inf
-            pace = max(trainer.pace for trainer in trainers)
-            if len(trainers) == 1:
-                mark = trainers[0].work + 1
-            else:  # each meeting leaves one core waiting a little
-                mark += min(max(13 * pace, mark // 50), max(100 * WORK_SLICE, pace))
-            jobs = [partial(self._advance, side, mark) for side in range(len(trainers))]
-            going = self._pools[0].run(jobs, together=pace > WORK_SLICE // 30)
+                jobs.append(partial(trainer.train, work, error, floor, self._may_go_on))
+            large = any(report.pace > tuning.PAIRED_PACE for report in reports)
+            reports = self._pools[0].run(jobs, together=large)
 
-    def _advance(self, side: int, mark: int) -> bool:
-        """Run a trainer up to this much work. False once it has used all its iterations."""
-        deadline = self._began + self._limits.seconds
-        while self._trainers[side].work < mark and clock() < deadline:
-            if self._stopping or next(self._steps[side], "done"):
-                return False
-        return True
+    def _may_go_on(self) -> bool:
+        return not self._stopping and clock() < self._began + self._limits.seconds
 
-    def _progress(self) -> Progress:
-        trainers = self._trainers
-        bounds = [trainer.bound for trainer in trainers]
-        low, high = -float(trainers[0].responses[1]), float(trainers[-1].responses[0])
+    def _progress(self, reports: Sequence[Report]) -> Progress:
+        low, high = -float(reports[0].responses[1]), float(reports[-1].responses[0])
         return Progress(
             seconds=clock() - self._began,
-            iterations=max(trainer.iterations for trainer in trainers),
-            nodes=sum(len(trainer.training.nodes) for trainer in trainers),
-            exploitability=max(sum(bounds) / len(bounds), 0.0),
+            iterations=max(report.iterations for report in reports),
+            nodes=sum(report.nodes for report in reports),
+            exploitability=max(sum(report.bound for report in reports) / len(reports), 0.0),
             bounds=(low, high) if len(self._game.widths) == 2 else None,
         )
+
+
+def _next_meeting(reports: Sequence[Report], work: int) -> int:
+    """The work at which the trainers report again. Each meeting leaves a core waiting a little."""
+    if len(reports) == 1:
+        return reports[0].work + 1
+    pace = max(report.pace for report in reports)
+    stride = max(tuning.MEETING_ITERATIONS * pace, work // tuning.MEETING_SHARE)
+    return work + min(stride, max(tuning.MEETING_WORK, pace))
 
 
 def _heroes(game: Game, start: Sequence[Snapshot], locks: Policies | None) -> list[int | None]:
@@ -186,7 +183,7 @@ def _heroes(game: Game, start: Sequence[Snapshot], locks: Policies | None) -> li
         return [None]
     if not is_small(game) or locks:
         return [0, 1]
-    # The narrow sweep cannot grow a tree, so it resumes only a whole one.
+    # The small sweep cannot grow a tree, so it resumes only a whole one.
     trees = (snapshot.plan.tree for snapshot in start)
     whole = all(
         len(t.parent) == len(whole_tree(game).regret_scale) and not t.lock.any() for t in trees
@@ -194,7 +191,7 @@ def _heroes(game: Game, start: Sequence[Snapshot], locks: Policies | None) -> li
     return [None] if whole else [0, 1]
 
 
-def _seed(game: Game, floors: Floors, hero: int | None, locks: Policies | None) -> Snapshot:
+def _first_tree(game: Game, floors: Floors, hero: int | None, locks: Policies | None) -> Snapshot:
     if locks or game.standing != NONE:
         return planted(game, locks or {}, locked=bool(locks))
-    return whole_tree(game) if hero is None and is_small(game) else floors.seed(hero)
+    return whole_tree(game) if hero is None and is_small(game) else floors.first_tree(hero)

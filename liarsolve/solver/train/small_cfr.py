@@ -8,36 +8,34 @@ from typing import NamedTuple
 
 import numpy as np
 
-from liarsolve.arrays import LANES, Array, aligned
+from liarsolve.arrays import LANES, Array, Float32, Int64, aligned
 from liarsolve.jit import kernel, step
 from liarsolve.jit.simd import block, larger, total, where, zero_like
 from liarsolve.jit.struct_pointer import by_reference
 from liarsolve.solver.model.game import FACELESS, Game
 from liarsolve.solver.model.tree import NONE, ROOT, Tree
+from liarsolve.solver.train import tuning
 from liarsolve.solver.train.cfr import NEGLIGIBLE, TINY
 from liarsolve.solver.train.training_tree import TrainingTree
-
-MOST_BIDS = 12
-EVEN = 1e-6  # a little regret for every action: a whole tree learns sooner from even play
 
 
 def is_small(game: Game) -> bool:
     """Whether this is a whole round of two seats that is small enough."""
-    small = game.priors.shape == (2, LANES) and len(game.counts) <= MOST_BIDS
+    small = game.priors.shape == (2, LANES) and len(game.counts) <= tuning.SMALL_BIDS
     return small and game.standing == NONE and FACELESS not in game.claims
 
 
 class _Flat(NamedTuple):
     tree: Tree
-    regret: Array
-    average: Array
-    actors: Array  # [node]
-    endings: Array  # [node]: the showdown at a node with no children
-    matrices: Array  # [seat, ending, the other's hand, own hand]
-    priors: Array
-    reach: Array  # [node, hand]: the other seat's
-    value: Array  # [node, hand]
-    queue: Array  # the inner nodes that are reached, parents first
+    regret: Float32
+    average: Float32
+    actors: Int64  # [node]
+    endings: Int64  # [node]: the showdown at a node with no children
+    matrices: Float32  # [seat, ending, the other's hand, own hand]
+    priors: Float32
+    reach: Float32  # [node, hand]: the other seat's
+    value: Float32  # [node, hand]
+    queue: Int64  # the inner nodes that are reached, parents first
 
 
 class SmallSweeper:
@@ -59,12 +57,12 @@ class SmallSweeper:
         endings = (call * 2 + bidder) * bids + bid
         reach, value = aligned((2, nodes, LANES), np.float32)
         rows = game.priors.astype(np.float32), reach, value, np.zeros(nodes, np.int64)
-        regrets.regret[:nodes] += EVEN
+        regrets.regret[:nodes] += tuning.EVEN_START
         learnt = regrets.regret, regrets.average
         self._flat = _Flat(training.tree, *learnt, depth % 2, endings, matrices, *rows)
 
     def run(self, passes: Array) -> int:
-        """As `Sweeper.run`, with no grudges and nothing dormant."""
+        """As `Sweeper.run`, with no negative regrets and nothing dormant."""
         _sweep(self._flat, passes)
         return len(passes) * len(self._flat.queue) // 2  # about half are reached
 
@@ -74,11 +72,13 @@ def _sweep(flat: _Flat, passes: Array) -> None:
     at = by_reference(flat)
     for i in range(len(passes)):
         seat = passes[i]["seat"]
-        _up(at, seat, _down(at, seat, passes[i]["weight"]), passes[i]["decay"])
+        _update_regrets(
+            at, seat, _carry_reach_down(at, seat, passes[i]["weight"]), passes[i]["decay"]
+        )
 
 
 @step
-def _down(at: _Flat, seat: int, weight: float) -> int:
+def _carry_reach_down(at: _Flat, seat: int, weight: float) -> int:
     """Carry the other seat's reach to the showdowns. Returns the length of the queue."""
     tree, hands, done, queued = at.tree, block(0), 0, 1
     at.reach[ROOT][hands] = at.priors[1 - seat][hands]
@@ -108,7 +108,7 @@ def _down(at: _Flat, seat: int, weight: float) -> int:
 
 
 @step
-def _up(at: _Flat, seat: int, queued: int, decay: float) -> None:
+def _update_regrets(at: _Flat, seat: int, queued: int, decay: float) -> None:
     """Carry values back to the root, and update the seat's regrets on the way."""
     tree, regret, value, hands = at.tree, at.regret, at.value, block(0)
     for node in at.queue[:queued][::-1]:

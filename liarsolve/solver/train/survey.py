@@ -7,7 +7,7 @@ for adding the bid. The notes only steer the search: `certificate` checks the re
 
 from typing import NamedTuple
 
-from liarsolve.arrays import LANES, Array
+from liarsolve.arrays import LANES, Bool, Float, Float32, Int16, Int64, UInt16
 from liarsolve.jit import kernel, step
 from liarsolve.jit.simd import blocks, larger, total, where, zero_like
 from liarsolve.jit.struct_pointer import by_reference
@@ -24,31 +24,38 @@ from liarsolve.solver.model.workspace import (
     clear,
     dot,
 )
+from liarsolve.solver.train.tuning import (
+    IDLE_SURVEYS,
+    NEAR_SIBLINGS,
+    UNREACHED_WEIGHT,
+    WANTED_REACH,
+    WISHES,
+)
 
-WISHES = 2  # the most bids that one node may ask for at a time
-NEAR = 3  # how many siblings a missing bid tries, besides those of its own face
-WANTED = 1e-3  # the reach from which a best response counts as using an action
-PATIENCE = 4  # the idle surveys after which an action may be dropped
-BYSTANDER = 1e-3  # the weight of a hand that nothing brings to the node
+# The rows of `Workspace.aside`: the reach of the last best response, and a value on trial.
+WANTED, TRIAL = range(2)
+# The rows of `Workspace.rows`, by hand: the best value so far, the action that has it, the hand's
+# weight, and a sibling's value without its showdowns.
+BEST, PICK, WEIGHT, REST = range(4)
 
 
 class Notes(NamedTuple):
-    weights: Array  # [node, hand]: the average strategy, as published
-    answers: Array  # [node, bid]: the child's bid that this one is answered as, or NONE for a call
-    pick: Array  # [node, hand]: the action that the last best response went through
-    wishes: Array  # [node, WISHES]: the missing actions that would gain most
-    gains: Array  # [node, WISHES]
-    idle: Array  # [node]: for how many surveys nobody has used it
-    deters: Array  # [node]: for an idle one, what would leak without it
+    weights: UInt16  # [node, hand]: the average strategy, as published
+    answers: Int16  # [node, bid]: the child's bid that this one is answered as, or NONE for a call
+    pick: Int16  # [node, hand]: the action that the last best response went through
+    wishes: Int64  # [node, WISHES]: the missing actions that would gain most
+    gains: Float32  # [node, WISHES]
+    idle: Int64  # [node]: for how many surveys nobody has used it
+    deters: Float32  # [node]: for an idle one, what would leak without it
 
 
 class Task(NamedTuple):
     """What one survey is asked to do."""
 
     seat: int
-    menu: Array  # [last bid, action]: the missing actions that it may try
+    menu: Bool  # [last bid, action]: the missing actions that it may try
     steers: bool  # False for one that only answers bids and measures
-    curiosity: float  # the weight of hands that the strategy itself does not bring to a node
+    response_weight: float  # the weight of hands that the strategy itself does not bring to a node
     used: float  # the own reach below which an action counts as unused
 
 
@@ -58,20 +65,20 @@ class _Survey(NamedTuple):
     plan: Plan
     notes: Notes
     work: Workspace
-    brief: Task
+    task: Task
 
 
 @kernel
-def survey(game: Game, tree: Tree, notes: Notes, work: Workspace, brief: Task) -> float:
+def survey(game: Game, tree: Tree, notes: Notes, work: Workspace, task: Task) -> float:
     """The seat's best value against the published strategy, with the actions on the menu."""
     plan = Plan(tree, notes.weights, notes.answers)
-    at = by_reference(_Survey(game, tree, plan, notes, work, brief))
-    value, prior = work.worth[0], work.reach[brief.seat]
-    for hands in blocks(game.widths[brief.seat]):
+    at = by_reference(_Survey(game, tree, plan, notes, work, task))
+    value, prior = work.worth[0], work.reach[task.seat]
+    for hands in blocks(game.widths[task.seat]):
         value[hands] = 0
-        work.aside[brief.seat, 0][hands] = brief.curiosity * prior[hands]
+        work.aside[task.seat, WANTED][hands] = task.response_weight * prior[hands]
     walk(at.tree, ROOT, 0, _enter, _leave, at)
-    return dot(prior, value, game.widths[brief.seat])
+    return dot(prior, value, game.widths[task.seat])
 
 
 @step
@@ -81,15 +88,15 @@ def _enter(at: _Survey, node: int, depth: int) -> bool:
     width, row = at.game.widths[actor], depth - 1 + seats
     mass = apply_action(work, depth - 1, row, at.notes.weights[node], width)
     work.meter[WORK] += 3 * width // LANES + 8
-    if actor != at.brief.seat:
+    if actor != at.task.seat:
         work.into[depth] = work.into[depth - 1]
         return mass > 0
     # Follow the last best response too: only hands that come here may shape the tree.
     pick, action = at.notes.pick[at.tree.parent[node]], at.tree.action[node]
     work.into[depth] = action_row(at.game, depth - 1, action)
     before, after, value = (
-        work.aside[depth - 1, 0],
-        work.aside[row, 0],
+        work.aside[depth - 1, WANTED],
+        work.aside[row, WANTED],
         work.worth[work.into[depth]],
     )
     wanted = zero_like(value)
@@ -97,14 +104,14 @@ def _enter(at: _Survey, node: int, depth: int) -> bool:
         after[hands] = where(pick[hands] == action, before[hands], 0)
         wanted += after[hands]
         value[hands] = 0
-    if at.brief.steers and (mass > at.brief.used or total(wanted) > WANTED):
+    if at.task.steers and (mass > at.task.used or total(wanted) > WANTED_REACH):
         at.notes.idle[node] = 0
     return True
 
 
 @step
 def _leave(at: _Survey, node: int, depth: int) -> None:
-    game, tree, work, seat = at.game, at.tree, at.work, at.brief.seat
+    game, tree, work, seat = at.game, at.tree, at.work, at.task.seat
     value, width = work.worth[work.into[depth]], game.widths[seat]
     decides = game.turns[depth] == seat and tree.action[node] < len(game.counts)
     if tree.first[node] == NONE:
@@ -120,31 +127,36 @@ def _leave(at: _Survey, node: int, depth: int) -> None:
             _try_siblings(at, node, depth)
         _take_notes(at, node, depth)
     for hands in blocks(width):
-        value[hands] += at.work.rows[0][hands]
+        value[hands] += at.work.rows[BEST][hands]
 
 
 @step
 def _best_in_tree(at: _Survey, node: int, depth: int) -> None:
-    """Fill rows 0 to 2: each hand's best value, the action that has it, and the hand's weight."""
-    work, seat = at.work, at.brief.seat
-    known, pick, weight, width = work.rows[0], work.rows[1], work.rows[2], at.game.widths[seat]
+    """Fill the rows BEST, PICK and WEIGHT from the actions that the tree holds."""
+    work, seat = at.work, at.task.seat
+    best, pick, weight, width = (
+        work.rows[BEST],
+        work.rows[PICK],
+        work.rows[WEIGHT],
+        at.game.widths[seat],
+    )
     child = at.tree.first[node]
     action = len(at.game.counts) if child == NONE else at.tree.action[child]
-    own, wanted, prior = work.reach[depth], work.aside[depth, 0], work.reach[seat]
+    own, wanted, prior = work.reach[depth], work.aside[depth, WANTED], work.reach[seat]
     value, locked = work.worth[action_row(at.game, depth, action)], at.tree.lock[node] == LOCKED
     for hands in blocks(width):
-        known[hands], pick[hands] = value[hands] * (0 if locked else 1), action
-        weight[hands] = own[hands] + wanted[hands] + BYSTANDER * at.brief.curiosity * prior[hands]
+        best[hands], pick[hands] = value[hands] * (0 if locked else 1), action
+        weight[hands] = (
+            own[hands] + wanted[hands] + UNREACHED_WEIGHT * at.task.response_weight * prior[hands]
+        )
     while child != NONE:
         action = at.tree.action[child]
         value = work.worth[action_row(at.game, depth, action)]
         if locked:
             for hands in blocks(width):
-                known[hands] += (
-                    at.notes.weights[child][hands] * (1 / PROBABILITY_ONE) * value[hands]
-                )
+                best[hands] += at.notes.weights[child][hands] * (1 / PROBABILITY_ONE) * value[hands]
         else:
-            _offer(known, pick, value, action, width)
+            _offer(best, pick, value, action, width)
         child = at.tree.sibling[child]
     work.meter[WORK] += 4 * width // LANES + 30
 
@@ -152,18 +164,18 @@ def _best_in_tree(at: _Survey, node: int, depth: int) -> None:
 @step
 def _try_calls(at: _Survey, node: int, depth: int) -> bool:
     """Value each missing or idle action as if it ended the round. True if any of them leaks."""
-    game, tree, seat = at.game, at.tree, at.brief.seat
+    game, tree, seat = at.game, at.tree, at.task.seat
     bids, last, width = len(game.counts), tree.action[node], game.widths[seat]
-    leaks, menu = at.work.leaks, at.brief.menu[last]
+    leaks, menu = at.work.leaks, at.task.menu[last]
     for action in range(len(leaks)):
-        at.work.tries[action], leaks[action] = NEAR if menu[action] else NONE, 0
+        at.work.tries[action], leaks[action] = NEAR_SIBLINGS if menu[action] else NONE, 0
     child = tree.first[node]
     if child == NONE:
         at.work.tries[bids] = NONE
     while child != NONE:
         action = tree.action[child]
-        on_trial = at.brief.steers and action < bids and _idle(at, child)
-        at.work.tries[action] = NEAR if on_trial else NONE
+        on_trial = at.task.steers and action < bids and _idle(at, child)
+        at.work.tries[action] = NEAR_SIBLINGS if on_trial else NONE
         child = tree.sibling[child]
     hopeless, leaky = 0, False  # a bit for each claim whose higher counts can be no better
     for action in range(last + 1, len(leaks)):
@@ -194,8 +206,13 @@ def _try_siblings(at: _Survey, node: int, depth: int) -> None:
 
 @step
 def _try_sibling(at: _Survey, node: int, depth: int, sibling: int) -> None:
-    game, plan, work, width = at.game, at.plan, at.work, at.game.widths[at.brief.seat]
-    like, rest, trial, prepared = at.tree.action[sibling], work.rows[3], work.aside[depth, 1], False
+    game, plan, work, width = at.game, at.plan, at.work, at.game.widths[at.task.seat]
+    like, rest, trial, prepared = (
+        at.tree.action[sibling],
+        work.rows[REST],
+        work.aside[depth, TRIAL],
+        False,
+    )
     for bid in range(at.tree.action[node] + 1, len(game.counts)):
         if work.leaks[bid] == 0 or bid == like:
             continue
@@ -224,8 +241,8 @@ def _try_sibling(at: _Survey, node: int, depth: int, sibling: int) -> None:
 @step
 def _take_notes(at: _Survey, node: int, depth: int) -> None:
     """Let the leaks raise the best value, and record what to add and what may go."""
-    tree, notes, leaks, steers = at.tree, at.notes, at.work.leaks, at.brief.steers
-    known, pick, width = at.work.rows[0], at.work.rows[1], at.game.widths[at.brief.seat]
+    tree, notes, leaks, steers = at.tree, at.notes, at.work.leaks, at.task.steers
+    best, pick, width = at.work.rows[BEST], at.work.rows[PICK], at.game.widths[at.task.seat]
     bids = len(at.game.counts)
     child = tree.first[node]
     while child != NONE:
@@ -238,7 +255,7 @@ def _take_notes(at: _Survey, node: int, depth: int) -> None:
         if leaks[action] > 0:
             like = notes.answers[node, action] if action < bids else NONE
             value = at.work.worth[action_row(at.game, depth + len(at.game.widths), action)]
-            _offer(known, pick, value, action if like == NONE else like, width)
+            _offer(best, pick, value, action if like == NONE else like, width)
             if steers:
                 _wish(notes.wishes[node], notes.gains[node], action, leaks[action])
     for hands in blocks(width if steers else 0):
@@ -246,7 +263,7 @@ def _take_notes(at: _Survey, node: int, depth: int) -> None:
 
 
 @step
-def _wish(wishes: Array, gains: Array, action: int, gain: float) -> None:
+def _wish(wishes: Int64, gains: Float32, action: int, gain: float) -> None:
     for rank in range(WISHES):
         if gain > gains[rank]:
             wishes[rank], action = action, wishes[rank]
@@ -255,21 +272,21 @@ def _wish(wishes: Array, gains: Array, action: int, gain: float) -> None:
 
 @step
 def _idle(at: _Survey, node: int) -> bool:
-    return bool(at.notes.idle[node] >= PATIENCE)
+    return bool(at.notes.idle[node] >= IDLE_SURVEYS)
 
 
 @step
-def _leak(at: _Survey, value: Array) -> float:
-    known, weight, width = at.work.rows[0], at.work.rows[2], at.game.widths[at.brief.seat]
+def _leak(at: _Survey, value: Float) -> float:
+    best, weight, width = at.work.rows[BEST], at.work.rows[WEIGHT], at.game.widths[at.task.seat]
     leak = zero_like(value)
     for hands in blocks(width):
-        leak += weight[hands] * larger(value[hands] - known[hands], 0)
+        leak += weight[hands] * larger(value[hands] - best[hands], 0)
     at.work.meter[WORK] += 2 * width // LANES
     return total(leak)
 
 
 @step
-def _offer(best: Array, pick: Array, value: Array, action: int, width: int) -> None:
+def _offer(best: Float, pick: Float, value: Float, action: int, width: int) -> None:
     for hands in blocks(width):
         pick[hands] = where(value[hands] > best[hands], action, pick[hands])
         best[hands] = larger(best[hands], value[hands])

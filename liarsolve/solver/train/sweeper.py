@@ -10,10 +10,10 @@ from liarsolve.solver.model.tree import NONE, ROOT
 from liarsolve.solver.model.workspace import VISITS, new_workspace
 from liarsolve.solver.train.cfr import sweep
 from liarsolve.solver.train.thread_pool import ThreadPool
-from liarsolve.solver.train.training_tree import BRANCHES, TrainingTree
+from liarsolve.solver.train.training_tree import TrainingTree
+from liarsolve.solver.train.tuning import BRANCH_SHARE, BRANCHES
 
 _WHOLE = np.array([ROOT])
-_SHARE = 24  # a branch is at most one such part of the tree
 
 
 class Sweeper:
@@ -29,7 +29,7 @@ class Sweeper:
             training.regrets.branch[:] = NONE
         self._branches = nodes[:0]
         if worthwhile:
-            size, most = training.outline.size, len(nodes) // _SHARE
+            size, most = training.outline.size, len(nodes) // BRANCH_SHARE
             tops = nodes[(size[nodes] <= most) & (size[training.tree.parent[nodes]] > most)]
             self._branches = tops[np.argsort(-size[tops], kind="stable")[:BRANCHES]]
             training.regrets.branch[self._branches] = np.arange(len(self._branches))

@@ -1,11 +1,12 @@
 """One growing tree: some iterations of CFR, a survey by best responses, then growth and pruning."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
 from functools import partial
 
 import numpy as np
 
-from liarsolve.arrays import Array
+from liarsolve.arrays import Bool, Float64
 from liarsolve.solver.certify.certificate import best_response
 from liarsolve.solver.certify.playout import Evaluator
 from liarsolve.solver.model.game import Game
@@ -22,11 +23,36 @@ from liarsolve.solver.train.survey import Task, survey
 from liarsolve.solver.train.sweeper import Sweeper
 from liarsolve.solver.train.thread_pool import ThreadPool
 from liarsolve.solver.train.training_tree import TrainingTree
+from liarsolve.solver.train.tuning import WORK_SLICE
 
-WORK_SLICE = 10**6  # units of work that take a few milliseconds
-HINT = 1e-7  # the current strategy's weight in the average
-LONGEST_ROUND = 200  # iterations
-DEAREST = 0.03  # fees follow the error only below this
+
+@dataclass(frozen=True)
+class Report:
+    """Where a trainer stands. Its figures are float32 estimates."""
+
+    best: Snapshot  # the least exploitable strategy so far
+    responses: Float64  # [seat]: what a best response gets against that
+    bound: float  # their mean over the seats that exploit it
+    gap: float  # the latest strategy's exploitability within the floor
+    gain_below: float  # what best responses gained below a shared floor, the less of two looks
+    tested: bool  # whether the hero's bids have been: its exploiter now gains little
+    floor: int
+    iterations: int
+    rounds: int
+    nodes: int
+    work: int
+    pace: int  # the work of one iteration that prunes nothing
+    cramped: bool  # whether the limit on nodes ever held the tree back
+    finished: bool  # whether it has used all its iterations
+
+
+@dataclass(frozen=True)
+class Terms:
+    """What holds for a trainer's whole run."""
+
+    target: float
+    last_iteration: float
+    most_nodes: int
 
 
 class Trainer:
@@ -38,148 +64,152 @@ class Trainer:
         hero: int | None,
         floors: Floors,
         start: Snapshot,
-        most: int,
+        terms: Terms,
         pool: ThreadPool,
     ) -> None:
-        self.game, self.hero, self.seats = game.single(), hero, len(game.widths)
-        self.iterations, self.floor = start.iterations, start.floor
-        self.work = self.rounds = 0
-        self.pace = 1
-        """The work of one iteration that prunes nothing."""
-        self.gap = 1.0
-        """The exploitability within the floor."""
-        self.error = 1.0
-        """That of the whole solve, as last told."""
-        self.sound = True
-        """Whether the hero's bids have been tested: its exploiter now gains little."""
-        self.tolls = [0.0]
-        """Without a hero: what best responses gained below the floor, each time they looked."""
-        self.best, self.responses = start, np.full(self.seats, np.inf)
-        """The best strategy so far, and what each seat's best response gets against it."""
-        self._exploiters = [seat for seat in range(self.seats) if seat != hero]
+        self._game, self._hero, self._seats = game.single(), hero, len(game.widths)
+        self._floors, self._terms, self._pool = floors, terms, pool
+        self._iterations, self._floor = start.iterations, start.floor
+        self._work, self._rounds, self._pace = 0, 0, 1
+        self._gap, self._error, self._gains_below = 1.0, 1.0, [0.0]
+        self._tested, self._finished = True, False
+        self._exploiters = [seat for seat in range(self._seats) if seat != hero]
+        self._best, self._responses = start, np.full(self._seats, np.inf)
         for seat in self._exploiters if start.iterations else ():
-            self.responses[seat] = best_response(game, start.plan, seat)
+            self._responses[seat] = best_response(game, start.plan, seat)
 
         duel = tuning.SMALL if hero is None else tuning.DUEL
-        self._schedule = schedule = duel if self.seats == 2 else tuning.COMPANY
-        self._roles = [schedule.role(seat, hero) for seat in range(self.seats)]
-        self._floors, self._pool, self._menus = floors, pool, floors.menus(self.floor, hero)
-        self._unit = max(self.iterations, 16)  # the iteration whose weight is 1
-        sweeps = self.iterations * (self.seats - 1) / (schedule.gamma + 1)
-        self.training = TrainingTree(game, start, self._weight() * sweeps, schedule.optimistic)
-        self.growth = Growth(self.game, schedule, hero, floors.room, most, start.bar)
+        self._schedule = schedule = duel if self._seats == 2 else tuning.COMPANY
+        self._roles = [schedule.role(seat, hero) for seat in range(self._seats)]
+        self._menus = floors.menus(self._floor, hero)
+        self._unit = max(self._iterations, 16)  # the iteration whose weight is 1
+        sweeps = self._iterations * (self._seats - 1) / (schedule.gamma + 1)
+        self._training = TrainingTree(game, start, self._weight() * sweeps, schedule.optimistic)
+        self._growth = Growth(self._game, schedule, hero, floors.room, terms.most_nodes, start.bar)
         self._sweeper = (
-            Sweeper(self.game, self.training, pool)
+            Sweeper(self._game, self._training, pool)
             if schedule.rate
-            else SmallSweeper(self.game, self.training)
+            else SmallSweeper(self._game, self._training)
         )
         self._evaluator = Evaluator(game)
-        self._workspaces = [new_workspace(self.game) for _ in range(self.seats)]
+        self._workspaces = [new_workspace(self._game) for _ in range(self._seats)]
+        self._steps = self._rounds_in_steps()
 
-    @property
-    def bound(self) -> float:
-        """What the exploiters of the best strategy get, on average."""
-        return float(self.responses[self._exploiters].mean())
+    def begin(self) -> Report:
+        """Take the first steps, so that even the shortest solve has a strategy."""
+        for _ in range(2):
+            next(self._steps, None)
+        return self.report()
 
-    @property
-    def large(self) -> bool:
-        """Whether a walk of the tree is long enough to share among threads."""
-        return self.pace > WORK_SLICE // 4
+    def train(self, work: int, error: float, floor: int, go_on: Callable[[], bool]) -> Report:
+        """Train above `floor` until `work` is done in all. `error` is that of the whole solve."""
+        if floor != self._floor:
+            self._floor, self._menus = floor, self._floors.menus(floor, self._hero)
+        self._error = error
+        while self._work < work and not self._finished and go_on():
+            self._finished = next(self._steps, True) is True
+        return self.report()
 
-    def lower_floor(self) -> None:
-        self.floor += 1
-        self._menus = self._floors.menus(self.floor, self.hero)
+    def report(self) -> Report:
+        return Report(
+            best=self._best,
+            responses=self._responses,
+            bound=self._bound(self._responses),
+            gap=self._gap,
+            gain_below=min(self._gains_below[-2:]),
+            tested=self._tested,
+            floor=self._floor,
+            iterations=self._iterations,
+            rounds=self._rounds,
+            nodes=len(self._training.nodes),
+            work=self._work,
+            pace=self._pace,
+            cramped=self._growth.full,
+            finished=self._finished,
+        )
 
-    def steps(self, last: float, target: float) -> Iterator[None]:
-        """Train up to the iteration `last`, pausing after each short step.
+    def _rounds_in_steps(self) -> Iterator[None]:
+        """The training loop, pausing after each short step.
 
-        Nothing depends on `last`, so a longer run sees every strategy that a shorter one does.
+        Nothing depends on when it ends, so a longer run sees every strategy of a shorter one.
         """
+        last, schedule = self._terms.last_iteration, self._schedule
         while True:
             self._publish()
-            self._measure(target)
+            self._measure()
             yield
             if isinstance(self._sweeper, Sweeper):
-                self._garden()
-                self._sweeper.split(worthwhile=self.large)
-            self.rounds += 1
-            stretched = min(int(self._schedule.stretch * self.iterations), LONGEST_ROUND)
-            due = self.iterations + max(self._schedule.every, stretched)
-            while self.iterations < due:
-                if self.iterations >= last:
+                self._grow()
+                self._sweeper.split(worthwhile=self._pace > tuning.SHARED_PACE)
+            self._rounds += 1
+            stretched = min(int(schedule.stretch * self._iterations), tuning.LONGEST_ROUND)
+            due = self._iterations + max(schedule.every, stretched)
+            while self._iterations < due:
+                if self._iterations >= last:
                     return
-                self._iterate(
-                    int(min(WORK_SLICE // self.pace + 1, min(due, last) - self.iterations))
-                )
+                left = min(due, last) - self._iterations
+                self._iterate(int(min(WORK_SLICE // self._pace + 1, left)))
                 yield
 
     @property
     def _scale(self) -> float:
-        """The error that fees and bars are relative to."""
-        return max(min(self.gap, self.error), 1e-8)
+        """The error that fees and thresholds are relative to."""
+        return max(min(self._gap, self._error), 1e-8)
+
+    def _bound(self, responses: Float64) -> float:
+        return float(responses[self._exploiters].mean())
 
     def _weight(self) -> float:
-        return float((max(self.iterations, 1) / self._unit) ** self._schedule.gamma)
+        return float((max(self._iterations, 1) / self._unit) ** self._schedule.gamma)
 
     def _iterate(self, count: int) -> None:
-        numbers = np.arange(self.iterations + 1.0, self.iterations + count + 1)[:, None]
-        passes = np.empty((count, self.seats), PASS)
-        passes["seat"] = range(self.seats)
+        numbers = np.arange(self._iterations + 1.0, self._iterations + count + 1)[:, None]
+        passes = np.empty((count, self._seats), PASS)
+        passes["seat"] = range(self._seats)
         passes["decay"] = 1 / (1 + numbers ** [-role.alpha for role in self._roles])
         passes["negative_discount"] = [role.negative_discount for role in self._roles]
         passes["weight"] = (numbers / self._unit) ** self._schedule.gamma
         passes["waking"] = numbers % self._schedule.wake == 0
         visits = self._sweeper.run(passes.ravel())
-        self.iterations += count
-        self.work += self.pace * visits // (self.seats * len(self.training.nodes))
-
-    def _measure(self, target: float) -> None:
-        """Survey the published strategy, and keep it if it is the best so far."""
-        # A floor that binds every seat hides some gains, so now and then look below it.
-        hidden, whole = self.hero is None and self.floor < self._floors.lowest, None
-        if hidden and (self.rounds % 3 == 0 or self.gap < 1.2 * target):
-            whole = self._survey(self.game.legal, steers=False)
-            self._keep_if_best(whole)
-        within = self._survey(self._menus, steers=self._schedule.rate > 0)
-        self.gap = float(within.mean())
-        if whole is not None:
-            self.tolls.append(float(whole.mean()) - self.gap)
-        if not hidden:
-            self._keep_if_best(within)
-        if self.hero is not None:
-            plan = Plan(
-                self.training.tree, self.training.notes.weights, self.training.notes.answers
-            )
-            gains = within - self._evaluator.values([plan, plan])
-            self.sound = gains[1 - self.hero] <= self._schedule.gate(self.error, target)
+        self._iterations += count
+        self._work += self._pace * visits // (self._seats * len(self._training.nodes))
 
     def _publish(self) -> None:
-        training = self.training
-        if self.iterations > 2 * self._unit:  # before the weights outgrow float32
+        """Round the average strategy to the whole parts that are surveyed and stored."""
+        training = self._training
+        if self._iterations > 2 * self._unit:  # before the weights outgrow float32
             average = training.regrets.average[: training.used]
             average[average < 1e-15] = 0
             average *= 2**-self._schedule.gamma
             self._unit *= 2
         inner = training.nodes[training.tree.first[training.nodes] != NONE]
-        widths = self.game.widths[self.game.turns[training.outline.depth[inner]]]
-        weights, hint, sums = (
-            training.notes.weights,
-            HINT * self._weight(),
-            self._workspaces[0].rows,
-        )
-        publish(
-            training.tree,
-            training.regrets,
-            inner,
-            widths,
-            hint,
-            weights,
-            training.regret_scale,
-            sums,
-        )
+        widths = self._game.widths[self._game.turns[training.outline.depth[inner]]]
+        hint = tuning.CURRENT_WEIGHT * self._weight()
+        filled = training.notes.weights, training.regret_scale, self._workspaces[0].rows
+        publish(training.tree, training.regrets, inner, widths, hint, *filled)
 
-    def _survey(self, menus: Array, *, steers: bool) -> Array:
-        notes, used = self.training.notes, self.training.used
+    def _measure(self) -> None:
+        """Survey the published strategy, and keep it if it is the best so far."""
+        # A floor that binds every seat hides some gains, so now and then look below it.
+        hidden, whole = self._hero is None and self._floor < self._floors.lowest, None
+        near = self._gap < tuning.NEAR_TARGET * self._terms.target
+        if hidden and (near or self._rounds % tuning.LOOK_BELOW == 0):
+            whole = self._survey(self._game.legal, steers=False)
+            self._keep_if_best(whole)
+        within = self._survey(self._menus, steers=self._schedule.rate > 0)
+        self._gap = float(within.mean())
+        if whole is not None:
+            self._gains_below.append(float(whole.mean()) - self._gap)
+        if not hidden:
+            self._keep_if_best(within)
+        if self._hero is not None:
+            notes = self._training.notes
+            plan = Plan(self._training.tree, notes.weights, notes.answers)
+            gain = (within - self._evaluator.values([plan, plan]))[1 - self._hero]
+            self._tested = gain <= self._schedule.gate(self._error, self._terms.target)
+
+    def _survey(self, menus: Bool, *, steers: bool) -> Float64:
+        tree, notes, used = self._training.tree, self._training.notes, self._training.used
         notes.answers[:used] = NONE
         if steers:
             notes.gains[:used], notes.deters[:used] = 0, np.inf
@@ -187,27 +217,25 @@ class Trainer:
         jobs = []
         for seat, (work, role) in enumerate(zip(self._workspaces, self._roles, strict=True)):
             work.meter[WORK] = 0
-            brief = Task(seat, menus[seat], steers, role.curiosity, role.used * self._scale)
-            jobs.append(partial(survey, self.game, self.training.tree, notes, work, brief))
-        responses = self._pool.run(jobs, together=self.large)
+            task = Task(seat, menus[seat], steers, role.response_weight, role.used * self._scale)
+            jobs.append(partial(survey, self._game, tree, notes, work, task))
+        responses = self._pool.run(jobs, together=self._pace > tuning.SHARED_PACE)
         spent = sum(int(work.meter[WORK]) for work in self._workspaces)
-        self.work, self.pace = self.work + spent + WORK_SLICE // 10, spent // 3 + 1
+        self._work, self._pace = self._work + spent + WORK_SLICE // 10, spent // 3 + 1
         return np.array(responses)
 
-    def _keep_if_best(self, responses: Array) -> None:
-        if responses[self._exploiters].mean() < self.bound:
-            plan, regret_scale = (
-                self.training.plan(),
-                self.training.regret_scale[self.training.nodes],
-            )
-            best = Snapshot(plan, regret_scale, self.iterations, self.floor, self.growth.easing)
-            self.best, self.responses = best, responses
+    def _keep_if_best(self, responses: Float64) -> None:
+        if self._bound(responses) < self._bound(self._responses):
+            plan, scale = self._training.plan(), self._training.regret_scale[self._training.nodes]
+            best = Snapshot(plan, scale, self._iterations, self._floor, self._growth.easing)
+            self._best, self._responses = best, responses
 
-    def _garden(self) -> None:
-        training, floors = self.training, self._floors
-        self.growth.review(self.rounds, self._scale)
-        passing = child_for(training.tree, ROOT, floors.passing_bid(self.floor, self.hero))
-        self.growth.tend(training, self._scale, None if self.sound else self.hero, keep=passing)
+    def _grow(self) -> None:
+        training, floors = self._training, self._floors
+        self._growth.review(self._rounds, self._scale)
+        passing = child_for(training.tree, ROOT, floors.passing_bid(self._floor, self._hero))
+        barred = None if self._tested else self._hero
+        self._growth.grow_and_prune(training, self._scale, barred, keep=passing)
         # Each lower floor shows that low bids are needed, and the fee would only bias the value.
-        fees = floors.room * min(self._scale, DEAREST) * 0.5**self.floor
+        fees = floors.room * min(self._scale, tuning.FEE_ERROR) * 0.5**self._floor
         training.regrets.fees[:] = np.outer([role.fee for role in self._roles], fees)

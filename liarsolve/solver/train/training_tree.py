@@ -9,10 +9,8 @@ from liarsolve.solver.model.snapshot import Snapshot
 from liarsolve.solver.model.tree import LOCKED, NONE, Tree, empty_tree, outline, packed
 from liarsolve.solver.model.workspace import PROBABILITY_ONE
 from liarsolve.solver.train.cfr import Regrets
-from liarsolve.solver.train.survey import WISHES, Notes
-
-BRANCHES = 128  # the most subtrees that are swept apart
-CAPACITY = 1.75  # the rows that are allocated for each live node
+from liarsolve.solver.train.survey import Notes
+from liarsolve.solver.train.tuning import BRANCHES, CAPACITY, WISHES
 
 
 def bytes_per_node(game: Game) -> int:
@@ -69,9 +67,8 @@ class TrainingTree:
 
     def _kept(self) -> list[Array]:
         regrets, notes = self.regrets, self.notes
-        return [regrets.regret, regrets.average, notes.pick, notes.idle] + [
-            regrets.predicted_regret
-        ] * self._optimistic
+        kept = [regrets.regret, regrets.average, notes.pick, notes.idle]
+        return [*kept, regrets.predicted_regret] if self._optimistic else kept
 
     def _allocate(self, tree: Tree) -> None:
         (seats, width), bids = self._game.priors.shape, len(self._game.counts)

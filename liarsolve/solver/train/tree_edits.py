@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from liarsolve.arrays import Array
+from liarsolve.arrays import Int64
 from liarsolve.jit import kernel, step
 from liarsolve.jit.simd import blocks
 from liarsolve.jit.struct_pointer import by_reference
@@ -11,16 +11,15 @@ from liarsolve.solver.model.plan import can_answer_as
 from liarsolve.solver.model.tree import FREE, LOCKED, NONE, ROOT, Tree, child_for, walk
 from liarsolve.solver.train.cfr import Regrets
 from liarsolve.solver.train.survey import Notes
+from liarsolve.solver.train.tuning import COPIED_REGRET
 
-TRUST = 0.3  # the share of its regrets that a copy starts with, so that it can find its own way
 
-
-class _Graft(NamedTuple):
+class _Edit(NamedTuple):
     tree: Tree
     regrets: Regrets
     notes: Notes
-    copies: Array  # [depth]: the copy of the node being read
-    used: Array  # [1]: the first free node
+    copies: Int64  # [depth]: the copy of the node being read
+    used: Int64  # [1]: the first free node
 
 
 @kernel
@@ -29,20 +28,17 @@ def grow(
     tree: Tree,
     regrets: Regrets,
     notes: Notes,
-    wishes: Array,
-    used: Array,
+    wishes: Int64,  # [wish, 3]
+    used: Int64,  # [1]: the first free node, which is moved on
     budget: int,
-    copies: Array,
+    copies: Int64,  # [depth] of scratch
 ) -> None:
     """Grant each (node, action, replying seat) in turn until `budget` nodes are used.
 
     A bid that was answered as a sibling starts with a copy of that sibling's subtree, so that
     adding it changes nobody's play.
     """
-    at, call = (
-        by_reference(_Graft(tree, regrets, notes, copies, used)),
-        notes.answers.shape[1],
-    )
+    at, call = by_reference(_Edit(tree, regrets, notes, copies, used)), notes.answers.shape[1]
     for i in range(len(wishes)):
         node, action = wishes[i, 0], wishes[i, 1]
         if used[0] + 2 > min(budget, len(tree.parent)):
@@ -56,11 +52,11 @@ def grow(
         if model != NONE and can_answer_as(
             by_reference(game), at.tree, model, action, wishes[i, 2]
         ):
-            walk(at.tree, model, 0, _copy, _pass, at)
+            walk(at.tree, model, 0, _copy, _nothing, at)
 
 
 @step
-def _attach(at: _Graft, parent: int, action: int) -> int:
+def _attach(at: _Edit, parent: int, action: int) -> int:
     tree, node, call = at.tree, at.used[0], at.notes.answers.shape[1]
     at.used[0] += 1
     before, after = NONE, tree.first[parent]
@@ -79,25 +75,25 @@ def _attach(at: _Graft, parent: int, action: int) -> int:
 
 
 @step
-def _copy(at: _Graft, node: int, depth: int) -> bool:
+def _copy(at: _Edit, node: int, depth: int) -> bool:
     if at.used[0] == len(at.tree.parent):
         return False
     copy = _attach(at, at.copies[depth - 1], at.tree.action[node])
     at.copies[depth] = copy
     for hands in blocks(at.regrets.regret.shape[1]):
-        at.regrets.regret[copy][hands] = TRUST * at.regrets.regret[node][hands]
+        at.regrets.regret[copy][hands] = COPIED_REGRET * at.regrets.regret[node][hands]
         at.regrets.predicted_regret[copy][hands] = at.regrets.regret[copy][hands]
         at.regrets.average[copy][hands] = at.regrets.average[node][hands]
     return True
 
 
 @step
-def _pass(at: _Graft, node: int, depth: int) -> None:
+def _nothing(at: _Edit, node: int, depth: int) -> None:
     pass
 
 
 @kernel
-def prune(tree: Tree, nodes: Array, call: int) -> None:
+def prune(tree: Tree, nodes: Int64, call: int) -> None:
     """Unlink these nodes, sparing what a lock needs and each node's last action."""
     for i in range(len(nodes)):
         node = nodes[i]

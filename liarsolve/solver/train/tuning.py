@@ -1,9 +1,64 @@
 """The solver's tuning. None of it bears on the certificate, only on how soon it is tight.
 
-Fees, bars and the idle reach are relative to the error so far, so the tree widens as that falls.
+Fees, thresholds and the idle reach are relative to the error, so the tree widens as that falls.
 """
 
 from dataclasses import dataclass
+
+# Work. Slices that are longer waste less on hand-overs, and answer Ctrl-C and limits later.
+WORK_SLICE = 10**6  # units of work that take a few milliseconds
+SHARED_PACE = WORK_SLICE // 4  # an iteration with less work is not worth a second thread
+PAIRED_PACE = WORK_SLICE // 30  # nor, with less than this, is a second trainer
+MEETING_ITERATIONS = 13  # two trainers meet this often: fresher errors, or fewer idle waits ...
+MEETING_SHARE = 50  # ... or later after one such part of the work so far ...
+MEETING_WORK = 100 * WORK_SLICE  # ... but within this
+BRANCHES = 128  # the most subtrees that are swept apart: a more even load, or less overhead
+BRANCH_SHARE = 24  # a branch is at most one such part of the tree
+LONGEST_ROUND = 200  # iterations between surveys: fewer surveys, or quicker growth
+CAPACITY = 1.75  # the rows that are allocated for each live node: less packing, or less memory
+
+# Giving up. More patience rarely finds more, and wastes the user's time when it does not.
+PROGRESS = 0.95  # a step forward brings the error below this share of its record
+STALL_GROWTH = 3  # without a step, a solve stalls once its work has grown this many times ...
+STALL_WORK = 300 * WORK_SLICE  # ... and by this much more ...
+STALL_ROUNDS = 60  # ... over this many rounds
+
+# Learning
+CURRENT_WEIGHT = 1e-7  # of the current strategy in the average: it serves hands that never came by
+COPIED_REGRET = 0.3  # what a copied subtree keeps of its regrets: steadier, or freer to differ
+SMALL_BIDS = 12  # up to here the whole tree is swept, which doubles in cost with each bid
+EVEN_START = 1e-6  # a little regret for every action: a whole tree learns sooner from even play
+
+# The survey. Larger numbers find more in one survey, and make each dearer.
+WISHES = 2  # the most bids that one node may ask for at a time
+NEAR_SIBLINGS = 3  # how many siblings a missing bid tries, besides those of its own face
+LOOK_BELOW = 3  # with a shared floor, one round in this many also looks below it ...
+NEAR_TARGET = 1.2  # ... and every round once the error is within this many times the target
+
+# Growth and pruning. A larger tree can reach a lower error, and is slower to train.
+WANTED_REACH = 1e-3  # the reach from which a best response counts as using an action
+IDLE_SURVEYS = 4  # the idle surveys after which an action may be dropped
+UNREACHED_WEIGHT = 1e-3  # the weight of a hand that nothing brings to a node
+LEAST_GROWTH = 5000  # the hands' worth of nodes that even the smallest tree may gain in a round
+REVIEW_ROUNDS, FIRST_REVIEW = 10, 30  # how often thresholds are reviewed, and after which round
+REVIEW_PROGRESS = 0.9  # unless the error has fallen to this share since the last review ...
+EASE, LEAST_EASING = 0.7, 0.01  # ... thresholds shrink by the first, down to the second in all
+FEE_ERROR = 0.03  # fees follow the error only below this, or they would bar every bid at first
+
+# The first floor. A higher one makes a smaller tree, and may have to be lowered at a cost.
+SAFE, SAFE_IN_COMPANY = 0.5, 0.7  # the prior chance of a safe bid, with two seats and with more
+FIRST_ROOM = 1.4  # with two seats, the first floor has the safest bid that leaves no more room
+SURE = 0.75  # the prior chance from which an opening serves as a real pass
+
+# Lowering a floor. Too soon grows a tree that was not needed; too late polishes the wrong one.
+SETTLE_ROUNDS = 8  # for a tree to take in a new floor
+SPENT_GAP = 3  # a hero has little left to gain above its floor within this many errors ...
+GROWN_GAP = 0.04  # ... and within this
+STRIDE = 0.1  # or else its bound should fall by this share of the error ...
+STRIDE_WORK = 2.5  # ... before its work has grown by this factor
+YOUNG_ROUNDS = 80  # in which a bound may pause for longer
+NOISE_BELOW = 0.5  # gains below a shared floor may be chance while under this share of the gap
+AFFORDABLE_BELOW = 0.375  # the share of the target that they may take
 
 
 @dataclass(frozen=True)
@@ -11,16 +66,16 @@ class Role:
     """How one seat learns, and how readily it gets new actions."""
 
     alpha: float
-    """Regrets shrink by t**alpha / (t**alpha + 1) in iteration t."""
+    """Positive regrets shrink by t**alpha / (t**alpha + 1) in iteration t, as in discounted CFR."""
     negative_discount: float = 0.0
     """The share of a negative regret that is kept, so that a poor action stays unused."""
     fee: float = 0.0
     """What it pays for a bid's room, so that a low bid must earn the tree it needs."""
-    bar: float = 1e-3
+    threshold: float = 1e-3
     """The gain that a missing action must promise."""
-    wariness: float = 0.0
-    """How much a bid's room raises that bar."""
-    curiosity: float = 1.0
+    room_penalty: float = 0.0
+    """How much a bid's room raises that threshold."""
+    response_weight: float = 1.0
     """The weight of the hands that only a best response brings to a node."""
     used: float = 3e-4
     """The reach below which an action is idle."""
@@ -43,7 +98,7 @@ class Schedule:
     rate: float = 0.1
     """The most that a tree grows in a round."""
     drop: float = 0.3
-    """An idle action goes if, without it, less than this share of the bar would leak."""
+    """An idle action goes if, without it, less than this share of the threshold would leak."""
 
     def role(self, seat: int, hero: int | None) -> Role:
         return self.roles[seat != hero]
@@ -58,9 +113,15 @@ class Schedule:
 
 # Each of a hero's bids opens a whole game to its exploiter, who should find new leaks quickly.
 HERO = Role(
-    alpha=1.6, negative_discount=0.95, fee=0.25, bar=9e-4, wariness=1.1, curiosity=0.02, used=3e-3
+    alpha=1.6,
+    negative_discount=0.95,
+    fee=0.25,
+    threshold=9e-4,
+    room_penalty=1.1,
+    response_weight=0.02,
+    used=3e-3,
 )
-EXPLOITER = Role(alpha=0.85, negative_discount=0.6, bar=2.6e-5, used=2.5e-4)
+EXPLOITER = Role(alpha=0.85, negative_discount=0.6, threshold=2.6e-5, used=2.5e-4)
 
 DUEL = Schedule((HERO, EXPLOITER), gamma=15.0, wake=4, every=8, stretch=0.013, rate=0.5, drop=0.08)
 """For one of two seats against its exploiter."""

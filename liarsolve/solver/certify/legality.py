@@ -1,0 +1,86 @@
+"""Whether a plan is a strategy at all. The walks check no bounds, and trust what passes here."""
+
+from collections.abc import Sequence
+from typing import Protocol
+
+import numpy as np
+
+from liarsolve.arrays import Array, Bool
+from liarsolve.solver.model.plan import Plan, locked_play
+from liarsolve.solver.model.tree import FREE, LOCKED, NONE, ROOT, Tree, linked, outline
+from liarsolve.solver.model.workspace import PROBABILITY_ONE
+
+
+class Moves(Protocol):
+    """The parts of a `Game` that a plan is checked against."""
+
+    @property
+    def legal(self) -> Bool: ...
+    @property
+    def priors(self) -> Array: ...
+    @property
+    def standing(self) -> int: ...
+
+
+def check_plans(game: Moves, plans: Sequence[Plan]) -> None:
+    """Raise ValueError, naming the fault, unless these are legal strategies for the seats."""
+    distinct = list({id(plan): plan for plan in plans}.values())
+    _require(len(plans) == len(game.legal), "it has the wrong number of plans")
+    _require(len(plans) == 2 or len(distinct) == 1, "more than two seats must share a plan")
+    for plan in distinct:
+        tree = checked_tree(game, plan.tree.parent, plan.tree.action, plan.tree.lock)
+        _require(all(map(np.array_equal, tree, plan.tree)), "its tree is wrongly linked")
+        actor = outline(tree).depth % len(plans)
+        _check_moves(game, plan, actor)
+        _check_sums(game, plan, actor)
+    _require(len(set(map(locked_play, distinct))) == 1, "its plans have different locks")
+
+
+def checked_tree(game: Moves, parent: Array, action: Array, lock: Array) -> Tree:
+    """The tree with these columns by node, if they make one."""
+    above, said, (_, lasts, actions) = parent[1:], action[1:], game.legal.shape
+    _require(parent[ROOT] == NONE and action[ROOT] == game.standing, "its tree has no root")
+    _require((above >= 0) & (above <= np.arange(len(above))), "a node comes before its parent")
+    _require((said >= 0) & (said < actions), "an action is unknown")
+    _require(action[above] < lasts - 1, "play goes on after a call")
+    _require((lock >= FREE) & (lock <= LOCKED), "a lock is unknown")
+    _require(lock[above][lock[1:] != FREE] != FREE, "a lock hangs from a free node")
+    tree = linked(parent, action, lock)
+    _require(tree.first[lock == LOCKED] != NONE, "a locked node has no policy")
+    _require(tree.first[ROOT] != NONE or game.standing != NONE, "it has no opening")
+    return tree
+
+
+def _check_moves(game: Moves, plan: Plan, actor: Array) -> None:
+    (tree, _, answers), (_, lasts, actions) = plan, game.legal.shape
+    above, said, children = tree.parent[1:], tree.action[1:], np.arange(1, len(actor))
+    child = np.full((len(actor), actions), NONE, np.int32)
+    child[above, said] = children
+    _require(child[above, said] == children, "a node has the same action twice")
+    _require(game.legal[actor[above], tree.action[above], said], "an action is illegal")
+
+    _require(answers.shape == (len(actor), lasts - 1), "its answers have the wrong shape")
+    _require((answers >= NONE) & (answers < lasts - 1), "an answer is unknown")
+    asked, bids = np.nonzero(answers != NONE)
+    like = child[asked, answers[asked, bids]]
+    _require((like != NONE) & (tree.lock[like] == FREE), "an answer leads nowhere")
+    _require(tree.first[like] != NONE, "an answer is a bid with no replies")
+    replies, illegal = np.packbits(child != NONE, axis=1), np.packbits(~game.legal, axis=2)
+    wrong = replies[like] & illegal[actor[like], bids]
+    _require(not wrong.any(), "an answer would make an illegal raise")
+
+
+def _check_sums(game: Moves, plan: Plan, actor: Array) -> None:
+    parent, shape = plan.tree.parent, (len(actor), game.priors.shape[1])
+    _require(plan.weights.shape == shape, "its probabilities have the wrong shape")
+    for seat, prior in enumerate(game.priors):
+        mine = 1 + np.flatnonzero(actor[parent[1:]] == seat)
+        mine = mine[np.argsort(parent[mine], kind="stable")]
+        starts = np.flatnonzero(np.diff(parent[mine], prepend=NONE))
+        sums = np.add.reduceat(plan.weights[mine], starts, dtype=np.int32)[:, prior > 0]
+        _require(sums == PROBABILITY_ONE, "some probabilities do not sum to 1")
+
+
+def _require(holds: bool | Bool, fault: str) -> None:
+    if not np.all(holds):
+        raise ValueError(fault)
