@@ -52,6 +52,7 @@ _HOMES = {
     "to_openspiel": "analysis.measuring.openspiel",
     "chart": "reports.charts.kinds",
     "chart_data": "reports.charts.kinds",
+    "Summary": "reports.summary",
     "Table": "reports.table",
     "value_table": "reports.value_table",
 }
@@ -98,6 +99,7 @@ if TYPE_CHECKING:
     from liarsolve.probability.exact import odds_table as odds_table
     from liarsolve.reports.charts.kinds import chart as chart
     from liarsolve.reports.charts.kinds import chart_data as chart_data
+    from liarsolve.reports.summary import Summary as Summary
     from liarsolve.reports.table import Table as Table
     from liarsolve.reports.value_table import value_table as value_table
     from liarsolve.solutions.run import Interrupted as Interrupted

@@ -24,6 +24,7 @@ from liarsolve.cli import (
     play,
     rules,
     solve,
+    summary,
     verify,
 )
 from liarsolve.cli.output import last_words, prepare_streams, say
@@ -40,6 +41,7 @@ for command in (  # in the order of --help
     odds.odds,
     solve.solve,
     verify.verify,
+    summary.summary,
     export.export,
     chart.chart,
     advise.advise,

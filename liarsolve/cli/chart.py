@@ -18,8 +18,8 @@ from liarsolve.cli.options import (
     read_unseen,
 )
 from liarsolve.cli.output import note, say_json
+from liarsolve.cli.summary import SeedsOption, names_rules
 from liarsolve.errors import InputError
-from liarsolve.game.presets import ALIASES, PRESETS
 
 
 def chart(
@@ -38,13 +38,16 @@ def chart(
     kind: Annotated[
         str | None,
         typer.Option(
-            metavar="NAME", help="For a solution: range (the default), reply, sheet or error."
+            metavar="NAME",
+            help="For a solution: range (the default), reply, openings, calls, seats, sheet or "
+            "error.",
         ),
     ] = None,
     history: HistoryOption = "",
     seat: Annotated[
         int | None, typer.Option(help="Whose replies or sheet to show. The opener is 0.")
     ] = None,
+    seeds: SeedsOption = 0,
     hand: Annotated[
         str | None, typer.Option(metavar="FACES", help='For odds, your dice: "1 2 3 3".')
     ] = None,
@@ -56,6 +59,7 @@ def chart(
     as_json: JsonOption = False,
 ) -> None:
     """Draw a strategy, a cheat sheet, the odds or a match."""
+    from liarsolve.reports.charts.kinds import KINDS
     from liarsolve.reports.charts.pictures import check_picture, save_chart
 
     if out:
@@ -63,7 +67,7 @@ def chart(
     elif not as_json:
         raise InputError("Name the picture to write, as in --out chart.png, or add --json.")
 
-    subject: ls.Solution | ls.OddsTable | ls.Match
+    subject: ls.Solution | ls.Summary | ls.OddsTable | ls.Match
     if others is not None or unseen is not None:
         if dice is not None:
             raise InputError("Give DICE to chart a match, or --others to chart the odds, not both.")
@@ -78,17 +82,18 @@ def chart(
                 "round.liar, and chart that file."
             )
         subject = ls.solve_match(read_rules(source, house), dice, progress=not quiet, cache=True)
-    elif house or _names_rules(source):
+    elif house or names_rules(source):
         raise InputError("With rules, add DICE such as 5v5 for a match, or --others 4,4 for odds.")
     else:
         subject = ls.load(source)
+    if seeds:
+        chosen = KINDS.get((kind or "").strip().lower())
+        if not (isinstance(subject, ls.Solution) and chosen and chosen.source == "a summary"):
+            raise InputError("--seeds needs a solution file, and --kind openings, calls or seats.")
+        subject = subject.summary(seeds=seeds, progress=not quiet)
 
     if out:
         save_chart(ls.chart(subject, kind, history=history, seat=seat), out)
         note(f"Saved {out}.")
     if as_json:
         say_json(ls.chart_data(subject, kind, history=history, seat=seat).to_dict())
-
-
-def _names_rules(source: str) -> bool:
-    return source.casefold() in {*PRESETS, *ALIASES} or source.lower().endswith(".toml")

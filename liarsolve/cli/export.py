@@ -23,16 +23,21 @@ def export(
     ] = None,
     depth: Annotated[int | None, typer.Option(help="List at most this many more bids.")] = None,
     history: HistoryOption = "",
+    compact: Annotated[
+        bool, typer.Option("--compact", help="A few hundred rows for people, by kind of hand.")
+    ] = False,
     as_json: JsonOption = False,
 ) -> None:
     """Write a solution's strategy as a table or a web page."""
+    from liarsolve.reports.export import chosen_table
+
     if not (out or as_json):
         raise InputError("Name the file to write, as in --out table.csv, or add --json.")
     solution = ls.load(file)
     asked = {"min_reach": min_reach, "depth": depth, "history": history or None}
     options: dict[str, Any] = {name: value for name, value in asked.items() if value is not None}
     if out:
-        solution.export(out, **options)
+        solution.export(out, compact=compact, **options)
         note(f"Saved {out}.")
     if as_json:
-        say_json(solution.table(**options).to_dict())
+        say_json(chosen_table(solution, compact, **options).to_dict())

@@ -22,6 +22,7 @@ from liarsolve.cli.options import (
 from liarsolve.cli.output import note, say, say_json
 from liarsolve.errors import InputError
 from liarsolve.game.notation import show_dice
+from liarsolve.reports.provenance import losing_note
 from liarsolve.solutions.defaults import DEFAULT_TARGET
 from liarsolve.solutions.wording import show_bounds, show_error
 
@@ -126,6 +127,7 @@ def describe(solution: "ls.Solution") -> str:
     else:
         lines += [
             f"Values, opener first: {', '.join(f'{value:.4f}' for value in solution.values)}",
+            losing_note(solution).removesuffix("."),
             f"Exploitability: {show_error(solution.exploitability)} (the mean gain from deviating; "
             f"the worst seat's is {show_error(max(solution.gains))})",
             "With more than two players, another equilibrium may have other values.",

@@ -6,7 +6,7 @@ from functools import partial
 from pathlib import Path
 from typing import IO, TYPE_CHECKING, Any, TypeVar
 
-from liarsolve.errors import FileError, quote
+from liarsolve.errors import FileError, InputError, quote
 from liarsolve.files import atomic_write, check_target
 from liarsolve.reports.formats.data import write_csv, write_json
 from liarsolve.reports.formats.latex import write_latex
@@ -53,11 +53,15 @@ def export_table(table: Table[Any], path: str | os.PathLike[str]) -> None:
         write(table, file)
 
 
-def export_solution(solution: "Solution", path: str | os.PathLike[str], **options: Any) -> None:
+def export_solution(
+    solution: "Solution", path: str | os.PathLike[str], compact: bool, **options: Any
+) -> None:
     """See `Solution.export`. Options that are None are left to the writer."""
     write = writer_for(TABLE_WRITERS, path)
     options = {name: value for name, value in options.items() if value is not None}
-    if write is write_html:
+    if compact:
+        export_table(chosen_table(solution, compact, **options), path)
+    elif write is write_html:
         from liarsolve.reports.explorer.page import write_explorer
 
         write_explorer(solution, path, **options)
@@ -65,6 +69,13 @@ def export_solution(solution: "Solution", path: str | os.PathLike[str], **option
         export_table(_readable_table(solution, **options), path)
     else:
         export_table(solution.table(**options), path)
+
+
+def chosen_table(solution: "Solution", compact: bool, **options: Any) -> Table[Any]:
+    """The table that an export's options ask for."""
+    if compact and options.keys() - {"min_reach"}:
+        raise InputError("The compact table pools all histories. Give it no depth or history.")
+    return solution.compact_table(**options) if compact else solution.table(**options)
 
 
 def export_match(match: "Match", path: str | os.PathLike[str]) -> None:

@@ -22,8 +22,9 @@ def solution_notes(solution: "Solution") -> list[str]:
         worth = f"Bounds: the opener's value lies in {show_bounds(s.bounds)}."
     else:
         worth = (
-            f"Values: {', '.join(f'{value:z.4f}' for value in s.values)}, opener first. With more "
-            "than two players there are no bounds: another equilibrium may have other values."
+            f"Values: {', '.join(f'{value:z.4f}' for value in s.values)}, opener first. "
+            f"{losing_note(s)} With more than two players "
+            "there are no bounds: another equilibrium may have other values."
         )
     missed = "" if s.converged else f", short of the target {s.target:g}"
     return [
@@ -36,6 +37,24 @@ def solution_notes(solution: "Solution") -> list[str]:
         f"Version: liarsolve {s.version}.",
         f"Checksum: {s.checksum}.",
     ]
+
+
+def losing_note(solution: "Solution") -> str:
+    """Each seat's chance to lose the round, which is easier to read than its value."""
+    chances = ", ".join(f"{chance:.1%}" for chance in losing_chances(solution))
+    return f"Chances to lose the round: {chances}."
+
+
+def losing_chances(solution: "Solution") -> list[float]:
+    """By seat. A match's values do not tell them, so its strategies are played for the round."""
+    from liarsolve.solutions.solution import profile_of
+    from liarsolve.solver.certify.playout import Evaluator
+    from liarsolve.solver.model.game import compile_game
+
+    s, seats, values = solution, len(solution.dice), solution.values
+    if s.goal == "match":
+        values = Evaluator(compile_game(s.rules, s.dice)).values(profile_of(s).plans)
+    return [max((1 - (seats - 1) * value) / seats, 0.0) for value in values]
 
 
 def face_notes(rules: Rules) -> list[str]:

@@ -50,6 +50,8 @@ class Table(Sequence[R], Generic[R]):
     rows: Sequence[R]
     facts: Mapping[str, Any] = field(default_factory=dict)
     """What the notes say, for programs."""
+    footnotes: bool = False
+    """Whether CSV puts the notes under the rows, for people, and not in a column."""
 
     @overload
     def __getitem__(self, index: int) -> R: ...

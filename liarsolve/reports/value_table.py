@@ -6,7 +6,7 @@ from typing import NamedTuple
 from liarsolve.errors import InputError, quote
 from liarsolve.game.notation import show_dice
 from liarsolve.reports.citation import command, obstacle
-from liarsolve.reports.provenance import UNITS
+from liarsolve.reports.provenance import UNITS, losing_note
 from liarsolve.reports.table import Column, Table, bound_columns, figures
 from liarsolve.solutions.solution import Solution
 from liarsolve.solutions.wording import show_error
@@ -60,7 +60,8 @@ def _source(solution: Solution) -> str:
         again = f"No command gives it again, because {reason}."
     else:
         again = f"To reproduce it on the same kind of processor: {command(s, same=True)}"
+    losing = "" if s.bounds else f"{losing_note(s)} "
     return (
         f"{s.rules.title} {show_dice(s.dice)}{terms}: liarsolve {s.version}, "
-        f"checksum {s.checksum}. {again}"
+        f"checksum {s.checksum}. {losing}{again}"
     )

@@ -1,6 +1,7 @@
 """A solved round."""
 
 import os
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Any, Literal
 
@@ -21,7 +22,9 @@ from liarsolve.solver.train.search import Progress, StopReason, seat_plans
 
 if TYPE_CHECKING:
     from liarsolve.analysis.advising.advice import Advice
+    from liarsolve.reports.compact_table import CompactRow
     from liarsolve.reports.strategy_table import StrategyRow
+    from liarsolve.reports.summary import Summary
     from liarsolve.reports.table import Table
 
 AGREEMENT = 1e-9  # two float64 certificates of one strategy differ only by the order of their sums
@@ -148,6 +151,23 @@ class Solution:
 
         return strategy_table(self, min_reach, depth, history)
 
+    def compact_table(self, *, min_reach: float = 1e-4) -> "Table[CompactRow]":
+        """A few hundred rounded rows for people: one for each bid faced and kind of hand."""
+        from liarsolve.reports.compact_table import compact_table
+
+        return compact_table(self, min_reach)
+
+    def summary(
+        self, *, seeds: "int | Iterable[Solution]" = 0, progress: bool = False
+    ) -> "Summary":
+        """Who loses, and how they open, bluff and call: exact, over all rounds.
+
+        `seeds` solves the round that many more times, or lists other solutions, to mark changes.
+        """
+        from liarsolve.reports.summary import summarise
+
+        return summarise(self, seeds, progress)
+
     def export(
         self,
         path: str | os.PathLike[str],
@@ -155,11 +175,15 @@ class Solution:
         min_reach: float | None = None,
         depth: int | None = None,
         history: HistoryLike | None = None,
+        compact: bool = False,
     ) -> None:
-        """Write `table` as .csv, .json, .md or .tex, or a page to click through as .html."""
+        """Write `table` as .csv, .json, .md or .tex, or a page to click through as .html.
+
+        With `compact`, write `compact_table` in any of these.
+        """
         from liarsolve.reports.export import export_solution
 
-        export_solution(self, path, min_reach=min_reach, depth=depth, history=history)
+        export_solution(self, path, compact, min_reach=min_reach, depth=depth, history=history)
 
     def to_pandas(
         self, *, min_reach: float = 1e-3, depth: int | None = None, history: HistoryLike = ()

@@ -3,7 +3,7 @@
 from importlib import import_module
 from numbers import Integral
 from types import ModuleType
-from typing import TYPE_CHECKING, Any, NamedTuple, TypeAlias
+from typing import TYPE_CHECKING, Any, NamedTuple, TypeAlias, cast
 
 from liarsolve.errors import InputError, quote, suggest
 from liarsolve.game.notation import HistoryLike, split_history
@@ -15,9 +15,10 @@ if TYPE_CHECKING:
     from matplotlib.figure import Figure
 
     from liarsolve.matches.match import Match
+    from liarsolve.reports.summary import Summary
     from liarsolve.solutions.solution import Solution
 
-Source: TypeAlias = "Solution | OddsTable | Match"
+Source: TypeAlias = "Solution | Summary | OddsTable | Match"
 
 
 class Kind(NamedTuple):
@@ -32,6 +33,9 @@ KINDS = {
     "reply": Kind("replies", "a solution", ("history", "seat")),
     "sheet": Kind("sheet", "a solution", ("seat",)),
     "error": Kind("error_curve", "a solution"),
+    "openings": Kind("openings", "a summary"),
+    "calls": Kind("calls", "a summary"),
+    "seats": Kind("seats", "a summary"),
     "odds": Kind("odds_map", "an odds table"),
     "match": Kind("match_map", "a match"),
 }
@@ -47,15 +51,15 @@ def chart(
 ) -> "Figure":
     """Draw a chart on `ax`, or on a new figure that pyplot does not know of.
 
-    A solution has the kinds "range" (the default, at `history`), "reply", "sheet" and "error". An
-    odds table has "odds", and a match "match". `seat`, 0 for the opener, picks whose replies or
-    sheet to show.
+    A solution has the kinds "range" (the default, at `history`), "reply", "sheet" and "error",
+    and those of its summary: "openings", "calls" and "seats". An odds table has "odds", and a match
+    "match". `seat`, 0 for the opener, picks whose replies or sheet to show.
     """
     from matplotlib.axes import Axes
 
     if ax is not None and not isinstance(ax, Axes):
         raise InputError(f"ax must be one Matplotlib Axes, not {type(ax).__name__}.")
-    module, options = _choose(source, kind, history, seat)
+    module, source, options = _choose(source, kind, history, seat)
     figure: Figure = module.draw(source, ax, **options)
     return figure
 
@@ -64,16 +68,17 @@ def chart_data(
     source: Source, kind: str | None = None, *, history: HistoryLike = (), seat: int | None = None
 ) -> Table[Any]:
     """The rows that `chart` plots, to redraw in another style."""
-    module, options = _choose(source, kind, history, seat)
+    module, source, options = _choose(source, kind, history, seat)
     table: Table[Any] = module.rows(source, **options)
     return table
 
 
 def _choose(
     source: Source, name: str | None, history: HistoryLike, seat: int | None
-) -> tuple[ModuleType, dict[str, Any]]:
+) -> tuple[ModuleType, Source, dict[str, Any]]:
     given = _what(source)
-    fitting = [key for key, kind in KINDS.items() if kind.source == given]
+    offered = {given, "a summary"} if given == "a solution" else {given}
+    fitting = [key for key, kind in KINDS.items() if kind.source in offered]
     key = fitting[0] if name is None else str(name).strip().lower()
     if key not in KINDS:
         raise InputError(f"There is no chart called {quote(name)}. {suggest(key, fitting)}")
@@ -92,17 +97,21 @@ def _choose(
         if isinstance(seat, bool) or not isinstance(seat, Integral) or seat not in seats:
             raise InputError(f"There is no seat {quote(seat)}. Give 0, the opener, to {seats[-1]}.")
         options["seat"] = int(seat)
-    return import_module(f"liarsolve.reports.charts.{kind.module}"), options
+    if kind.source != given:
+        source = cast("Solution", source).summary()
+    return import_module(f"liarsolve.reports.charts.{kind.module}"), source, options
 
 
 def _what(source: object) -> str:
     if isinstance(source, OddsTable):  # asked first, as it needs no solver
         return "an odds table"
     from liarsolve.matches.match import Match
+    from liarsolve.reports.summary import Summary
     from liarsolve.solutions.solution import Solution
 
-    if isinstance(source, Solution | Match):
-        return "a match" if isinstance(source, Match) else "a solution"
+    for what, name in (Solution, "a solution"), (Summary, "a summary"), (Match, "a match"):
+        if isinstance(source, what):
+            return name
     raise InputError(
         f"Cannot chart {quote(source)}. Give what solve, load, odds_table or solve_match returns."
     )

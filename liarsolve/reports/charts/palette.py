@@ -34,6 +34,7 @@ def tint(colour: str) -> str:
 
 
 def ink_on(colour: str) -> str:
-    """Dark or light, whichever reads better on this colour."""
-    red, green, blue = ((part / 255) ** 2.2 for part in bytes.fromhex(colour[1:]))
-    return INK if 0.2126 * red + 0.7152 * green + 0.0722 * blue > 0.23 else WHITE
+    """Black or white, whichever has the higher contrast: never less than WCAG's 4.5."""
+    parts = [part / 255 for part in bytes.fromhex(colour[1:])]
+    red, green, blue = (p / 12.92 if p <= 0.04045 else ((p + 0.055) / 1.055) ** 2.4 for p in parts)
+    return "#000000" if 0.2126 * red + 0.7152 * green + 0.0722 * blue > 0.179 else WHITE

@@ -12,13 +12,18 @@ _FORMULA = tuple("=+-@＝＋－＠")
 
 
 def write_csv(table: Table[Any], file: IO[str]) -> None:
-    """The notes run down a last column, so that any reader takes the file with no options."""
-    notes = [_inert(note) for note in (table.title, *table.notes)]
+    """The notes run down a last column, so that any reader takes the file with no options.
+
+    Footnotes follow an empty line, where a spreadsheet's sorting and filters stop.
+    """
+    notes, writer = [_inert(note) for note in (table.title, *table.notes)], csv.writer(file)
+    rows = table._cells([_csv_cell(column) for column in table._columns], "")
+    if table.footnotes:
+        writer.writerows([table.columns, *rows, [], *([note] for note in notes)])
+        return
     last = max(len(table) - 1, 0)
     notes[last:] = [" ".join(notes[last:])]
-    writer = csv.writer(file)
     writer.writerow([*table.columns, "notes"])
-    rows = table._cells([_csv_cell(column) for column in table._columns], "")
     for row, note in zip_longest(rows, notes):
         writer.writerow([*(row or [""] * len(table._columns)), note])
 

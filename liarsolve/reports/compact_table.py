@@ -1,0 +1,108 @@
+"""A solved round as a table for people: a row for each bid faced and kind of hand."""
+
+from collections import defaultdict
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from liarsolve.analysis import habits
+from liarsolve.analysis.habits import Habit
+from liarsolve.game.bids import CALL, EXACT, Action, Bid, following
+from liarsolve.game.notation import show_dice
+from liarsolve.reports.provenance import face_notes, solution_notes
+from liarsolve.reports.strategy_table import read_cut_offs
+from liarsolve.reports.table import Column, Table, figures
+from liarsolve.solutions.solution import Solution, profile_of
+
+MOST_ROWS = 400
+NOTABLE = 0.05  # a rarer bid is not named
+
+
+class CompactRow(NamedTuple):
+    dice: int
+    facing: str
+    hand: str
+    matching: int
+    odds: float | None
+    call: float | None
+    exact: float | None
+    same_face: float
+    other_face: float
+    bids: str
+    reach: float
+
+
+def compact_table(solution: Solution, min_reach: float) -> Table[CompactRow]:
+    """See `Solution.compact_table`."""
+    min_reach, _ = read_cut_offs(min_reach, None)
+    found = [*_openings(solution), *_replies(solution)]
+    likeliest = sorted(range(len(found)), key=lambda place: -found[place].reach)[:MOST_ROWS]
+    kept = [found[place] for place in sorted(likeliest) if found[place].reach >= min_reach]
+    left_out = 1 - sum(row.reach for row in kept) / sum(row.reach for row in found)
+    share, rules = "{:.2f}".format, solution.rules
+    columns = (
+        Column("dice", plain=int, figure=True),
+        Column("facing"),
+        Column("hand"),
+        Column("matching", plain=int, figure=True),
+        figures("odds", "{:.3f}".format),
+        figures("call", share),
+        Column("exact", share, float, figure=True, printed=bool(rules.exact)),
+        figures("same_face", share),
+        figures("other_face", share),
+        Column("bids"),
+        figures("reach"),
+    )
+    notes = (
+        "Columns: dice is the size of the cup; matching is what it adds to the bid faced, or to "
+        "its best face when opening, wilds included; odds is the plain chance that the bid faced "
+        "is true; call, exact, same_face and other_face are how often such a hand calls, bids on "
+        f"that face, or bids on another; bids names those made {NOTABLE:.0%} of the time or more; "
+        "reach is how often the row comes up in a round.",
+        "Each row is an average over hands, seats and earlier bids, so it describes the solution "
+        "but is not itself certified. Another equilibrium may play otherwise.",
+        f"Left out: rows with a reach under {min_reach:g}, or past the likeliest {MOST_ROWS}. "
+        f"They hold {left_out:.2%} of all moves.",
+        *face_notes(rules),
+        *solution_notes(solution),
+    )
+    facts = {"checksum": solution.checksum, "min_reach": min_reach, "left_out": left_out}
+    return Table(
+        f"Strategy by kind of hand for {rules.title} {show_dice(solution.dice)}",
+        notes,
+        columns,
+        [row._replace(reach=round(row.reach, 4)) for row in kept],
+        solution.to_dict() | facts,
+        footnotes=True,
+    )
+
+
+def _openings(solution: Solution) -> Iterator[CompactRow]:
+    steps = profile_of(solution).ladder
+    kinds: dict[tuple[habits.Holding, int], Habit] = defaultdict(Habit)
+    for hand, bid, chance in habits.openings(solution):
+        kinds[habits.holding(steps, hand), habits.main_face(steps, hand)].actions[bid] += chance
+    for (kind, face), habit in sorted(kinds.items()):
+        name = "trappe" if kind.trappe else f"mostly {habits.face_name(steps, face)}"
+        place = steps.dice[0], "opening", "any" if steps.sum_round else name, kind.held
+        yield CompactRow(*place, None, None, None, *_bidding(habit, face, None), habit.reach)
+
+
+def _replies(solution: Solution) -> Iterator[CompactRow]:
+    steps = profile_of(solution).ladder
+    for (dice, bid, matching), habit in habits.replies(solution).items():
+        needs = bid.count - matching
+        hand = f"needs {needs}" if needs > 0 else "holds it"
+        call, exact = (round(habit.actions.get(c, 0) / habit.reach, 2) for c in (CALL, EXACT))
+        calls = call, exact if steps.rules.exact else None
+        place = dice, str(bid), hand, matching, round(habit.true / habit.reach, 3)
+        yield CompactRow(*place, *calls, *_bidding(habit, bid.face, bid), habit.reach)
+
+
+def _bidding(habit: Habit, face: int, last: Bid | None) -> tuple[float, float, str]:
+    """How often the hands bid on this face and on another, and their common bids."""
+    shares: dict[Action, float] = {a: part / habit.reach for a, part in habit.actions.items()}
+    bids = {following(bid, last): part for bid, part in shares.items() if isinstance(bid, Bid)}
+    same = sum(part for bid, part in bids.items() if bid.face == face)
+    other = sum(part for bid, part in bids.items() if bid.face != face)
+    common = sorted((bid for bid in bids if bids[bid] >= NOTABLE), key=lambda bid: -bids[bid])
+    return round(same, 2), round(other, 2), ", ".join(f"{b} ({bids[b]:.0%})" for b in common)
