@@ -22,15 +22,20 @@ def any_rules(draw, max_sides=4):
     }
     for flag in "wild_bids", "wild_opens", "high_opening", "fei", "fixed_face", "sum_round":
         options[flag] = draw(st.booleans())
-    options[draw(st.sampled_from(["trappe", "special_cups"]))] = draw(st.booleans())
-    ranks = ["natural", "highest"]
-    style = draw(st.sampled_from(["faceless", "zhai", "order", "plain"]))
-    if style == "order":
-        options["order"] = draw(st.sampled_from(["face", "both"]))
-    elif style != "plain":
+    options["count_rises"] = draw(st.sampled_from([False, False, True]))
+    if options["high_opening"] and draw(st.booleans()):
+        for key in "open_on_wild", "open_without_wilds", "open_with_wilds":
+            options[key] = draw(st.integers(-2, 3))
+    cups = [{}, {}, {"trappe": True}, {"special_cups": True}, {"special_cups": "bonus"}]
+    options |= draw(st.sampled_from(cups))
+    style = draw(st.sampled_from(["faceless", "zhai", "count", "face", "both", "either"]))
+    if style in ("faceless", "zhai"):
         options[style] = True
-    if style in ("faceless", "plain"):
-        ranks += ["before_double", "after_double"]
+    else:
+        options |= {"order": style, "wilds_off": draw(st.sampled_from(["never", "opening", "any"]))}
+    ranks = ["natural", "highest"]
+    if style not in ("zhai", "face"):
+        ranks += ["before_double", "after_double", "over_half"]
     try:
         return ls.Rules.preset("chuiniu", wild_rank=draw(st.sampled_from(ranks)), **options)
     except ls.RulesError:
@@ -41,10 +46,21 @@ def named_faces(rules):
     return [face for face in range(1, rules.sides + 1) if face != rules.wild or rules.wild_bids]
 
 
+def wilds_may_go_off(rules):
+    if rules.wild not in named_faces(rules):
+        return False
+    return {"never": False, "opening": rules.wild_opens, "any": True}[rules.wilds_off]
+
+
+def wilds_are_off(rules, faces):
+    """After bids on these faces, told from the whole history and not from any bid's flag."""
+    return rules.wild in {"never": [], "opening": faces[:1], "any": faces}[rules.wilds_off]
+
+
 def claims(rules):
     """Every (face, zhai) that has odds."""
     found = [(face, False) for face in named_faces(rules)]
-    found += [(face, True) for face in named_faces(rules) if rules.zhai]
+    found += [(face, True) for face in named_faces(rules) if rules.zhai or wilds_may_go_off(rules)]
     return found + [(ls.ENS, False)] * rules.faceless + [(ls.SUM, False)] * rules.sum_round
 
 
@@ -53,7 +69,7 @@ def cup_count(rules, cup, face, zhai):
         return len(cup) + 1
     matches = [die == face or (die == rules.wild and not zhai) for die in cup]
     if rules.special_cups and len(cup) == rules.start_dice:
-        if all(cup.count(die) == 1 for die in cup):
+        if rules.special_cups is True and all(cup.count(die) == 1 for die in cup):
             return 0
         if all(matches):
             return len(cup) + (2 if min(cup) == max(cup) else 1)
@@ -81,9 +97,11 @@ def may_open(rules, dice, bid):
     if not rules.high_opening:
         return True
     if bid.face == rules.wild:
-        lowest = len(dice)
+        lowest = len(dice) + rules.open_on_wild
+    elif bid.zhai or rules.wild is None:
+        lowest = len(dice) + rules.open_without_wilds
     else:
-        lowest = len(dice) + (1 if bid.zhai or rules.wild is None else 2)
+        lowest = len(dice) + rules.open_with_wilds
     return bid.count >= min(lowest, top_count(rules, dice))
 
 
@@ -95,16 +113,22 @@ def may_raise(rules, cup, last, bid):
         return False
     if last.zhai and not bid.zhai:
         return rules.fei and bid.count >= 2 * last.count
+    if rules.count_rises and bid.count <= last.count:
+        return False
     to_wild, from_wild = bid.face == rules.wild, last.face == rules.wild
     if rules.wild_rank == "after_double" and to_wild != from_wild:
         return bid.count >= (-(-last.count // 2) if to_wild else 2 * last.count + 1)
     if rules.wild_rank == "before_double" and to_wild != from_wild:
         return bid.count >= (last.count // 2 + 1 if to_wild else 2 * last.count)
+    if rules.wild_rank == "over_half" and to_wild != from_wild:
+        return bid.count >= (last.count // 2 + 1 if to_wild else 2 * last.count + 1)
     more, higher = bid.count - last.count, height(bid.face) - height(last.face)
     if rules.order == "count":
         return more > 0 or (more == 0 and higher > 0)
     if rules.order == "face":
         return higher > 0 or (higher == 0 and more > 0)
+    if rules.order == "either":
+        return (more > 0 and higher == 0) or (more == 0 and higher > 0)
     return more >= 0 and higher >= 0 and more + higher > 0
 
 
@@ -124,6 +148,10 @@ def legal_bids(rules, dice, seat, last):
         for face, zhai in claims(rules)
         if face != ls.SUM
     }
+    if not rules.zhai:
+        # Only what the earlier bids did to the wilds matters, and the last bid's flag tells that.
+        before = [] if last is None else [rules.wild if last.zhai else "another face"]
+        bids = {bid for bid in bids if bid.zhai == wilds_are_off(rules, [*before, bid.face])}
     if last is None:
         return {bid for bid in bids if may_open(rules, dice, bid)}
     return {bid for bid in bids if may_raise(rules, dice[seat], last, bid)}

@@ -21,6 +21,7 @@ class State(NamedTuple):
     opener: int = 0
     palifico: bool = False
     had: frozenset = frozenset()
+    lost: tuple = ()  # lives, by seat
 
 
 class Over(NamedTuple):
@@ -38,6 +39,8 @@ def follow(rules, state, bidder, caller, call, margin):
     dice, live = list(state.dice), turn_order(state)
     right = margin == 0 if call == ls.EXACT else margin < 0
     winner, loser = (caller, bidder) if right else (bidder, caller)
+    if rules.lives:
+        return follow_with_lives(rules, state, caller, winner, loser, call)
     if rules.penalty is None:
         return Over(frozenset(live) - {loser})
     if call == ls.EXACT and right and rules.exact == "regain":
@@ -49,6 +52,8 @@ def follow(rules, state, bidder, caller, call, margin):
         droppers = set(live) - {loser}
     elif rules.penalty == "difference":
         droppers = [loser] * abs(margin) or set(live) - {bidder}
+    elif rules.penalty == "difference_or_one":
+        droppers = [loser] * max(abs(margin), 1)
     else:
         droppers = [loser]
     for seat in droppers:
@@ -57,13 +62,33 @@ def follow(rules, state, bidder, caller, call, margin):
     if len(left) == 1:
         safe = set(range(len(dice))) - left
         return Over(frozenset(safe if rules.penalty == "winners" else left))
-    opener = caller if call == ls.EXACT else winner if rules.opens == "winner" else loser
-    opener = turn_order(State(tuple(dice), opener))[0]
+    opener = next_opener(rules, dice, caller, winner, loser, call)
     if not rules.palifico:
         return State(tuple(dice), opener)
     had = state.had | {seat for seat in live if state.dice[seat] == 1}
     fresh = {seat for seat in left if dice[seat] == 1} - had
     return State(tuple(dice), opener, bool(fresh) and len(left) > 2, had | fresh)
+
+
+def next_opener(rules, dice, caller, winner, loser, call):
+    seat = {"loser": loser, "winner": winner, "after_loser": loser + 1}[rules.opens]
+    return turn_order(State(tuple(dice), caller if call == ls.EXACT else seat))[0]
+
+
+def follow_with_lives(rules, state, caller, winner, loser, call):
+    lost = list(state.lost or [0] * len(state.dice))
+    prize = rules.exact if call == ls.EXACT and winner == caller else None
+    if prize == "regain":
+        lost[caller] = max(lost[caller] - 1, 0)
+    else:
+        for seat in set(turn_order(state)) - {caller} if prize == "others" else [loser]:
+            lost[seat] += 1
+    dice = tuple(cup * (n < rules.lives) for cup, n in zip(state.dice, lost, strict=True))
+    left = frozenset(seat for seat, cup in enumerate(dice) if cup)
+    if len(left) == 1:
+        return Over(left)
+    opener = next_opener(rules, dice, caller, winner, loser, call)
+    return State(dice, opener, lost=tuple(lost) if any(lost) else ())
 
 
 @cache
@@ -129,7 +154,7 @@ def chance(rules, start, strategy, seat, deviates, **sweeping):
     def round_worth(state, worth_of):
         table = table_of(state)
         if seat not in table.seats:
-            return float(rules.penalty == "winners")
+            return float(rules.penalty == "winners" and not rules.lives)
         me = table.seats.index(seat)
 
         def worth(end):

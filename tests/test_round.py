@@ -43,8 +43,10 @@ def test_the_ladder_matches_the_written_rules(rules, dice):
 def test_the_referee_accepts_just_the_legal_bids_and_counts_right(rules, dice, seed):
     rng, now = random.Random(seed), ls.Round(rules, dice)
     while not now.call:
+        # With wilds_off, a bid with no flag takes the one that the history calls for.
+        implied = {Bid(b.count, b.face) for b in now.legal if b != CALL and not rules.zhai}
         for bid in ladder(rules, dice).bids:
-            if bid not in now.legal:
+            if bid not in now.legal and bid not in implied:
                 with pytest.raises(ls.IllegalMoveError):
                     now.play(bid)
         action = rng.choice(now.legal)

@@ -69,7 +69,7 @@ def test_every_form_of_the_rules_reads_back(tmp_path_factory, rules, name):
 
 @pytest.mark.parametrize("key", OPTIONS)
 def test_plain_words_tell_every_setting_apart(key):
-    base = ls.Rules.preset("dahua" if key == "fei" else "chuiniu")
+    base = ls.Rules.preset("dahua" if key == "fei" or key.startswith("open_") else "chuiniu")
     values = [*OPTIONS[key].choices, *OPTIONS[key].numbers[:3]]
     told = {str(base.replace(**{key: value})).partition("\n")[2] for value in values}
     assert len(told) == len(values)

@@ -32,7 +32,7 @@ def can_be_staircase(rules: Rules, dice: int) -> bool:
 
 def can_be_special(rules: Rules, dice: int) -> bool:
     """Whether the special cups apply to a cup of this size."""
-    return rules.special_cups and dice == rules.start_dice
+    return bool(rules.special_cups) and dice == rules.start_dice
 
 
 def is_staircase(rules: Rules, hand: Hand) -> bool:
@@ -54,7 +54,7 @@ def share(rules: Rules, hand: Hand, face: int, zhai: bool = False) -> int:
     matching = sum(map(hand.count, counting_faces(rules, face, zhai)))
     if can_be_special(rules, len(hand)):
         kinds = len(set(hand))
-        if kinds == len(hand):
+        if kinds == len(hand) and rules.special_cups != "bonus":
             return 0
         if matching == len(hand):
             return matching + (2 if kinds == 1 else 1)

@@ -1,10 +1,11 @@
 """Every bid of a round in rank order, and which may follow which."""
 
 from functools import lru_cache
+from itertools import chain
 
 from liarsolve.game.bids import CALL, ENS, EXACT, SUM, Action, Bid, Call, following
 from liarsolve.game.hands import top_share
-from liarsolve.game.rules import Rules, wilds_double
+from liarsolve.game.rules import Rules, wilds_double, wilds_go_off
 
 _REMEMBERED = 500_000  # actions in a ladder's lists of legal ones: all, if it can be solved
 
@@ -12,6 +13,15 @@ _REMEMBERED = 500_000  # actions in a ladder's lists of legal ones: all, if it c
 def is_sum_round(rules: Rules, dice: tuple[int, ...]) -> bool:
     """Whether these cups bid on the sum of their dice."""
     return rules.sum_round and len(dice) > 1 and max(dice) == 1
+
+
+def must_be_zhai(rules: Rules, face: int, last: Bid | None) -> bool:
+    """Whether a bid on this face after `last` counts no wilds, whatever its bidder would like."""
+    if face == SUM or not wilds_go_off(rules):
+        return rules.zhai and face == rules.wild
+    if last is None:
+        return face == rules.wild
+    return last.zhai or (face == rules.wild and rules.wilds_off == "any")
 
 
 class Ladder:
@@ -83,13 +93,16 @@ class Ladder:
         """The openings and all that can be raised to from them."""
         rules = self.rules
         claims = [(ENS, False)] if rules.faceless else []
-        claims += [(face, False) for face in rules.faces if not rules.zhai or face != rules.wild]
-        claims += [(face, True) for face in rules.faces if rules.zhai]
+        claims += [
+            (face, zhai) for zhai in (False, True)[: 1 + rules.has_zhai] for face in rules.faces
+        ]
         counts = range(self._lowest, self.top + 1)
         bids: list[Bid] = []
-        lowest: dict[tuple[int, bool], Bid] = {}  # what may follow a bid may follow a lower count
+        lowest: dict[tuple[int, bool], Bid] = {}
         for bid in sorted((Bid(n, *claim) for n in counts for claim in claims), key=self._rank):
-            faults = (self._raise_fault(last, bid) for last in lowest.values())
+            # What may follow a bid may follow the lowest on its face, or else one just before it.
+            before = chain(lowest.values(), bids[-len(claims) :])
+            faults = (self._raise_fault(last, bid) for last in before)
             if not self._opening_fault(bid) or not all(faults):
                 bids.append(bid)
                 lowest.setdefault((bid.face, bid.zhai), bid)
@@ -100,7 +113,7 @@ class Ladder:
         if rules.order == "face":
             return face, bid.count
         if bid.face == rules.wild and wilds_double(rules):
-            return 2 * bid.count, face if rules.wild_rank == "after_double" else -1
+            return 2 * bid.count, -1 if rules.wild_rank == "before_double" else face
         return bid.count, face
 
     def _opening_fault(self, bid: Bid) -> str | None:
@@ -108,23 +121,43 @@ class Ladder:
         if bid.face == rules.wild and not rules.wild_opens:
             return "the wild face may not open"
         if rules.high_opening and bid.face != SUM:
-            extra = 0 if bid.face == rules.wild else 1 if bid.zhai or rules.wild is None else 2
+            extra = (
+                rules.open_without_wilds
+                if bid.zhai or rules.wild is None
+                else rules.open_with_wilds
+            )
+            extra = rules.open_on_wild if bid.face == rules.wild else extra
             lowest = min(len(self.dice) + extra, self.top)
             if bid.count < lowest:
                 return f"such a bid opens at a count of {lowest} or more"
-        return None
+        return self._zhai_fault(None, bid)
 
     def _raise_fault(self, last: Bid, bid: Bid) -> str | None:
         rules = self.rules
+        if rules.has_zhai and (fault := self._zhai_fault(last, bid)):
+            return fault
         if last.zhai and not bid.zhai:
             if not rules.fei:
                 return "after a zhai bid, every bid is zhai"
             return "fei needs at least twice the count" if bid.count < 2 * last.count else None
         if self._rank(bid) <= self._rank(last):
             return "a raise must be higher"
-        if rules.order == "both" and self._face_rank[bid.face] < self._face_rank[last.face]:
+        if rules.count_rises and bid.count <= last.count:
+            return "a raise must add to the count"
+        if wilds_double(rules) and (bid.face == rules.wild) != (last.face == rules.wild):
+            short = bid.face == rules.wild and 2 * bid.count == last.count
+            if short and rules.wild_rank == "over_half":
+                return "a bid on the wild face needs more than half the count"
+        elif rules.order == "both" and self._face_rank[bid.face] < self._face_rank[last.face]:
             return "neither the count nor the face may fall"
+        elif rules.order == "either" and bid.count != last.count and bid.face != last.face:
+            return "a raise lifts the count or the face, and keeps the other"
         return None
+
+    def _zhai_fault(self, last: Bid | None, bid: Bid) -> str | None:
+        if must_be_zhai(self.rules, bid.face, last):
+            return None if bid.zhai else "this bid counts no wilds, so it is zhai"
+        return "wilds are still on, so no bid is zhai" if bid.zhai and not self.rules.zhai else None
 
 
 @lru_cache(maxsize=256)

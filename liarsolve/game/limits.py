@@ -4,6 +4,7 @@
 MAX_SIDES = 20
 MAX_PLAYERS = 100
 MAX_DICE = 1000
+MAX_LIVES = 100
 MAX_ENS_STEPS = 6_000_000_000  # as probability/ens.py estimates them: a minute or two
 MAX_ENS_TERMS = 4_000_000  # at a few hundred bytes each
 

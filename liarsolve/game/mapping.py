@@ -5,9 +5,9 @@ from numbers import Real
 from typing import Any, Generic, TypeVar
 
 from liarsolve.errors import InputError, MissingActionError
-from liarsolve.game.bids import Action
+from liarsolve.game.bids import Action, Bid
 from liarsolve.game.notation import ActionLike, read_action
-from liarsolve.game.rules import Rules
+from liarsolve.game.rules import Rules, wilds_go_off
 
 V = TypeVar("V")
 
@@ -28,6 +28,10 @@ class ActionMap(Mapping[Action, V], Generic[V]):
             action = read_action(self.rules, key)
         except InputError as error:
             raise MissingActionError(str(error)) from None
+        if action not in self._values and isinstance(action, Bid) and wilds_go_off(self.rules):
+            # The earlier bids settle the flag, so nobody has to give it.
+            twin = Bid(action.count, action.face, not action.zhai or action.face != self.rules.wild)
+            action = twin if twin in self._values else action
         if action not in self._values:
             raise MissingActionError(f"'{action}' is not among the actions here.")
         return self._values[action]

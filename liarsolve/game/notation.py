@@ -12,7 +12,7 @@ from liarsolve.errors import IllegalMoveError, LimitError, NotationError, quote
 from liarsolve.game import words
 from liarsolve.game.bids import ENS, EXACT, SUM, Action, Bid, Call, bid_flag, following
 from liarsolve.game.hands import Hand
-from liarsolve.game.ladder import ladder
+from liarsolve.game.ladder import ladder, must_be_zhai
 from liarsolve.game.limits import MAX_DICE, MAX_PLAYERS
 from liarsolve.game.rules import Rules
 
@@ -107,7 +107,7 @@ def read_action(
         return action
     if not isinstance(action, Bid):
         raise NotationError(f"Cannot read the bid {quote(action)}. Write '5x3' or Bid(5, 3).")
-    return following(_checked(rules, action, lowest), last)
+    return following(_checked(rules, action, last, lowest), last)
 
 
 def read_history(rules: Rules, dice: tuple[int, ...], history: HistoryLike) -> tuple[Bid, ...]:
@@ -255,7 +255,7 @@ def _parse_action(rules: Rules, typed: str, last: Bid | None) -> Action:
     flag = None
     if match := _FLAGGED.fullmatch(text):
         flag, text = match[1] or match[4], match[2] or match[3]
-    if flag and not rules.zhai:
+    if flag and not (rules.zhai or (rules.has_zhai and flag in words.ZHAI)):
         raise NotationError(f"{quote(typed)}: these rules have no zhai or fei. Set zhai=true.")
     if len(text) < 5 and _RUN_OF_DIGITS.fullmatch(text):
         readings = [f"{text[:i]}x{text[i:]}" for i in range(1, len(text)) if text[i] != "0"]
@@ -310,7 +310,7 @@ def _no_such_face(rules: Rules, face: int) -> NotationError:
     )
 
 
-def _checked(rules: Rules, bid: Bid, lowest: int) -> Bid:
+def _checked(rules: Rules, bid: Bid, last: Bid | None, lowest: int) -> Bid:
     """The bid with plain integers and its proper flag, if these rules have such a bid."""
     count, face = _whole(bid.count), _whole(bid.face)
     if count is None or face is None or count < lowest:
@@ -328,6 +328,6 @@ def _checked(rules: Rules, bid: Bid, lowest: int) -> Bid:
         raise NotationError(
             f"Nobody bids on {wilds} here. Name another face, or set wild_bids=true."
         )
-    if bid.zhai and (not rules.zhai or face == SUM):
+    if bid.zhai and (not rules.has_zhai or face == SUM):
         raise NotationError(f"'{bid}' cannot be zhai under these rules. Drop the flag.")
-    return Bid(count, face, bool(bid.zhai) or (rules.zhai and face == rules.wild))
+    return Bid(count, face, bool(bid.zhai) or must_be_zhai(rules, face, last))

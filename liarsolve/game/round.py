@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from numbers import Integral
 from typing import Protocol
 
-from liarsolve.errors import IllegalMoveError, InputError, quote
+from liarsolve.errors import IllegalMoveError, InputError, LimitError, NotationError, quote
 from liarsolve.game.bids import CALL, Action, Bid, Call
 from liarsolve.game.hands import Hand, true_count
 from liarsolve.game.ladder import ladder
@@ -24,7 +24,7 @@ from liarsolve.game.notation import (
 )
 from liarsolve.game.rules import Rules
 from liarsolve.game.rules_like import RulesLike, as_rules
-from liarsolve.game.verdict import Verdict, verdict
+from liarsolve.game.verdict import Verdict, full_lives, verdict
 
 
 class RandomSource(Protocol):
@@ -51,6 +51,7 @@ class Showdown:
     next: "Round | None"
     dice: tuple[int, ...]
     winners: tuple[int, ...]
+    lives: tuple[int, ...] = ()
 
 
 @dataclass(frozen=True, init=False)
@@ -58,7 +59,8 @@ class Round:
     """One round of a match, immutable. Seats keep their numbers, and an empty cup is skipped.
 
     `palifico` says that this is a palifico round. `had_palifico` lists the seats that cannot start
-    another; a seat with one die is always among them.
+    another; a seat with one die is always among them. `lives` are those left, seat by seat, and
+    empty if the rules have none.
     """
 
     rules: Rules
@@ -68,6 +70,7 @@ class Round:
     call: Call | None
     palifico: bool
     had_palifico: frozenset[int]
+    lives: tuple[int, ...] = ()
 
     def __init__(
         self,
@@ -78,6 +81,7 @@ class Round:
         history: HistoryLike = (),
         palifico: bool = False,
         had_palifico: Iterable[int] = (),
+        lives: DiceLike | None = None,
     ) -> None:
         rules, cups = as_rules(rules), read_dice(dice, empty=True)
         live = [seat for seat, cup in enumerate(cups) if cup]
@@ -92,6 +96,7 @@ class Round:
         had = {seat for seat in live if has_palifico and (seat in listed or cups[seat] == 1)}
         vars(self).update(rules=rules, dice=cups, opener=opener, call=None)
         vars(self).update(palifico=bool(palifico), had_palifico=frozenset(had))
+        vars(self).update(lives=_read_lives(rules, cups, lives))
         vars(self).update(history=read_history(self.in_force, self.cups, history))
 
     @property
@@ -165,7 +170,8 @@ class Round:
         count = true_count(self.in_force, shown, self.last)
         ending = self.seats[self._place - 1], self.call or CALL, count - self.last.count
         result = self.verdict(*ending)
-        return Showdown(count, result.loser, self.after(*ending), result.dice, result.winners)
+        then = self.after(*ending)
+        return Showdown(count, result.loser, then, result.dice, result.winners, result.lives)
 
     def verdict(self, bidder: int, call: ActionLike, margin: int) -> Verdict:
         """What follows a call of `bidder`'s bid, if the true count is `margin` above the bid's."""
@@ -175,7 +181,7 @@ class Round:
         if not isinstance(margin, int | Integral):
             raise InputError(f"The margin must be a whole number, not {quote(margin)}.")
         seat = _read_seat("bidder", bidder, self.dice)
-        return verdict(self.in_force, self.dice, seat, ending, int(margin))
+        return verdict(self.in_force, self.dice, seat, ending, int(margin), self.lives)
 
     def after(self, bidder: int, call: ActionLike, margin: int) -> "Round | None":
         """The round after that verdict, or None if it ends the match: see its `winners`."""
@@ -191,11 +197,32 @@ class Round:
             result.opener,
             palifico=palifico,
             had_palifico=self.had_palifico,
+            lives=result.lives,
         )
 
     @property
     def _place(self) -> int:
         return len(self.history) % len(self.seats)
+
+
+def _read_lives(rules: Rules, dice: tuple[int, ...], lives: DiceLike | None) -> tuple[int, ...]:
+    full = full_lives(rules, dice)
+    try:
+        left = () if lives is None else read_dice(lives, empty=True, players=0)
+    except (NotationError, LimitError):
+        raise NotationError(f"Cannot read the lives {quote(lives)}. Write 2v1 or (2, 1).") from None
+    if not left:
+        return full
+    if not full:
+        raise InputError(f"{rules.title} has no lives. Set the rule, as in lives=3.")
+    if len(left) != len(full) or not all(
+        min(most, 1) <= some <= most for some, most in zip(left, full, strict=True)
+    ):
+        raise InputError(
+            f"Each of the {len(dice)} seats needs 1 to {rules.lives} lives, or 0 with an empty "
+            f"cup, not {quote(lives)}."
+        )
+    return left
 
 
 def _read_seat(role: str, seat: object, dice: tuple[int, ...]) -> int:

@@ -5,12 +5,14 @@ import re
 import unicodedata
 from collections.abc import Iterator, Mapping
 from functools import cache
-from typing import Any, Literal
+from typing import Any, Literal, TypeAlias
 
 from liarsolve.errors import RulesError, quote, suggest
 from liarsolve.game.options import OPTIONS, read_house, read_value
 from liarsolve.game.presets import ALIASES, PALIFICO, PRESETS
 from liarsolve.lazy import lazy
+
+Penalty: TypeAlias = Literal["loser", "winners", "difference", "difference_or_one"] | None
 
 
 @dataclasses.dataclass(frozen=True, kw_only=True, repr=False)
@@ -27,21 +29,29 @@ class Rules:
     wild: int | None = 1
     wild_bids: bool = True
     wild_opens: bool = True
-    wild_rank: Literal["natural", "highest", "before_double", "after_double"] = "natural"
+    wild_rank: Literal["natural", "highest", "before_double", "after_double", "over_half"] = (
+        "natural"
+    )
+    wilds_off: Literal["never", "opening", "any"] = "never"
     faceless: bool = False
     trappe: bool = False
-    special_cups: bool = False
+    special_cups: bool | Literal["bonus"] = False
     min_count: int = 1
     high_opening: bool = False
-    order: Literal["count", "face", "both"] = "count"
+    open_on_wild: int = 0
+    open_without_wilds: int = 1
+    open_with_wilds: int = 2
+    order: Literal["count", "face", "both", "either"] = "count"
+    count_rises: bool = False
     zhai: bool = False
     fei: bool = True
     fixed_face: bool = False
     sum_round: bool = True
     palifico: bool = False
     exact: Literal["regain", "bidder", "others"] | None = None
-    penalty: Literal["loser", "winners", "difference"] | None = "loser"
-    opens: Literal["loser", "winner"] = "loser"
+    penalty: Penalty = "loser"
+    lives: int | None = None
+    opens: Literal["loser", "winner", "after_loser"] = "loser"
 
     def __post_init__(self) -> None:
         object.__setattr__(self, "name", _preset_name(self.name))
@@ -98,6 +108,16 @@ class Rules:
         return tuple(faces)
 
     @lazy
+    def has_zhai(self) -> bool:
+        """Whether some bids count no wilds: by choice, or because `wilds_off` has struck."""
+        return self.zhai or wilds_go_off(self)
+
+    @property
+    def drops(self) -> Penalty:
+        """The penalty in force. With lives it is always the loser who pays, with one of them."""
+        return "loser" if self.lives else self.penalty
+
+    @lazy
     def in_palifico(self) -> "Rules":
         """The rules of a palifico round of this game."""
         return self.replace(**PALIFICO)
@@ -119,7 +139,13 @@ def named_rules(name: str) -> Rules:
 
 def wilds_double(rules: Rules) -> bool:
     """Whether a bid on the wild face ranks with twice as many of another."""
-    return rules.wild in rules.faces and rules.wild_rank in ("before_double", "after_double")
+    return rules.wild in rules.faces and rules.wild_rank not in ("natural", "highest")
+
+
+def wilds_go_off(rules: Rules) -> bool:
+    """Whether the bid that `wilds_off` names can be made at all."""
+    sayable = rules.wilds_off == "any" or (rules.wilds_off == "opening" and rules.wild_opens)
+    return sayable and rules.wild in rules.faces
 
 
 def _preset_name(name: object) -> str:
@@ -148,11 +174,18 @@ def _contradictions(rules: Rules) -> Iterator[str]:
             yield "faceless needs order=count, as ens has no face to rank. Change one of them."
         if rules.zhai:
             yield f"With zhai and order={rules.order}, {repeats}. Set order=count or zhai=false."
-        if wilds_double(rules):
-            yield (
-                f"With wild_rank={rules.wild_rank} and order={rules.order}, {repeats}. "
-                "Set order=count or wild_rank=natural."
-            )
+    if rules.order == "face" and wilds_double(rules):
+        yield (
+            f"With wild_rank={rules.wild_rank} and order=face, bids could repeat. "
+            "Set order=both, so that the face may not fall, or wild_rank=natural."
+        )
+    if wilds_go_off(rules) and rules.zhai:
+        yield "zhai and wilds_off both turn wilds off. Keep zhai and set fei=false, or drop zhai."
+    if wilds_go_off(rules) and rules.faceless:
+        yield "Ens always counts wilds, so they cannot go off. Change faceless or wilds_off."
+    for key in "open_on_wild", "open_without_wilds", "open_with_wilds":
+        if not rules.high_opening and getattr(rules, key) != getattr(Rules, key):
+            yield f"{key} is a part of high_opening. Set high_opening=true too."
     if rules.zhai and rules.wild is None:
         yield "zhai turns wilds off, so it needs a wild face. Set zhai=false too."
     if rules.zhai and wilds_double(rules):
@@ -166,5 +199,5 @@ def _contradictions(rules: Rules) -> Iterator[str]:
             yield f"{one} and {other} count a cup in different ways. Turn one of them off."
     if rules.special_cups and rules.start_dice < 2:
         yield "special_cups needs a full cup of two dice or more. Raise start_dice."
-    if rules.exact and rules.penalty == "winners":
+    if rules.exact and rules.drops == "winners":
         yield "An exact call risks a die, but with penalty=winners that is a prize. Set exact=none."

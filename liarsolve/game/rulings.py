@@ -13,7 +13,7 @@ def rulings(rules: Rules, dice: Iterable[int], *, match: bool = False) -> list[s
         phrases = ["the sum round, with bids on the total of the dice"]
     else:
         phrases = _lowest_count(rules, cups) + _palifico(rules, cups, match)
-        if match and rules.sum_round and rules.penalty is not None:
+        if match and rules.sum_round and rules.penalty and not rules.lives:
             phrases.append("a sum round at one die each")
     if rules.name == "dudo":
         phrases.append("Neller and Hnath's variant (for the Chilean game, use perudo)")
@@ -40,6 +40,6 @@ def _lowest_count(rules: Rules, cups: tuple[int, ...]) -> list[str]:
 def _palifico(rules: Rules, cups: tuple[int, ...], match: bool) -> list[str]:
     if rules.fixed_face and rules.wild is None:
         return ["palifico, with no wilds and a fixed face"]
-    if not rules.palifico or len(cups) < 3:
+    if not rules.palifico or rules.lives or len(cups) < 3:
         return []
     return ["with palifico rounds"] if match else ["not a palifico round"] * (1 in cups)

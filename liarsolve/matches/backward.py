@@ -78,7 +78,7 @@ def settle(
             ceilings = dict(certain)
         changed, moved = False, 0.0
         # Most rounds cost a die, so going up by the number of dice uses the freshest figures.
-        for _, group in itertools.groupby(component, key=sum):
+        for _, group in itertools.groupby(component, key=lambda at: sum(at.at_stake(rules))):
             level = list(group)
             jobs = [job(position, sweep) for position in level]
             results = yield jobs
@@ -95,7 +95,7 @@ def settle(
 
 
 def _even_chances(rules: Rules, position: Position) -> tuple[float, ...]:
-    winners = 1 if rules.penalty in ("loser", "difference") else len(position) - 1
+    winners = len(position) - 1 if rules.drops in ("winners", None) else 1
     return (winners / len(position),) * len(position)
 
 

@@ -12,27 +12,37 @@ from liarsolve.errors import InputError, LimitError, NotationError, quote
 from liarsolve.game import Rules
 from liarsolve.game.bids import CALL, EXACT
 from liarsolve.game.limits import MAX_POSITIONS
-from liarsolve.game.notation import DiceLike, read_dice
+from liarsolve.game.notation import DiceLike, read_dice, show_dice
 from liarsolve.game.round import Round
 from liarsolve.game.solvable import check_size
+from liarsolve.game.verdict import full_lives
+
+_WITH_LIVES = re.compile(r"(?is)(.{1,400}?)(?:with )?lives[ :=]*([^l]+)")
 
 
 class Position(tuple[int, ...]):
-    """The cups before a round, opener first. It equals the plain tuple, unless palifico adds to it.
+    """The cups before a round, opener first. It equals the plain tuple, if that says it all.
 
     As text, "1v3*v2 palifico" is a palifico round. The star marks a player who has had theirs and
-    won a die back; a player with one die needs none.
+    won a die back; a player with one die needs none. In "5v5 lives 2v1" the opener has two lives
+    left; `lives` is empty until somebody has lost one.
     """
 
     palifico: bool
     had_palifico: tuple[int, ...]
+    lives: tuple[int, ...] = ()
 
     def __new__(
-        cls, cups: Iterable[int], palifico: bool = False, had_palifico: Iterable[int] = ()
+        cls,
+        cups: Iterable[int],
+        palifico: bool = False,
+        had_palifico: Iterable[int] = (),
+        lives: Iterable[int] = (),
     ) -> "Position":
         self = super().__new__(cls, cups)
         self.palifico = palifico
         self.had_palifico = tuple(sorted(seat for seat in had_palifico if self[seat] > 1))
+        self.lives = tuple(lives)
         return self
 
     @property
@@ -41,12 +51,22 @@ class Position(tuple[int, ...]):
 
     def round(self, rules: Rules) -> Round:
         """The referee's round for this position."""
-        return Round(rules, self.dice, palifico=self.palifico, had_palifico=self.had_palifico)
+        return Round(
+            rules,
+            self.dice,
+            palifico=self.palifico,
+            had_palifico=self.had_palifico,
+            lives=self.lives,
+        )
+
+    def at_stake(self, rules: Rules) -> tuple[int, ...]:
+        """What each seat has left to lose: its lives, or else its dice."""
+        return self.lives or full_lives(rules, self.dice) or self.dice
 
     @property
     def _identity(self) -> tuple[Any, ...]:
-        marked = self.palifico or self.had_palifico
-        return (self.dice, self.palifico, self.had_palifico) if marked else self.dice
+        marks = self.palifico, self.had_palifico, self.lives
+        return (self.dice, *marks) if any(marks) else self.dice
 
     def __eq__(self, other: object) -> bool:
         return self._identity == (other._identity if isinstance(other, Position) else other)
@@ -59,7 +79,8 @@ class Position(tuple[int, ...]):
 
     def __str__(self) -> str:
         cups = (f"{cup}{'*' * (seat in self.had_palifico)}" for seat, cup in enumerate(self))
-        return "v".join(cups) + " palifico" * self.palifico
+        lives = f" lives {show_dice(self.lives)}" if self.lives else ""
+        return "v".join(cups) + " palifico" * self.palifico + lives
 
     def __repr__(self) -> str:
         return repr(self.dice) if self == self.dice else repr(str(self))
@@ -85,6 +106,9 @@ def read_position(rules: Rules, position: PositionLike) -> Position:
         if position.rules != rules:
             raise InputError(f"That round is of {position.rules.title}, not of {rules.title}.")
         return _position(position)
+    if isinstance(position, str) and (named := _WITH_LIVES.fullmatch(position)):
+        at = read_position(rules, named[1])
+        return _position(Round(rules, at.dice, palifico=at.palifico, lives=named[2]))
     if isinstance(position, str):
         cups, palifico = re.subn(r"(?i)palifico\s*$", "", position)
         dice = read_dice(cups.replace("*", ""))
@@ -111,7 +135,7 @@ def endings(rules: Rules, position: Position) -> dict[tuple[int, int, int], Endi
         if verdict not in by_verdict:
             if then := now.after(*ending):
                 out = tuple(seat for seat, cup in enumerate(then.dice) if not cup)
-                safe = out if rules.penalty == "winners" else ()
+                safe = out if rules.drops == "winners" else ()
                 by_verdict[verdict] = Ending(verdict.loser, _position(then), then.seats, safe)
             else:
                 by_verdict[verdict] = Ending(verdict.loser, None, (), verdict.winners)
@@ -141,31 +165,43 @@ def reachable(
                 raise TimeoutError
             graph[position] = successors(rules, position)
             waiting += graph[position]
-    order = sorted(graph, key=lambda position: (len(position), sum(position), str(position)))
+    order = sorted(
+        graph, key=lambda position: (len(position), sum(position.at_stake(rules)), str(position))
+    )
     return {position: graph[position] for position in order}
 
 
 def covered(
     rules: Rules, start: Position, deadline: float = math.inf
 ) -> dict[Position, set[Position]]:
-    """`reachable` from the start and, with two players, from every pair of cups within it."""
+    """`reachable` from the start and, with two players, from every pair of cups or lives in it."""
     starts = [start]
-    if len(start) == 2 and rules.penalty is not None:
-        pairs = itertools.product(*(range(1, cup + 1) for cup in start))
-        starts = [Position(pair[::turn]) for pair in pairs for turn in (1, -1)]
+    if len(start) == 2 and rules.drops is not None:
+        pairs = itertools.product(*(range(1, held + 1) for held in start.at_stake(rules)))
+        starts = [
+            _position(
+                Round(rules, start.dice, opener, lives=pair)
+                if rules.lives
+                else Round(rules, pair, opener)
+            )
+            for pair in pairs
+            for opener in (0, 1)
+        ]
     return reachable(rules, starts, deadline=deadline)
 
 
 def check_match(rules: Rules, start: Position) -> None:
     """Refuse a match that is too large to solve, before its positions are listed."""
-    regains = rules.exact == "regain" and rules.penalty is not None
+    regains = rules.exact == "regain" and rules.penalty is not None and not rules.lives
     cups = tuple(max(cup, rules.start_dice * regains) for cup in start)
     check_size(rules, cups)
     states = 2 * max(cups) - 1 if regains and rules.palifico and len(cups) > 2 else max(cups)
-    if rules.penalty is not None and states ** len(cups) > MAX_POSITIONS:
+    if rules.lives:
+        states = rules.lives if rules.exact == "regain" else max(start.at_stake(rules))
+    if rules.drops is not None and states ** len(cups) > MAX_POSITIONS:
         raise LimitError(
             f"A match from {start} may have over {MAX_POSITIONS:,} positions, too many to solve. "
-            "Start with fewer players or dice."
+            f"Start with fewer players or {'lives' if rules.lives else 'dice'}."
         )
 
 
@@ -181,4 +217,5 @@ def round_decides(rules: Rules, position: Position) -> bool:
 
 def _position(now: Round) -> Position:
     had = [place for place, seat in enumerate(now.seats) if seat in now.had_palifico]
-    return Position(now.cups, now.palifico, had)
+    lost = now.lives != full_lives(now.rules, now.dice)
+    return Position(now.cups, now.palifico, had, [now.lives[seat] for seat in now.seats if lost])

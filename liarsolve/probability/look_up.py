@@ -36,6 +36,7 @@ class Scoring(NamedTuple):
     wild: int  # or 0
     staircase: int  # a bit for each of its faces, or -1
     special: bool
+    straight_counts: bool  # as usual, in a special cup
 
 
 def look_up(
@@ -51,6 +52,7 @@ def look_up(
         wild=rules.wild or 0,
         staircase=2 ** (dice + 1) - 2 if can_be_staircase(rules, dice) else -1,
         special=can_be_special(rules, dice),
+        straight_counts=rules.special_cups == "bonus",
     )
     # A tuple's length is part of its type, so the loop over a usual hand is compiled unrolled.
     cup = (0,) * dice if dice <= 6 else np.empty(dice)
@@ -67,7 +69,7 @@ def _table(rules: Rules, cups: tuple[int, ...], exactly: bool, with_sum: bool) -
     """
     shares = {}
     for face in rules.faces:
-        for zhai in range(1 + rules.zhai):
+        for zhai in range(1 + rules.has_zhai):
             by_size = {
                 cup: [n / rules.sides**cup for n in rolls_by_share(rules, cup, face, bool(zhai))]
                 for cup in set(cups)
@@ -107,7 +109,7 @@ def _look_up(
     branch or look-up, so that it handles several rows at a time; it leaves each row's place in the
     table, and the second loop fetches it.
     """
-    dice, (sides, width, lowest, wild, staircase, special) = len(cup), scoring
+    dice, (sides, width, lowest, wild, staircase, special, straight_counts) = len(cup), scoring
     for row in range(len(counts)):
         count, face, no_wilds = counts[row], faces[row], zhai[row]
         also = face if no_wilds else wild
@@ -121,7 +123,7 @@ def _look_up(
             seen |= 1 << (die & 63)
         if special:
             bonus = 1 if seen & (seen - 1) else 2
-            own = (own + bonus * (own == dice)) * (repeated != 0)
+            own = (own + bonus * (own == dice)) * ((repeated != 0) | straight_counts)
         own = total if face == SUM else dice + 1 if seen == staircase else own
         valid = (highest < np.uint64(sides)) & (count >= lowest) & (face >= SUM) & (face <= sides)
         claim = no_wilds * (sides + 2) + face + 1

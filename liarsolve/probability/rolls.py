@@ -25,7 +25,7 @@ def rolls_by_share(rules: Rules, dice: int, face: int, zhai: bool = False) -> li
     if can_be_staircase(rules, dice):
         recount(factorial(dice), sum(face <= dice for face in counting), dice + 1)
     if can_be_special(rules, dice):
-        for matching in range(1, hits + 1):
+        for matching in range(1, hits + 1) if rules.special_cups != "bonus" else ():
             all_different = comb(hits, matching) * comb(misses, dice - matching) * factorial(dice)
             recount(all_different, matching, 0)
         recount(hits, dice, dice + 2)
