@@ -19,6 +19,7 @@ from liarsolve.cli.options import (
 )
 from liarsolve.cli.output import say, say_json, say_table
 from liarsolve.game.notation import show_dice, show_face, show_hand, show_history
+from liarsolve.game.rulings import with_rulings
 from liarsolve.solutions.defaults import DEFAULT_TARGET
 from liarsolve.solutions.wording import percent
 
@@ -60,7 +61,8 @@ def advise(
         say_json(advice.to_dict())
         return
     after = f"after {show_history(advice.history)}" if advice.history else "to open"
-    say(f"{chosen.title} {show_dice(advice.dice)}, for the {advice.goal}")
+    heading = f"{chosen.title} {show_dice(advice.dice)}, for the {advice.goal}"
+    say(with_rulings(heading, advice.rules, advice.dice))
     say(f"Seat {advice.seat} holds {show_hand(chosen, advice.hand)}, {after}.\n")
     say_choices(advice, len(advice) if every else _ROWS)
     if advice.history:

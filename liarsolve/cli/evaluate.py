@@ -19,6 +19,7 @@ from liarsolve.cli.output import note, say, say_json, say_table
 from liarsolve.errors import InputError
 from liarsolve.files import check_target
 from liarsolve.game.notation import show_dice, show_hand, show_history
+from liarsolve.game.rulings import with_rulings
 from liarsolve.solutions.wording import show_bounds, show_error
 
 if TYPE_CHECKING:
@@ -95,7 +96,7 @@ def evaluate(
 def _report(found: "ls.Evaluation") -> None:
     rules, exact = found.rules, not found.is_lower_bound
     alone = "" if found.seat is None else f", playing seat {found.seat} among our solution's seats"
-    say(f"{rules.title} {show_dice(found.dice)}{alone}")
+    say(with_rulings(f"{rules.title} {show_dice(found.dice)}{alone}", rules, found.dice))
     if found.default:
         say(f"Where the table is silent, the default is: {found.default}.")
     if exact:

@@ -14,6 +14,7 @@ from liarsolve.cli.options import (
 )
 from liarsolve.cli.output import say, say_json
 from liarsolve.game.notation import read_dice, show_dice
+from liarsolve.game.rulings import with_rulings
 
 
 def exact(
@@ -30,5 +31,5 @@ def exact(
         question = {"rules": chosen.to_dict(), "dice": cups}
         say_json(question | {"value": float(value), "fraction": str(value)})
     else:
-        say(f"{chosen.title} {show_dice(cups)}")
+        say(with_rulings(f"{chosen.title} {show_dice(cups)}", chosen, cups))
         say(f"Opener's value: {value}\nOpener's chance to win the round: {(1 + value) / 2}")

@@ -25,6 +25,7 @@ from liarsolve.game.hands import is_staircase
 from liarsolve.game.limits import MAX_SEATS
 from liarsolve.game.notation import in_words, read_dice, show_dice, show_hand
 from liarsolve.game.round import Round
+from liarsolve.game.rulings import with_rulings
 from liarsolve.game.solvable import check_size
 from liarsolve.solutions.defaults import DEFAULT_TARGET
 
@@ -68,7 +69,8 @@ def play(
 
     status = 0
     with redirect_stdout(sys.stderr) if as_json else nullcontext():
-        say(f"{chosen.title}, {len(cups)} players, seed {seed}. {_HELP}")
+        heading = f"{chosen.title}, {len(cups)} players, seed {seed}"
+        say(f"{with_rulings(heading, chosen, cups, match=True)}. {_HELP}")
         try:
             while table.won is None:
                 _play_round(table, progress=not quiet)
@@ -89,6 +91,8 @@ def _play_round(table: "Sparring", progress: bool) -> None:
     names = _names(len(start.dice))
     cups = ", ".join(f"{names[seat]} {start.dice[seat]}" for seat in start.seats)
     say(f"\nRound {table.number + 1}. Dice: {cups}.")
+    if start.lives:
+        say(f"Lives: {', '.join(f'{names[seat]} {start.lives[seat]}' for seat in start.seats)}.")
     if start.palifico:
         say("Palifico: nothing is wild, and only a player with one die may change the face.")
     if any(isinstance(bid, Bid) and bid.face == SUM for bid in start.legal):
@@ -120,8 +124,9 @@ def _lift(table: "Sparring", names: list[str]) -> None:
     say(f"The count is {showdown.count}, so {bid} is {truth}. {loser} the round.")
     for seat in called.seats:
         if not showdown.dice[seat]:
-            fate = "safe" if called.rules.penalty == "winners" else "out"
-            say(f"{names[seat]} {'is' if seat else 'are'} {fate}, with no dice left.")
+            fate = "safe" if called.rules.drops == "winners" else "out"
+            spent = "lives" if called.lives else "dice"
+            say(f"{names[seat]} {'is' if seat else 'are'} {fate}, with no {spent} left.")
 
 
 def _ask(table: "Sparring") -> Action:

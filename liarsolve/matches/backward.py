@@ -14,7 +14,7 @@ from liarsolve.matches.figures import Figures
 from liarsolve.matches.job import Job
 from liarsolve.matches.positions import Position, successors
 from liarsolve.matches.settings import Settings
-from liarsolve.matches.stakes import prospects
+from liarsolve.matches.stakes import prospects, stakes_of
 
 Component: TypeAlias = tuple[Position, ...]
 """Positions that can each lead to all the others. Unless dice come back, that is one position."""
@@ -24,6 +24,7 @@ Steps: TypeAlias = Generator[list[Job], list[Figures], None]
 SETTLED = 1e-7  # the largest move of a chance, in a sweep, at a fixed point
 SOLVING_SWEEPS = 40  # after which the strategies stay as they are
 MAX_SWEEPS = 400
+LONGEST = 20  # rounds for each die or life at stake; a match that takes more counts as endless
 
 
 def components(graph: dict[Position, set[Position]]) -> dict[Component, set[Component]]:
@@ -72,7 +73,7 @@ def settle(
         )
 
     repeats = len(component) > 1 or component[0] in successors(rules, component[0])
-    changed = True
+    changed, settled = True, False
     for sweep in range(MAX_SWEEPS if repeats else 1):
         if changed:
             ceilings = dict(certain)
@@ -89,9 +90,31 @@ def settle(
                 chances[position], ceilings[position] = figures.chances, figures.ceilings
                 found[position] = figures
         if not repeats or (not changed and moved < SETTLED):
-            known.update(found)
-            return
-    known.update({p: dataclasses.replace(found[p], stop_reason="unsettled") for p in component})
+            settled = True
+            break
+    known.update(found)
+    if repeats and settled and _is_endless(rules, component, settings.target, known):
+        known.update({p: dataclasses.replace(found[p], stop_reason="endless") for p in component})
+    elif not settled:
+        known.update({p: dataclasses.replace(found[p], stop_reason="unsettled") for p in component})
+
+
+def _is_endless(
+    rules: Rules, component: Component, target: float, known: dict[Position, Figures]
+) -> bool:
+    """Whether a seat gains more than a match of any sensible length can account for.
+
+    A gain is the sum of those in single rounds, so it then comes of going round and round.
+    """
+    exits = set().union(*(successors(rules, at) for at in component)) - set(component)
+    later = max((max(known[at].gains) for at in exits), default=0.0)
+    per_round = 0.0
+    for at in component:
+        table = prospects(rules, at, lambda then: known[then].chances)
+        scale = stakes_of(at.round(rules).in_force, at.dice, table).scale
+        per_round = max(per_round, scale * max(known[at].round_gains))
+    rounds = LONGEST * max(sum(at.at_stake(rules)) for at in component)
+    return max(max(known[at].gains) for at in component) > later + rounds * per_round + target
 
 
 def _even_chances(rules: Rules, position: Position) -> tuple[float, ...]:

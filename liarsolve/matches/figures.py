@@ -7,6 +7,11 @@ from typing import Any
 
 from liarsolve.solutions.storage.header import number, require
 
+ENDLESS = (
+    "with good play this match may never end, and a seat that can wait for ever gains from the "
+    "other's smallest slip, so no target narrows its gains"
+)
+
 
 @dataclasses.dataclass(frozen=True, kw_only=True)
 class Figures:

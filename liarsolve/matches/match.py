@@ -72,8 +72,15 @@ class Match:
     @property
     def converged(self) -> bool:
         """Whether every round met the target, and positions that repeat came to a fixed point."""
-        unsettled = any(self._known[p].stop_reason == "unsettled" for p in self.positions)
+        unsettled = self.stop_reason in ("endless", "unsettled")
         return self.exploitability <= self._settings.target and not unsettled
+
+    @property
+    def stop_reason(self) -> str:
+        """Why the figures are no better: "target", "endless", "unsettled", or a round's reason."""
+        reasons = [self._known[position].stop_reason for position in self.positions]
+        worst = (one for one in ("endless", "unsettled", *reasons) if one != "target")
+        return next((one for one in worst if one in reasons), "target")
 
     def chances(self, position: PositionLike | None = None) -> tuple[float, ...]:
         """Each seat's chance to win the match under the solved strategies, opener first."""
@@ -129,6 +136,7 @@ class Match:
             **{name: start[name] for name in ("chances", "bounds", "gains")},
             "target": self.target,
             "converged": self.converged,
+            "stop_reason": self.stop_reason,
             "shipped": self.shipped,
             "seconds": self.seconds,
             "version": self.version,

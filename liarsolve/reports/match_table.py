@@ -3,6 +3,8 @@
 from collections import namedtuple
 from typing import TYPE_CHECKING, Any, cast
 
+from liarsolve.game.rulings import with_rulings
+from liarsolve.matches.figures import ENDLESS
 from liarsolve.reports.table import Column, Table, bound_columns, figures
 from liarsolve.solutions.wording import show_bounds, show_error
 
@@ -30,6 +32,7 @@ def match_table(match: "Match") -> Table[Any]:
     facts = match.to_dict() | {"goal": "match", "exploitability": match.exploitability}
     del facts["positions"]
     title = f"Match chances for {match.rules.title} {match.dice}"
+    title = with_rulings(title, match.rules, match.dice, match=True)
     return Table(title, _notes(match), columns, rows, facts)
 
 
@@ -39,6 +42,8 @@ def _notes(match: "Match") -> tuple[str, ...]:
     else:
         sure = "Bounds: none with more than two players, where equilibria may differ in value."
     missed = "" if match.converged else f"; not all settled within the target {match.target:g}"
+    if match.stop_reason == "endless":
+        missed = f"; but {ENDLESS}"
     return (
         f"Rules: {match.rules.title}.",
         f"Dice: {match.dice}, opener first.",

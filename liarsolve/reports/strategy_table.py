@@ -14,6 +14,7 @@ from liarsolve.game.bids import Action, Bid
 from liarsolve.game.hands import Hand
 from liarsolve.game.limits import MAX_TABLE_HISTORIES, MAX_TABLE_ROWS
 from liarsolve.game.notation import HistoryLike, show_dice, show_hand, show_history
+from liarsolve.game.rulings import with_rulings
 from liarsolve.reports.provenance import face_notes, solution_notes
 from liarsolve.reports.table import Column, Table, figures
 from liarsolve.solutions.solution import Solution, profile_of
@@ -60,8 +61,9 @@ def strategy_table(
         figures("reach", _small),
         Column("status"),
     )
+    title = f"Strategy for {solution.rules.title} {show_dice(solution.dice)}{after}"
     return Table(
-        f"Strategy for {solution.rules.title} {show_dice(solution.dice)}{after}",
+        with_rulings(title, solution.rules, solution.dice),
         (
             *solution_notes(solution),
             _omissions(start, min_reach, depth, left_out),

@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from liarsolve.errors import InputError, quote
 from liarsolve.game.notation import show_dice
+from liarsolve.game.rulings import with_rulings
 from liarsolve.reports.citation import command, obstacle
 from liarsolve.reports.provenance import UNITS, losing_note
 from liarsolve.reports.table import Column, Table, bound_columns, figures
@@ -61,7 +62,5 @@ def _source(solution: Solution) -> str:
     else:
         again = f"To reproduce it on the same kind of processor: {command(s, same=True)}"
     losing = "" if s.bounds else f"{losing_note(s)} "
-    return (
-        f"{s.rules.title} {show_dice(s.dice)}{terms}: liarsolve {s.version}, "
-        f"checksum {s.checksum}. {losing}{again}"
-    )
+    game = with_rulings(f"{s.rules.title} {show_dice(s.dice)}{terms}", s.rules, s.dice)
+    return f"{game}: liarsolve {s.version}, checksum {s.checksum}. {losing}{again}"

@@ -151,7 +151,7 @@ def _not_blunders(solution: Solution, spot: Spot, hand: Hand) -> set[Action]:
     or a third player's fate at stake, neither need be a blunder.
     """
     actions = set(spot.legal)
-    one_die = solution.rules.penalty != "difference" or max(solution.dice) == 1
+    one_die = solution.rules.drops in (None, "loser", "winners") or max(solution.dice) == 1
     if not spot.last or not (solution.goal == "round" or (len(solution.dice) == 2 and one_die)):
         return actions
     true = _plain_odds(spot, hand, spot.last)

@@ -97,7 +97,7 @@ class Sparring:
         if showdown.next is None:
             self.won = PLAYER in showdown.winners
         elif not showdown.dice[PLAYER]:
-            self.won = self.round.rules.penalty == "winners"
+            self.won = self.round.rules.drops == "winners"
         else:
             self.round = showdown.next
         return showdown

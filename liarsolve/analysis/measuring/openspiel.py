@@ -124,7 +124,8 @@ def _their_game(solution: Solution) -> Any:
     bidding = "reset-quantity" if rules.order == "face" else "reset-face"
     theirs = _rules(rules.sides, bidding)
     # These say what happens between rounds, or how faces are printed.
-    aside = {key: getattr(rules, key) for key in ("start_dice", "labels", "penalty", "opens")}
+    keys = "start_dice", "labels", "penalty", "lives", "opens"
+    aside = {key: getattr(rules, key) for key in keys}
     if rules.replace(sum_round=ladder(rules, dice).sum_round) != theirs.replace(**aside):
         raise InputError(
             f"OpenSpiel has no {rules.title}. Solve the preset openspiel, with any sides and with "

@@ -6,17 +6,18 @@ from liarsolve import __version__
 from liarsolve.game import Rules
 from liarsolve.game.ladder import is_sum_round
 from liarsolve.game.notation import face_in_words, show_dice
+from liarsolve.game.rulings import with_rulings
 from liarsolve.solutions.wording import show_bounds, show_error
 
 if TYPE_CHECKING:
     from liarsolve.solutions.solution import Solution
 
 
-def rules_note(rules: Rules, dice: tuple[int, ...] = ()) -> str:
-    if is_sum_round(rules, dice):
-        return f"Rules: {rules.title}, bids on the sum."
+def rules_note(rules: Rules, dice: tuple[int, ...] = (), *, match: bool = False) -> str:
     wild = "nothing wild" if rules.wild is None else f"{face_in_words(rules, rules.wild)} wild"
-    return f"Rules: {rules.title}, {wild}."
+    said = is_sum_round(rules, dice) or (rules.fixed_face and rules.wild is None)
+    game = rules.title if said else f"{rules.title}, {wild}"
+    return f"Rules: {with_rulings(game, rules, dice, match=match)}."
 
 
 def version_note(version: str = __version__) -> str:
@@ -35,12 +36,13 @@ def solution_note(solution: "Solution") -> str:
 
 
 def game_name(rules: Rules) -> str:
-    spelt = {"taenkeboks": "Tænkeboks", "openspiel": "OpenSpiel"}
+    spelt = {"liarsdice": "Liar's dice", "taenkeboks": "Tænkeboks", "openspiel": "OpenSpiel"}
     return spelt.get(rules.name, rules.name.capitalize())
 
 
 def round_name(solution: "Solution") -> str:
-    return f"{game_name(solution.rules)} {show_dice(solution.dice)}"
+    on_sum = " (sum round)" * is_sum_round(solution.rules, solution.dice)
+    return f"{game_name(solution.rules)} {show_dice(solution.dice)}{on_sum}"
 
 
 def seat_name(seat: int) -> str:

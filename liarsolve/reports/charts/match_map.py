@@ -1,4 +1,4 @@
-"""The opener's chance to win the match, for each pair of cups."""
+"""The opener's chance to win the match, for each pair of cups or of lives."""
 
 import math
 from collections import defaultdict
@@ -32,24 +32,26 @@ def rows(match: Match) -> Table[Any]:
 def draw(match: Match, ax: Axes | None) -> Figure:
     panels = _panels(match)
     shown = [at for panel in panels.values() for at in panel]
-    openers, seconds = (sorted({at[seat] for at in shown}) for seat in (0, 1))
+    held = {at: at.at_stake(match.rules) for at in shown}
+    stake = "lives" if match.rules.lives else "dice"
+    openers, seconds = (sorted({held[at][seat] for at in shown}) for seat in (0, 1))
     abreast = math.ceil(math.sqrt(len(panels)))
     cell = max(46, 380 / abreast / len(seconds))
     panel_width = LABELS + cell * len(seconds)
     page = Canvas(match.rules, abreast * (panel_width + 16) - 16)
     page.heading(
         [f"{game_name(match.rules)} {match.dice}: the opener's chance to win the match"],
-        "Rows are the opener's dice, and columns the next player's. Blue means that the "
+        f"Rows are the opener's {stake}, and columns the next player's. Blue means that the "
         "opener is better placed than the average player, and orange worse."
         + " The aim is to lose one's dice."
-        * (match.rules.penalty == "winners"),
+        * (match.rules.drops == "winners"),
     )
     for number, (name, panel) in enumerate(panels.items()):
         left, top = number % abreast * (panel_width + 16), page.y
         if len(panels) > 1:
             page.write(left + LABELS, top + 6, name, 9, bold=True)
             top += 14
-        page.write(left, top + 8, "dice", 8, colour=MUTED)
+        page.write(left, top + 8, stake, 8, colour=MUTED)
         for place, cup in enumerate(seconds):
             page.write(left + LABELS + (place + 0.5) * cell, top + 8, str(cup), 9, align="centre")
         for place, cup in enumerate(openers):
@@ -60,8 +62,8 @@ def draw(match: Match, ax: Axes | None) -> Figure:
         for at in panel:
             chances = match.chances(at)
             x, y = (
-                left + LABELS + seconds.index(at[1]) * cell,
-                top + 18 + openers.index(at[0]) * ROW,
+                left + LABELS + seconds.index(held[at][1]) * cell,
+                top + 18 + openers.index(held[at][0]) * ROW,
             )
             whole = Segment(1, _colour(chances), [[percent(chances[0], 1)]])
             page.bar(x, y, cell, ROW, [whole], 9.5)
@@ -78,15 +80,20 @@ def draw(match: Match, ax: Axes | None) -> Figure:
         notes.append("A blank is a position that this match never comes to.")
     if len(shown) < len(match.positions):
         notes.append(f"Shown: {len(shown)} of {len(match.positions)} positions; export lists all.")
-    page.footer([" ".join(notes), f"{rules_note(match.rules)} {version_note(match.version)}"])
+    rules = rules_note(match.rules, match.dice, match=True)
+    page.footer([" ".join(notes), f"{rules} {version_note(match.version)}"])
     return page.finish(ax)
 
 
 def _panels(match: Match) -> dict[str, list[Position]]:
-    """The positions that differ only in the first two cups, fullest tables first."""
+    """The positions that differ only in what the first two have to lose, fullest tables first."""
     panels = defaultdict(list)
-    for at in sorted(match.positions, key=lambda at: (at.palifico, -len(at), [-n for n in at[2:]])):
-        if not at.had_palifico:
+    behind = {at: at.at_stake(match.rules)[2:] for at in match.positions}
+    for at in sorted(behind, key=lambda at: (at.palifico, -len(at), [-n for n in behind[at]])):
+        if match.rules.lives:
+            rest = f", then lives {show_dice(behind[at])}" * (len(at) > 2)
+            panels[show_dice(at) + rest].append(at)
+        elif not at.had_palifico:
             rest = f"then {show_dice(at[2:])} in the other cup{'s' * (len(at) > 3)}"
             panels[(rest if at[2:] else "two players") + ", palifico" * at.palifico].append(at)
     return dict(list(panels.items())[:MOST_PANELS]) or {"": [match.dice]}

@@ -97,9 +97,9 @@ def _instructions(rules: Rules, replies: Mapping[Bid, Strips]) -> Iterator[str]:
         yield "1. Find the row of the last bid, and the column of your die. No row: call."
     else:
         extras = ["wilds count"] * (rules.wild is not None)
-        extras = [f"{extras[0]}, but not in zhai"] if rules.zhai else extras
+        extras = [f"{extras[0]}, but not in zhai"] if rules.has_zhai else extras
         extras += ["a trappe counts its dice plus one"] * rules.trappe
-        extras += ["special cups count as in a showdown"] * rules.special_cups
+        extras += ["special cups count as in a showdown"] * bool(rules.special_cups)
         extras += ["for ens, take the face you hold most"] * rules.faceless
         counting = f" ({'; '.join(extras)})" if extras else ""
         yield (
@@ -117,10 +117,12 @@ def _instructions(rules: Rules, replies: Mapping[Bid, Strips]) -> Iterator[str]:
             "lowest bid on it that raises the row's bid; among equals, take the lower bid. S3 "
             "means switch if you hold 3 or more of that face, and otherwise call."
             + " A switch neither enters nor leaves zhai."
-            * rules.zhai
+            * rules.has_zhai
         )
     if rules.zhai:
         yield "Z is zhai and F is fei."
+    elif rules.has_zhai:
+        yield "Z is zhai: a bid on the wild face has turned wilds off."
 
 
 def _caveat(solution: Solution) -> str:
