@@ -1,5 +1,6 @@
 """What liarsolve raises. Each message names the cause and, where there is one, the fix."""
 
+import warnings
 from collections.abc import Iterable
 
 
@@ -43,6 +44,15 @@ class NewerFileError(FileError):
 
 class WorkerError(LiarsolveError, RuntimeError):
     """A worker or a cluster that failed during a match."""
+
+
+class LiarsolveWarning(UserWarning):
+    """Something that the user should know, though the work goes on."""
+
+
+def warn(message: str) -> None:
+    """Issue a LiarsolveWarning. Python shows each message once, and the command as a plain line."""
+    warnings.warn(message, LiarsolveWarning, stacklevel=2)
 
 
 def quote(value: object) -> str:

@@ -1,7 +1,9 @@
 """Reading a user's text file, and writing a file so that a failure leaves the old one whole."""
 
 import os
+import re
 import stat
+import time
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
@@ -11,6 +13,8 @@ from liarsolve.errors import FileError
 
 # PowerShell's ">" writes UTF-16, and Excel's plain CSV the code page of the user's Windows.
 _ENCODINGS = "utf-8", "utf-8-sig", "utf-16", "cp1252", "gb18030", "big5hkscs"
+_IN_USE = 5, 32  # Windows's "access denied" and "sharing violation"
+_PAUSES = (0.02,) * 10 + (0.2,) * 14
 
 
 def read_at_most(path: str | os.PathLike[str], size: int) -> bytes | None:
@@ -29,9 +33,9 @@ def decode(data: bytes) -> str:
 
 def explain(error: Exception, data: bytes) -> str:
     """An error in a file's text, unless it quotes letters that `decode` may have garbled."""
-    if str(error).isascii() or _encoding(data).lower().startswith("utf"):
+    if str(error).isascii() or _encoding(data).lower().startswith(("utf", "ascii")):
         return str(error)
-    return (
+    return "".join(re.findall("^line [0-9]+: ", str(error))) + (
         "It cannot be read, and the file is not in UTF-8, so its characters had to be guessed. "
         'Save it as UTF-8 (in Excel, "CSV UTF-8").'
     )
@@ -79,12 +83,24 @@ def atomic_write(
             yield file
             file.flush()
             os.fsync(file.fileno())
-        os.replace(draft, target)
+        _replace(draft, target)
     except OSError as error:
         raise _failure(path, error) from error
     finally:
         with suppress(OSError):
             draft.unlink()
+
+
+def _replace(draft: Path, target: Path) -> None:
+    """Windows will not replace a file that is open, but most readers are soon done."""
+    for pause in _PAUSES:
+        try:
+            return os.replace(draft, target)
+        except PermissionError as error:
+            if getattr(error, "winerror", None) not in _IN_USE:
+                raise
+        time.sleep(pause)
+    raise OSError("it is read-only, or open in another program such as Excel")
 
 
 def _failure(path: str | os.PathLike[str], error: Exception) -> FileError:

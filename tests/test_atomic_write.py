@@ -1,5 +1,6 @@
 import errno
 import os
+from contextlib import nullcontext
 
 import pytest
 
@@ -47,3 +48,22 @@ def test_a_full_disk_leaves_only_the_old_file(old, monkeypatch):
 def test_targets_that_cannot_be_written(tmp_path, name, message):
     with pytest.raises(ls.FileError, match=message), atomic_write(tmp_path / name):
         pass
+
+
+@pytest.mark.parametrize("busy", [3, 1000])
+def test_windows_waits_for_a_reader_but_not_for_ever(old, monkeypatch, busy):
+    replace, refusals = os.replace, iter(range(busy))
+
+    def windows(*paths):
+        if next(refusals, None) is None:
+            return replace(*paths)
+        error = PermissionError(errno.EACCES, "Access is denied")
+        error.winerror = 5
+        raise error
+
+    monkeypatch.setattr(os, "replace", windows)
+    monkeypatch.setattr("time.sleep", lambda _: None)
+    refused = pytest.raises(ls.FileError, match="open in another program")
+    with nullcontext() if busy == 3 else refused, atomic_write(old) as file:
+        file.write("new")
+    assert (list(old.parent.iterdir()), old.read_text()) == ([old], "new" if busy == 3 else "old")

@@ -56,6 +56,7 @@ def test_the_key_is_rules_dice_and_payoffs(solves):
     assert len(solves) == 4
 
 
+@pytest.mark.filterwarnings("ignore:The cached round will be solved again")
 def test_a_damaged_or_misplaced_entry_is_solved_again(cli, solves):
     cached(), cached(dice=(1, 2))
     other, path = cache.files(cache.ROUNDS)

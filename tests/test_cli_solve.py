@@ -16,7 +16,7 @@ import liarsolve as ls
 SMALL = "chuiniu", "2v2", "--rule", "sides=3"
 # The real command, but with checkpoints at once, and Ctrl-C live even under a runner that masks it.
 COMMAND = """
-import signal, liarsolve.cli, liarsolve.solutions.solve
+import signal, liarsolve.cli, liarsolve.solutions.run
 signal.signal(signal.SIGINT, signal.default_int_handler)
 liarsolve.solutions.run.CHECKPOINT_SECONDS = 0.2
 liarsolve.cli.main()

@@ -12,6 +12,7 @@ import shutil
 import signal
 import subprocess
 import sys
+import threading
 from concurrent.futures import ProcessPoolExecutor, ThreadPoolExecutor
 from functools import cache
 from pathlib import Path
@@ -20,7 +21,9 @@ import pytest
 from forgery import Forgery
 
 import liarsolve as ls
-from liarsolve.matches import shipped
+from liarsolve.errors import LiarsolveWarning
+from liarsolve.matches import cluster, job, shipped
+from liarsolve.solutions import limits
 
 PLAIN = ls.Rules.preset("chuiniu", sides=2), (2, 2, 2)
 DUEL = PLAIN[0], (2, 2)
@@ -28,6 +31,8 @@ CYCLIC = ls.Rules.preset("perudo", sides=2, start_dice=2, exact="regain"), (2, 2
 LOOP = CYCLIC[0].replace(start_dice=1), (1, 1)  # one position, which leads to itself
 BOTH = pytest.mark.parametrize("game", [PLAIN, CYCLIC], ids=["plain", "cyclic"])
 TARGET = 0.02
+LOCAL = {"host": "127.0.0.1", "dashboard_address": None, "worker_dashboard_address": None}
+LOCAL["scheduler_kwargs"] = {"dashboard_address": "127.0.0.1:0", "dashboard": False}
 
 
 def solve(game, **options):
@@ -85,6 +90,27 @@ def test_progress_counts_positions():
     assert [now.done for now in seen] == sorted(now.done for now in seen)
     assert (seen[0].done, seen[0].solving) == (0, ("1v1",))
     assert str(seen[-1]) == f"{total} of {total} positions"
+
+
+def test_rounds_that_run_together_share_half_the_memory(monkeypatch):
+    running, peaks, solve_round = [], [], job.solve_round
+
+    def spy(rules, dice, limits, **options):
+        running.append(limits.memory)
+        peaks.append(sum(running))
+        try:
+            return solve_round(rules, dice, limits, **options)
+        finally:
+            running.remove(limits.memory)
+
+    monkeypatch.setattr(job, "solve_round", spy)
+    monkeypatch.setattr(limits, "machine_memory", lambda: 6 * 10**9)
+    solve(PLAIN, threads=3)
+    assert (min(peaks), max(peaks)) == (10**9, 3 * 10**9)
+    peaks.clear()
+    with ThreadPoolExecutor(3) as executor:
+        solve(PLAIN, executor=executor)
+    assert min(peaks) == 10**9 and max(peaks) <= 3 * 10**9
 
 
 def test_a_killed_run_goes_on_where_it_stopped(tmp_path):
@@ -155,7 +181,8 @@ def test_a_damaged_file_is_made_again(finished, tmp_path, suffix, damage):
     directory = shutil.copytree(finished, tmp_path / "match")
     (path,) = directory.glob(f"2v1-*.{suffix}")
     path.write_bytes(damage(path.read_bytes()))
-    assert jobs_to_finish(DUEL, directory) == 1
+    with pytest.warns(LiarsolveWarning, match=f"{path.name} is damaged"):
+        assert jobs_to_finish(DUEL, directory) == 1
     assert jobs_to_finish(DUEL, directory) == 0
 
 
@@ -173,7 +200,8 @@ def test_a_newer_file_is_left_alone_except_in_the_cache(finished, cache_folder, 
     with pytest.raises(ls.FileError, match=f"{path.name} was written by a newer liarsolve"):
         solve(DUEL, directory=directory)
     assert path.read_bytes() == newer
-    assert result(solve(DUEL, cache=True)) == expected(DUEL)
+    with pytest.warns(LiarsolveWarning, match=path.name):
+        assert result(solve(DUEL, cache=True)) == expected(DUEL)
 
 
 def test_a_record_is_strict_json(tmp_path):
@@ -228,22 +256,32 @@ def test_a_dask_cluster_finishes_although_a_worker_is_killed(tmp_path, cli):
         executor.submit = submit
         return submit(fatal, pickle.dumps(args))
 
-    local = {"host": "127.0.0.1", "dashboard_address": None, "worker_dashboard_address": None}
-    local["scheduler_kwargs"] = {"dashboard_address": "127.0.0.1:0", "dashboard": False}
     with (
-        distributed.LocalCluster(n_workers=1, threads_per_worker=1, **local) as cluster,
-        distributed.Client(cluster) as client,
+        distributed.LocalCluster(n_workers=1, threads_per_worker=1, **LOCAL) as local,
+        distributed.Client(local) as client,
     ):
         executor = client.get_executor(pure=False)
         submit, executor.submit = executor.submit, first_job
         assert result(solve(LOOP, executor=executor)) == expected(LOOP)
         assert marker.exists()
 
-        before = cluster.scheduler.n_tasks
+        before = local.scheduler.n_tasks
         game = "chuiniu", "2v2", "--rule", "sides=2", "--target", TARGET
-        rows = cli("match", *game, "--scheduler", cluster.scheduler_address, "--json").json
+        rows = cli("match", *game, "--scheduler", local.scheduler_address, "--json").json
         assert [row | {"seconds": 0} for row in rows["positions"]] == expected(DUEL)
-        assert cluster.scheduler.n_tasks - before == len(expected(DUEL))
+        assert local.scheduler.n_tasks - before == len(expected(DUEL))
+
+
+def test_a_scheduler_with_no_workers_says_so(monkeypatch):
+    distributed = pytest.importorskip("distributed")
+    said, heard = [], threading.Event()
+    monkeypatch.setattr(cluster, "POLL_SECONDS", 0.01)
+    monkeypatch.setattr(cluster, "warn", lambda text: said.append(text) or heard.set())
+    with (
+        distributed.LocalCluster(n_workers=0, **LOCAL) as empty,
+        cluster.dask_executor(empty.scheduler_address),
+    ):
+        assert heard.wait(60) and f"dask worker {empty.scheduler_address}" in said[0]
 
 
 def test_a_scheduler_without_dask_says_what_to_install(cli, monkeypatch):

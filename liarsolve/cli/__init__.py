@@ -27,8 +27,10 @@ from liarsolve.cli import (
     summary,
     verify,
 )
-from liarsolve.cli.output import last_words, prepare_streams, say
+from liarsolve.cli.command import Command
+from liarsolve.cli.output import last_words, plain_warnings, prepare_streams, say
 from liarsolve.errors import LiarsolveError
+from liarsolve.interrupts import careful_interrupts
 
 app = typer.Typer(
     add_completion=False,
@@ -51,7 +53,7 @@ for command in (  # in the order of --help
     exact.exact,
     cite.cite,
 ):
-    app.command()(command)
+    app.command(cls=Command)(command)
 app.add_typer(cache.app, name="cache")
 
 
@@ -75,7 +77,15 @@ def main(args: Sequence[str] | None = None) -> NoReturn:
     prepare_streams()
     typed = list(sys.argv[1:] if args is None else args)
     try:
-        sys.exit(app(typed or ["--help"], prog_name="liarsolve", standalone_mode=False))
+        with careful_interrupts(), plain_warnings():
+            sys.exit(app(typed or ["--help"], prog_name="liarsolve", standalone_mode=False))
+    except KeyboardInterrupt:
+        sys.exit(130)
+    except MemoryError:
+        last_words(
+            "Error: The memory ran out. Close other programs, use fewer dice, or give the solver "
+            "less with --max-memory or --threads."
+        )
     except typer.TyperException as error:  # Typer would print the user's escape codes as they are
         context = getattr(error, "ctx", None)
         path = context.command_path if context else "liarsolve"

@@ -49,9 +49,7 @@ def match(
     ] = None,
     max_memory: Annotated[
         str | None,
-        typer.Option(
-            metavar="SIZE", help="For each round, such as 2GB. Default: half the machine's."
-        ),
+        typer.Option(metavar="SIZE", help="For each round, such as 2GB. Default: all share half."),
     ] = None,
     threads: Annotated[
         int | None, typer.Option(help="Default: every core, or one a round on a cluster.")

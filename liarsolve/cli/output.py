@@ -10,9 +10,12 @@ import re
 import shutil
 import sys
 import textwrap
-from collections.abc import Iterable, Sequence
-from contextlib import suppress
-from typing import TextIO
+import warnings
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager, suppress
+from typing import Any, TextIO
+
+from liarsolve.errors import LiarsolveWarning
 
 _CONTROL = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
 
@@ -25,6 +28,23 @@ def prepare_streams() -> None:
         if isinstance(stream := getattr(sys, name), io.TextIOWrapper):
             with suppress(io.UnsupportedOperation):  # input that has been read from
                 stream.reconfigure(errors="backslashreplace")
+
+
+@contextmanager
+def plain_warnings() -> Iterator[None]:
+    """Print the library's warnings as notes, each once."""
+    with warnings.catch_warnings(action="default", category=LiarsolveWarning):
+        show_others = warnings.showwarning
+
+        def show(message: Warning | str, category: type[Warning], *where: Any, **more: Any) -> None:
+            if issubclass(category, LiarsolveWarning):
+                with suppress(OSError):
+                    note(message)
+            else:
+                show_others(message, category, *where, **more)
+
+        warnings.showwarning = show
+        yield
 
 
 def printable(text: object) -> str:

@@ -1,6 +1,8 @@
 """`liarsolve solve`: one round, and its figures in words."""
 
 import os
+import tempfile
+from contextlib import suppress
 from pathlib import Path
 from typing import Annotated
 
@@ -20,7 +22,7 @@ from liarsolve.cli.options import (
     read_round,
 )
 from liarsolve.cli.output import note, say, say_json
-from liarsolve.errors import InputError
+from liarsolve.errors import FileError, InputError
 from liarsolve.game.notation import show_dice
 from liarsolve.reports.provenance import losing_note
 from liarsolve.solutions.defaults import DEFAULT_TARGET
@@ -77,6 +79,9 @@ def solve(
     if resume and out is None:
         raise InputError("--resume goes on from the file in --out. Name it there.")
     check_solution_name(out)
+    from liarsolve.solutions.checkpoint import Checkpoint, UnsavedError
+
+    checkpoint, interrupted = Checkpoint(out) if out else None, False
     try:
         solution = ls.solve(
             chosen,
@@ -87,23 +92,43 @@ def solve(
             max_memory=max_memory,
             threads=threads,
             resume=out if resume and out and os.path.exists(os.path.expanduser(out)) else None,
-            checkpoint=out,
+            checkpoint=checkpoint,
             progress=not quiet,
             cache=cache and max_iterations is None,  # a counted run is one to repeat exactly
             lock=[_read_lock(typed) for typed in lock] if lock else None,
         )
     except ls.Interrupted as interrupt:
-        solution = interrupt.solution
+        solution, interrupted = interrupt.solution, True
+    except UnsavedError as error:
+        solution = error.solution
+    # Before printing, as a reader that closes the pipe ends the command.
+    failure = checkpoint and checkpoint.failure
+    rescue = _rescue(solution, cache) if failure else ""
     if as_json:
         say_json(solution.to_dict())
     else:
         say(describe(solution))
     if solution._from_cache and not quiet:
         note("This used the round in the cache. Add --no-cache to solve it afresh.")
-    if out:
+    if failure:
+        raise FileError(f"{failure} {rescue}")
+    if checkpoint and checkpoint.saved == checkpoint.path:
         note(f"Saved {out}." + ("" if solution.converged else " Add --resume to go on from it."))
-    if solution.stop_reason == "interrupted":
+    if interrupted:
         raise typer.Exit(130)
+
+
+def _rescue(solution: "ls.Solution", cache: bool) -> str:
+    """Keep a solution that --out could not take, and say where."""
+    from liarsolve.solutions.cache import store
+
+    if cache and not solution.locked and (entry := store(solution)):
+        return f"The round is kept in the cache, as {entry}."
+    with suppress(OSError, FileError):
+        spare = Path(tempfile.gettempdir(), f"liarsolve-{os.urandom(6).hex()}.liar")
+        solution.save(spare)
+        return f"The round is kept in {spare}: move it somewhere safe."
+    return "There was no room for the round elsewhere either."
 
 
 def _read_lock(typed: str) -> dict[str, str] | str:

@@ -8,7 +8,7 @@ import unicodedata
 from pathlib import Path
 
 from liarsolve.errors import RulesError, quote, suggest
-from liarsolve.files import decode, read_at_most
+from liarsolve.files import decode, explain, read_at_most
 from liarsolve.game.limits import MAX_RULES_BYTES
 from liarsolve.game.options import OPTIONS, read_key, read_value
 from liarsolve.game.presets import PRESETS
@@ -37,13 +37,15 @@ def to_toml(rules: Rules) -> str:
 
 def read_rules_file(path: str | os.PathLike[str]) -> Rules:
     """The rules in a file. An error names the file and, where it can, the line."""
+    data = b""
     try:
-        return _parse(_read_text(Path(os.path.expanduser(path))))
+        data = _read(Path(os.path.expanduser(path)))
+        return _parse(decode(data))
     except RulesError as error:
-        raise RulesError(f"{os.fspath(path)}: {error}") from None
+        raise RulesError(f"{os.fspath(path)}: {explain(error, data)}") from None
 
 
-def _read_text(path: Path) -> str:
+def _read(path: Path) -> bytes:
     try:
         if not path.is_file():
             raise RulesError("There is no such file. Write one with: liarsolve rules NAME --toml")
@@ -52,7 +54,7 @@ def _read_text(path: Path) -> str:
         raise RulesError(f"It cannot be read: {error.strerror}.") from None
     if data is None:
         raise RulesError(f"It is over {MAX_RULES_BYTES // 1024} kB, which no rules file is.")
-    return decode(data)
+    return data
 
 
 def _parse(text: str) -> Rules:

@@ -11,7 +11,7 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from liarsolve import __version__
-from liarsolve.errors import FileError, NewerFileError
+from liarsolve.errors import FileError, NewerFileError, warn
 from liarsolve.files import atomic_write, check_target
 from liarsolve.game.notation import show_dice
 from liarsolve.matches.figures import Figures, read_figures
@@ -59,7 +59,7 @@ class Memory:
 
 
 class Directory:
-    """Keeps solutions and records on disk. Whatever is damaged counts as missing.
+    """Keeps solutions and records on disk. Whatever is damaged is reported, and made again.
 
     A newer liarsolve's file is an error, so as not to be overwritten, unless this `is_cache`.
     """
@@ -74,11 +74,12 @@ class Directory:
         self._sound: set[str] = set()
 
     def solution(self, dice: tuple[int, ...], checksum: str) -> Solution | None:
-        with self._unless_damaged():
-            found = load(self._solution_path(dice, checksum))
-            if found.checksum == checksum:
-                self._sound.add(checksum)
-                return found
+        path = self._solution_path(dice, checksum)
+        with self._unless_damaged(path):
+            found = load(path)
+            require(found.checksum == checksum, "it holds another solution")
+            self._sound.add(checksum)
+            return found
         self._sound.discard(checksum)
         return None
 
@@ -90,7 +91,7 @@ class Directory:
     def record(self, job: Job) -> Record | None:
         """The job's result from an earlier run. With none, check that a new one can be written."""
         path = self._record_path(job)
-        with self._unless_damaged():
+        with self._unless_damaged(path):
             record, limits = _read_record(path, len(job.dice))
             checksum, cut_short = record.figures.checksum, record.figures.stop_reason in _CUT_SHORT
             serves = not cut_short or limits == _limits(job.settings)
@@ -116,12 +117,14 @@ class Directory:
             file.write(FORMAT.header(fields))
 
     @contextmanager
-    def _unless_damaged(self) -> Iterator[None]:
+    def _unless_damaged(self, path: Path) -> Iterator[None]:
         try:
             yield
         except (OSError, *DAMAGE) as error:
             if isinstance(error, NewerFileError) and not self._is_cache:
                 raise
+            if os.path.isfile(path):
+                warn(f"{path} is damaged or unreadable, so its round is solved again.")
 
     def _solution_path(self, dice: tuple[int, ...], checksum: str) -> Path:
         return self.path / f"{show_dice(dice)}-{checksum[:20]}.liar"

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 from liarsolve.arrays import Array
 from liarsolve.game import Rules
+from liarsolve.machine import available_cores
 from liarsolve.matches.figures import Figures
 from liarsolve.matches.settings import Settings
 from liarsolve.matches.stakes import stakes_of
@@ -30,12 +31,19 @@ class Job:
 
 
 def work(
-    job: Job, earlier: Solution | None, threads: int = 1, watch: Watcher | bool = False
+    job: Job,
+    earlier: Solution | None,
+    threads: int = 1,
+    rounds: int | None = None,
+    watch: Watcher | bool = False,
 ) -> tuple[Figures, Solution | None]:
-    """Solve the round, unless the `earlier` strategies still serve, and measure it in the match."""
+    """Solve the round, unless the `earlier` strategies still serve, and measure it in the match.
+
+    It shares this machine's memory among `rounds`: by default, as many as fill its cores.
+    """
     rules, dice, settings = job.rules, job.dice, job.settings
     stakes = stakes_of(rules, dice, job.chances)
-    limits = settings.limits(threads)
+    limits = settings.limits(threads, rounds or max(available_cores() // threads, 1))
     solution = None
     if earlier:
         certificate = certify(compile_game(rules, dice, stakes.payoffs), profile_of(earlier).plans)

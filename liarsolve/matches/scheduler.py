@@ -14,6 +14,7 @@ from typing import TypeAlias
 from liarsolve.errors import FileError, LiarsolveError, WorkerError
 from liarsolve.game import Rules
 from liarsolve.game.notation import show_dice
+from liarsolve.machine import available_cores
 from liarsolve.matches.backward import Component, Steps, components, settle
 from liarsolve.matches.directory import Directory, Memory, Record
 from liarsolve.matches.figures import Figures
@@ -24,7 +25,6 @@ from liarsolve.matches.settings import Settings
 from liarsolve.matches.stakes import stakes_of
 from liarsolve.solutions import cache
 from liarsolve.solutions.solution import Solution
-from liarsolve.solver.train.thread_pool import available_cores
 
 _Future: TypeAlias = futures.Future[tuple[Figures, Solution | None]]
 
@@ -72,7 +72,7 @@ class Scheduler:
                 for component in sorted(order.get_ready(), key=str):
                     steps = settle(self.rules, component, self.settings, self.known)
                     self._queue(component, steps, next(steps))
-                self._hand_out(pool, cores)
+                self._hand_out(pool, cores, len(graph))
                 now = tuple(show_dice(job.dice) for _, job, *_ in self._running.values())
                 show(MatchProgress(done, len(graph), len(self._spans), now))
                 if not self._finished:
@@ -87,7 +87,9 @@ class Scheduler:
         batch = _Batch(component, steps, dict.fromkeys(jobs))
         self._waiting.extend((batch, job) for job in jobs)
 
-    def _hand_out(self, pool: futures.Executor, cores: int) -> None:
+    def _hand_out(self, pool: futures.Executor, cores: int, positions: int) -> None:
+        workers = getattr(pool, "_max_workers", None)  # a pool on this machine, not a cluster
+        rounds = workers and min(workers, positions)
         while self._waiting:
             batch, job = self._waiting.popleft()
             if record := self.store.record(job):
@@ -96,11 +98,12 @@ class Scheduler:
             earlier = self._earlier(job)
             try:
                 if self.executor:
-                    future = pool.submit(work, job, earlier, self.settings.threads or 1)
+                    future = pool.submit(work, job, earlier, self.settings.threads or 1, rounds)
                 else:
                     # Two positions use two cores better than one does, unless it is all there is.
                     alone = not (self._waiting or self._running or self._finished)
-                    future = pool.submit(work, job, earlier, cores if alone else 1, self._watch)
+                    shares = (cores, 1) if alone else (1, rounds)
+                    future = pool.submit(work, job, earlier, *shares, self._watch)
             except (RuntimeError, OSError) as error:
                 raise self._lost(job, error) from error
             self._running[future] = batch, job, earlier, time.time()

@@ -22,11 +22,12 @@ class Settings:
     directory: Path | None = None
     cache: bool = False
 
-    def limits(self, threads: int | None = None) -> "Limits":
-        """What a round may spend on this machine."""
+    def limits(self, threads: int | None = None, rounds: int = 1) -> "Limits":
+        """What each of so many `rounds` at once may spend on this machine."""
         from liarsolve.solutions.limits import read_limits
 
-        return read_limits(self.target, self.seconds, None, self.memory, threads or self.threads)
+        threads = threads or self.threads
+        return read_limits(self.target, self.seconds, None, self.memory, threads, rounds)
 
     def checked(self) -> "Settings":
         """The same in plain numbers, if the solver accepts them."""

@@ -116,4 +116,5 @@ def _read_chance(text: str) -> tuple[float, float]:
     if match := _NUMBER.fullmatch(text):
         number = Decimal(match[1].replace(",", ".")).scaleb(-2 if match[2] else 0)
         return float(number), 0.5 * 10 ** int(number.as_tuple().exponent)
-    raise InputError(f"Cannot read the probability {quote(text)}. Write 0.25, 25% or 1/4.")
+    given = quote(text) if text else "(it is missing)"
+    raise InputError(f"Cannot read the probability {given}. Write 0.25, 25% or 1/4.")

@@ -10,9 +10,11 @@ import numpy as np
 import platformdirs
 
 from liarsolve.arrays import Array
-from liarsolve.errors import FileError
+from liarsolve.errors import FileError, warn
 from liarsolve.game import Rules
 from liarsolve.game.notation import show_dice
+from liarsolve.interrupts import careful_interrupts, interrupts_held
+from liarsolve.solutions.checkpoint import Checkpoint
 from liarsolve.solutions.progress import Watcher
 from liarsolve.solutions.run import Interrupted, solve_round
 from liarsolve.solutions.solution import Solution
@@ -32,13 +34,14 @@ def folder() -> Path:
     return Path(os.path.expanduser(chosen or platformdirs.user_cache_dir("liarsolve", False)))
 
 
+@careful_interrupts()
 def cached_round(
     rules: Rules,
     dice: tuple[int, ...],
     limits: Limits,
     *,
     payoffs: Array | None = None,
-    checkpoint: Path | None = None,
+    checkpoint: Checkpoint | None = None,
     progress: bool | Watcher = False,
 ) -> Solution:
     """The cached round if it meets the target. Otherwise go on solving it, and keep the better."""
@@ -66,28 +69,35 @@ def cached_round(
         best = dataclasses.replace(best, stop_reason="target", _repeatable=same_run)
     best = dataclasses.replace(best, target=limits.target, _from_cache=True)
     if checkpoint:
-        best.save(checkpoint)
+        checkpoint.save(best)
     return best
 
 
 def find(rules: Rules, dice: tuple[int, ...], payoffs: Array | None = None) -> Solution | None:
     """The cached round, however accurate. A damaged entry counts as missing."""
     path = _path(rules, dice, payoffs)
-    with suppress(FileError):
+    try:
         found = load(path)
-        if _path(found.rules, found.dice, found._payoffs) == path and not found.locked:
-            return dataclasses.replace(found, rules=rules)  # equal rules may differ in name
-    return None
+    except FileError as error:
+        if os.path.isfile(path):
+            warn(f"The cached round will be solved again. {error}")
+        return None
+    if _path(found.rules, found.dice, found._payoffs) != path or found.locked:
+        return None
+    return dataclasses.replace(found, rules=rules)  # equal rules may differ in name
 
 
-def store(solution: Solution) -> None:
-    """Keep the round, unless the cache holds one as accurate."""
+@interrupts_held()
+def store(solution: Solution) -> Path | None:
+    """Keep the round, unless the cache holds one as accurate. Returns its file, if it has one."""
     entry = solution.rules, solution.dice, solution._payoffs
-    held = find(*entry)
-    if held is None or solution.exploitability < held.exploitability:
-        with suppress(OSError, FileError):
-            _path(*entry).parent.mkdir(parents=True, exist_ok=True)
-            solution.save(_path(*entry))
+    held, path = find(*entry), _path(*entry)
+    with suppress(OSError, FileError):
+        if held is None or solution.exploitability < held.exploitability:
+            path.parent.mkdir(parents=True, exist_ok=True)
+            solution.save(path)
+        return path
+    return None
 
 
 def files(part: str) -> list[Path]:

@@ -1,15 +1,12 @@
 """Reading what a solve may spend."""
 
 import math
-import os
 import re
-from contextlib import suppress
 from numbers import Integral, Real
-from pathlib import Path
 
 from liarsolve.errors import InputError, quote
+from liarsolve.machine import available_cores, machine_memory
 from liarsolve.solver.train.search import Limits
-from liarsolve.solver.train.thread_pool import available_cores
 
 LEAST_MEMORY = 10**6
 
@@ -20,32 +17,26 @@ def read_limits(
     max_iterations: int | None = None,
     max_memory: int | str | None = None,
     threads: int | None = None,
+    rounds: int = 1,
 ) -> Limits:
-    """Check the limits, and fill in those left open."""
+    """Check the limits, and fill in those left open, for one of `rounds` solved side by side."""
     _check("target", target, Real, "a number above 0, such as 0.005")
     if max_seconds is not None and not (isinstance(max_seconds, float) and max_seconds == math.inf):
         _check("max_seconds", max_seconds, Real, "a number above 0")
     for name, count in ("max_iterations", max_iterations), ("threads", threads):
         if count is not None:
             _check(name, count, Integral, "a whole number of 1 or more")
+    if max_memory is None:
+        memory: float = max(machine_memory() // 2 // rounds, LEAST_MEMORY)
+    else:
+        memory = _read_memory(max_memory)
     return Limits(
         target=float(target),
         seconds=math.inf if max_seconds is None else float(max_seconds),
         iterations=max_iterations or math.inf,
-        memory=machine_memory() // 2 if max_memory is None else _read_memory(max_memory),
+        memory=memory,
         threads=min(int(threads or available_cores()), 64),
     )
-
-
-def machine_memory() -> int:
-    """The bytes that this machine, or the container around us, has."""
-    sizes = []
-    with suppress(AttributeError, OSError, ValueError):
-        sizes.append(os.sysconf("SC_PAGE_SIZE") * os.sysconf("SC_PHYS_PAGES"))
-    for limit in "memory.max", "memory/memory.limit_in_bytes":
-        with suppress(OSError, ValueError):
-            sizes.append(int(Path("/sys/fs/cgroup", limit).read_text()))
-    return min(sizes, default=4 * 10**9)
 
 
 def _check(name: str, value: object, kind: type, wanted: str) -> None:

@@ -1,13 +1,14 @@
 """Running the solver on a round, with its progress and checkpoints, to a certified solution."""
 
 from dataclasses import replace
-from pathlib import Path
 
 from liarsolve.arrays import Array
 from liarsolve.errors import InputError
 from liarsolve.game import Rules
 from liarsolve.game.notation import show_dice
+from liarsolve.interrupts import careful_interrupts
 from liarsolve.jit.compiling import clock
+from liarsolve.solutions.checkpoint import Checkpoint
 from liarsolve.solutions.progress import Watcher, watching
 from liarsolve.solutions.solution import Solution
 from liarsolve.solutions.storage.file import MAX_TRACE
@@ -26,6 +27,7 @@ class Interrupted(KeyboardInterrupt):
         self.solution = solution
 
 
+@careful_interrupts()
 def solve_round(
     rules: Rules,
     dice: tuple[int, ...],
@@ -34,7 +36,7 @@ def solve_round(
     payoffs: Array | None = None,
     locks: Policies | None = None,
     earlier: Solution | None = None,
-    checkpoint: Path | None = None,
+    checkpoint: Checkpoint | None = None,
     progress: bool | Watcher = False,
 ) -> Solution:
     """`solve` for arguments that have been read. `earlier` may have had other payoffs."""
@@ -43,6 +45,8 @@ def solve_round(
             f"Cannot resume {earlier.rules.title} {show_dice(earlier.dice)} as {rules.title} "
             f"{show_dice(dice)}. Give the same rules and dice, or start afresh."
         )
+    if checkpoint:
+        checkpoint.resumed = earlier
     game, began = compile_game(rules, dice, payoffs), clock()
 
     trace, spent = (list(earlier.trace), earlier.seconds) if earlier else ([], 0.0)
@@ -75,13 +79,16 @@ def solve_round(
             if not trace or now.exploitability < 0.95 * trace[-1].exploitability:
                 trace.append(replace(now, seconds=spent + clock() - began))
             if checkpoint and (paused := clock()) >= due:
-                solution(search.outcome("interrupted")).save(checkpoint)
+                checkpoint.save(solution(search.outcome("interrupted")), final=False)
                 # Saving takes at most a twentieth of the time.
                 due = clock() + max(CHECKPOINT_SECONDS, 20 * (clock() - paused))
 
         solved = solution(search.run(watch))
-    if checkpoint:
-        solved.save(checkpoint)
+    try:
+        if checkpoint:
+            checkpoint.save(solved)
+    except KeyboardInterrupt:
+        raise Interrupted(solved) from None
     if solved.stop_reason == "interrupted":
         raise Interrupted(solved)
     return solved

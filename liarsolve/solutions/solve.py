@@ -3,7 +3,6 @@
 import os
 from typing import TYPE_CHECKING
 
-from liarsolve.files import check_target
 from liarsolve.game import RulesLike, as_rules
 from liarsolve.game.notation import DiceLike, read_dice
 from liarsolve.game.solvable import check_size
@@ -11,6 +10,7 @@ from liarsolve.solutions.defaults import DEFAULT_TARGET
 
 if TYPE_CHECKING:
     from liarsolve.policies.locks import LockLike
+    from liarsolve.solutions.checkpoint import Checkpoint
     from liarsolve.solutions.progress import Watcher
     from liarsolve.solutions.solution import Solution
 
@@ -25,7 +25,7 @@ def solve(
     max_memory: int | str | None = None,
     threads: int | None = None,
     resume: "Solution | str | os.PathLike[str] | None" = None,
-    checkpoint: str | os.PathLike[str] | None = None,
+    checkpoint: "str | os.PathLike[str] | Checkpoint | None" = None,
     progress: "bool | Watcher" = False,
     cache: bool = False,
     lock: "LockLike | None" = None,
@@ -38,6 +38,9 @@ def solve(
     `Interrupted`, a KeyboardInterrupt that carries the solution so far. With `cache`, and nothing
     to `resume`, the round is looked for in the user's cache folder and kept there.
 
+    Short of its target, a solve leaves a better or a different solution in `checkpoint` alone,
+    with a warning. If the file cannot be written, the FileError carries the `solution`.
+
     `lock` fixes the play at some histories, as in {"opening": "honest"}, and the rest is solved
     around it. Such a round is never cached.
     """
@@ -47,26 +50,30 @@ def solve(
     # These wait for Numba.
     from liarsolve.policies.locks import check_same_locks, read_locks
     from liarsolve.solutions.cache import cached_round
+    from liarsolve.solutions.checkpoint import Checkpoint
     from liarsolve.solutions.limits import read_limits
     from liarsolve.solutions.run import solve_round
     from liarsolve.solutions.solution import Solution, profile_of
     from liarsolve.solutions.storage.file import load
 
     limits = read_limits(target, max_seconds, max_iterations, max_memory, threads)
-    path = None if checkpoint is None else check_target(checkpoint)
+    if checkpoint is not None and not isinstance(checkpoint, Checkpoint):
+        checkpoint = Checkpoint(checkpoint)
     if cache and resume is None and lock is None:
-        return cached_round(rules, cups, limits, checkpoint=path, progress=progress)
+        solved = cached_round(rules, cups, limits, checkpoint=checkpoint, progress=progress)
+        return checkpoint.checked(solved) if checkpoint else solved
     earlier = resume if resume is None or isinstance(resume, Solution) else load(resume)
     locks = None if lock is None else read_locks(rules, cups, lock)
     if locks is not None and earlier and (earlier.rules, earlier.dice) == (rules, cups):
         check_same_locks(profile_of(earlier).game, profile_of(earlier).plans[0], locks)
-    return solve_round(
+    solved = solve_round(
         rules,
         cups,
         limits,
         payoffs=None if earlier is None else earlier._payoffs,
         locks=locks,
         earlier=earlier,
-        checkpoint=path,
+        checkpoint=checkpoint,
         progress=progress,
     )
+    return checkpoint.checked(solved) if checkpoint else solved

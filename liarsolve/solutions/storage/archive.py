@@ -17,7 +17,7 @@ from liarsolve.arrays import Array
 from liarsolve.errors import FileError
 from liarsolve.files import atomic_write
 from liarsolve.game.limits import FREE_INFLATION_BYTES, MAX_INFLATION
-from liarsolve.solutions.limits import machine_memory
+from liarsolve.machine import machine_memory
 from liarsolve.solutions.storage.header import DAMAGE, require
 
 HEADER = "header.json"

@@ -1,0 +1,149 @@
+"""No slip, full disk or early stop costs a user a file or a solve."""
+
+import errno
+import os
+import re
+import tempfile
+import zipfile
+
+import pytest
+
+import liarsolve as ls
+from liarsolve.errors import LiarsolveWarning
+from liarsolve.solutions import cache, run
+
+RULES, DICE = ls.Rules.preset("chuiniu", sides=3), (2, 1)
+GAME = "chuiniu", "2v1", "--rule", "sides=3"
+
+
+@pytest.fixture(autouse=True)
+def folder(tmp_path, monkeypatch):
+    """Work in an empty folder, with a checkpoint at once."""
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setattr(run, "CHECKPOINT_SECONDS", 0)
+    return tmp_path
+
+
+def interrupted(dice=DICE, **options):
+    def interrupt(now):
+        if now.iterations > 5:
+            raise KeyboardInterrupt
+
+    with pytest.raises(ls.Interrupted) as stop:
+        ls.solve(RULES, dice, target=1e-9, progress=interrupt, checkpoint="a.liar", **options)
+    return stop.value.solution
+
+
+@pytest.mark.parametrize(
+    "line",
+    [
+        "solve mine.toml 1v1 --out mine.toml",
+        "solve ./mine.toml 1v1 --resume --out link",
+        "solve chuiniu 1v1 --lock mine.toml --out mine.toml",
+        "evaluate mine.toml 1v1 honest --out mine.toml",
+        "evaluate chuiniu 1v1 link --out mine.toml",
+        "odds mine.toml --unseen 3 --out link.csv",
+        "match mine.toml 1v1 --out link.csv",
+        "export link.csv --out link.csv",
+        "cite link.csv --out link.csv",
+        "chart mine.toml 1v1 --out link.png",
+    ],
+)
+def test_no_command_writes_over_its_input(cli, folder, line):
+    (folder / "mine.toml").write_text('preset = "chuiniu"')
+    for name in "link", "link.csv", "link.png":
+        (folder / name).symlink_to("mine.toml")
+    status, _, err = cli(*line.split())
+    assert status == 2 and "which is being read" in err
+    assert (folder / "mine.toml").read_text() == 'preset = "chuiniu"'
+
+
+@pytest.mark.parametrize("name", ["chuiniu", "2v1"])
+def test_a_file_may_be_named_after_its_game(cli, name):
+    assert [cli("solve", *GAME, "--out", name).status for _ in range(2)] == [0, 0]
+
+
+def test_an_unfinished_solve_leaves_a_better_solution_alone(cli, folder):
+    better = ls.solve(RULES, DICE, target=1e-4, checkpoint="a.liar")
+    with pytest.warns(LiarsolveWarning, match="holds a better solution"):
+        assert interrupted().exploitability > better.exploitability
+    status, _, err = cli("solve", *GAME, "--max-iterations", 2, "--out", "a.liar")
+    assert status == 0 and "holds a better solution" in err and "Saved" not in err
+    assert ls.load("a.liar").checksum == better.checksum and len(os.listdir()) == 1
+
+
+def test_it_replaces_a_worse_one_and_a_finished_solve_replaces_any():
+    ls.solve(RULES, DICE, max_iterations=1, checkpoint="a.liar")
+    assert interrupted().checksum == ls.load("a.liar").checksum
+    other = ls.solve(RULES, (1, 2), checkpoint="a.liar")
+    assert ls.load("a.liar").checksum == other.checksum and os.listdir() == ["a.liar"]
+
+
+@pytest.mark.parametrize("other", ["dice", "rules", "locked", "unknown archive"])
+def test_an_unfinished_solve_goes_beside_a_different_solution(folder, other):
+    ls.solve(
+        RULES.replace(wild=None) if other == "rules" else RULES,
+        (1, 2) if other == "dice" else DICE,
+        lock={"opening": "honest"} if other == "locked" else None,
+        max_iterations=1,
+        checkpoint="a.liar",
+    )
+    if other == "unknown archive":
+        zipfile.ZipFile("a.liar", "w").close()
+    before = (folder / "a.liar").read_bytes()
+    for spare in "a-unfinished.liar", "a-unfinished2.liar":
+        with pytest.warns(LiarsolveWarning, match=spare):
+            assert interrupted().checksum == ls.load(spare).checksum
+    assert (folder / "a.liar").read_bytes() == before
+
+
+def test_a_locked_solve_goes_on_in_its_own_file():
+    lock = {"opening": "honest"}
+    ls.solve(RULES, DICE, lock=lock, max_iterations=1, checkpoint="a.liar")
+    assert interrupted(lock=lock, resume="a.liar").checksum == ls.load("a.liar").checksum
+
+
+@pytest.fixture
+def full(monkeypatch, tmp_path_factory):
+    """No room for a.liar, though there is elsewhere."""
+    replace = os.replace
+
+    def refuse(draft, target):
+        if os.path.basename(target) == "a.liar":
+            raise OSError(errno.ENOSPC, "No space left on device")
+        replace(draft, target)
+
+    monkeypatch.setattr(os, "replace", refuse)
+    monkeypatch.setattr(tempfile, "tempdir", str(tmp_path_factory.mktemp("spare")))
+
+
+@pytest.mark.parametrize(
+    ("flags", "cached"),
+    [("", True), ("--max-iterations 999", True), ("--no-cache", False), ("--lock =honest", False)],
+)
+def test_a_full_disk_still_gives_the_figures_and_keeps_the_round(cli, full, flags, cached):
+    status, out, err = cli("solve", *GAME, "--out", "a.liar", *flags.split())
+    assert status == 2 and "target was reached" in out and "Saved" not in err
+    assert "a.liar: No space left" in err and err.count("The solve goes on") == 1
+    assert ls.load(re.search(r"kept in .*?(\S+\.liar)", err)[1]).converged
+    assert (cache.find(RULES, DICE) is not None) == cached and not os.listdir()
+
+
+def test_the_library_hands_over_a_solution_that_it_cannot_save(full):
+    with pytest.warns(LiarsolveWarning), pytest.raises(ls.FileError, match="No space") as error:
+        ls.solve(RULES, DICE, checkpoint="a.liar")
+    assert error.value.solution.converged
+
+
+def test_running_out_of_memory_is_a_message(cli, monkeypatch):
+    monkeypatch.setattr(run, "compile_game", lambda *_: bytes(2**62))
+    status, _, err = cli("solve", *GAME)
+    assert status == 2 and "memory ran out" in err and "--max-memory" in err
+
+
+def test_a_damaged_cache_entry_is_reported(cli):
+    cli("solve", *GAME)
+    (entry,) = cache.files(cache.ROUNDS)
+    entry.write_bytes(entry.read_bytes()[:200])
+    assert cli("solve", *GAME).err.count(entry.name) == 1
+    assert entry.name not in cli("solve", *GAME).err
