@@ -70,19 +70,19 @@ class Outlook:
         rolls: Array = self._reaching[:, 1:].sum(axis=1)
         return rolls
 
+    def reaching(self, claim: Claim) -> Array:
+        """By [count, hand]: in how many of the others' rolls the claim reaches that count."""
+        if claim[0] == ENS:
+            return self._ens_reaching()
+        by_count = rolls_by_count(self.ladder.rules, self.others, *claim)
+        tails = np.array([*accumulate(reversed(by_count), initial=0)][::-1], object)
+        needed = np.arange(self.ladder.top + 1)[:, None] - self.held[self.claims.index(claim)]
+        rolls: Array = tails[np.clip(needed, 0, len(by_count))]
+        return rolls
+
     @lazy
     def _reaching(self) -> Array:
-        """By [claim, count, hand]: the others' rolls with which the table reaches that count."""
-        counts = np.arange(self.ladder.top + 1)[:, None]
-        rolls = np.empty((len(self.claims), len(counts), len(self.hands)), object)
-        for number, claim in enumerate(self.claims):
-            if claim[0] == ENS:
-                rolls[number] = self._ens_reaching()
-            else:
-                by_count = rolls_by_count(self.ladder.rules, self.others, *claim)
-                tails = np.array([*accumulate(reversed(by_count), initial=0)][::-1], object)
-                rolls[number] = tails[np.clip(counts - self.held[number], 0, len(by_count))]
-        return rolls
+        return np.stack([self.reaching(claim) for claim in self.claims])
 
     def _ens_reaching(self) -> Array:
         """Hands share their work if they differ only in wilds, or by faces that rolls mix alike."""
