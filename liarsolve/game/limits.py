@@ -20,6 +20,7 @@ MAX_POSITIONS = 6**6  # six seats with six dice each
 MAX_EXACT_DEALS = 126  # two ordinary dice against one
 MAX_EXACT_BIDS = 48
 MAX_OPENSPIEL_DECISIONS = 300_000  # a decision is a hand at a history
+MAX_PANEL_ROUNDS = 10_000_000  # against each model player
 MAX_TABLE_ROWS = 3_000_000
 MAX_TABLE_HISTORIES = 100_000  # looked at, whether or not they are listed
 

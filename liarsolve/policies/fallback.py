@@ -5,7 +5,7 @@ allows for what their bids say about their cups, for how often a raise is called
 that it will face if the bidding comes round again.
 
 Solution files depend on these moves without holding them, so no release may change one. For the
-same reason the arithmetic has one result everywhere: + - * / and sqrt, with sums through `dot`.
+same reason the arithmetic has one result everywhere: + - * / and sqrt, and our own dot products.
 """
 
 from functools import lru_cache, reduce
@@ -16,7 +16,7 @@ from liarsolve.arrays import Float64, Int16, Int64
 from liarsolve.game.hands import ways
 from liarsolve.game.ladder import Ladder
 from liarsolve.policies.outlook import OPENING, Outlook, outlook, plain_odds
-from liarsolve.policies.rough_odds import dot, rough_tails
+from liarsolve.policies.rough_odds import coarse_dot, dot, rough_tails
 
 __all__ = ["fallback_moves", "plain_odds"]
 
@@ -27,6 +27,8 @@ _SURPRISE = 0.01  # the least chance that they call, and that they raise
 _STRIDE = 8  # a raise that skips this many others is an eighth as tempting
 _KEENNESS = 0.7  # how much they favour a face that they hold
 _LAPS = 3  # of bidding, to find which bids come up
+
+_HOPELESS = 1e-4  # a bid that no hand gives better odds is never weighed, unless it is the lowest
 
 # Whatever that model says, a bid this likely is not called while some raise is this likely.
 _LIKELY_BID, _LIKELY_RAISE = 0.75, 0.5
@@ -57,9 +59,11 @@ class _Ordinary:
 
         self.calls: Float64 = dot(calls, prior)
         """By [bid, 1]: how often they call it."""
-        self.raises: Float64 = near * dot(goes_on, appeal.T)
+        self.raises: Float64 = near * coarse_dot(goes_on, appeal.T)
         """By [last, bid]: how often they make that raise."""
-        self.tells: Float64 = np.hstack([near * dot(goes_on * row, appeal.T) for row in lean])
+        self.tells: Float64 = np.hstack(
+            [near * coarse_dot(goes_on * row, appeal.T) for row in lean]
+        )
         """By [last, claim and bid]: `raises` times the mean lean of the hands that do so."""
 
 
@@ -74,7 +78,7 @@ def _moves(ladder: Ladder, cups: tuple[int, ...]) -> Int16:
     view, call = outlook(ladder, ladder.dice.index(cups[0])), len(ladder.bids)
     me, *others = (_ordinary(ladder, cup) for cup in cups)
     shifts = _shifts(me, others)
-    comes_back = reduce(dot, (other.raises[:call] for other in others))
+    comes_back = reduce(coarse_dot, (other.raises[:call] for other in others))
 
     def believed(bids: Int64, last: int) -> Float64:
         """By [bid, hand]: the odds, once the bidding up to `last` has shifted each count."""
@@ -87,9 +91,11 @@ def _moves(ladder: Ladder, cups: tuple[int, ...]) -> Int16:
 
     moves = np.full((call + 1, len(view.hands)), call, np.int16)
     later = np.zeros(me.odds.shape)  # [bid, hand]: the chance to pass it on, and lose all the same
+    hopeful = me.odds.max(axis=1) > _HOPELESS
     for last in range(call - 1, OPENING - 1, -1):
         risk = np.inf if last == OPENING else believed(np.array([last]), last)[0]
         if len(raises := view.raises(last)):
+            raises = raises[hopeful[raises] | (raises == raises[0])]
             risks = others[0].calls[raises] * (1 - believed(raises, last)) + later[raises]
             calls = risk <= risks.min(axis=0)
             if last != OPENING:

@@ -26,6 +26,21 @@ def dot(left: Float64, right: Float64) -> Float64:
     return total
 
 
+def coarse_dot(left: Float64, right: Float64) -> Float64:
+    """`dot` at the speed of BLAS, to about six digits of each row's and column's largest entry.
+
+    Those are rounded to so few bits that every sum of products is exact, in whatever order.
+    """
+    bits = (53 - len(right).bit_length()) // 2
+
+    def rounded(matrix: Float64, axis: int) -> Float64:
+        largest = np.abs(matrix).max(axis, keepdims=True, initial=2.0**-200)
+        unit = np.ldexp(1.0, np.frexp(largest)[1] - bits)
+        return np.rint(matrix / unit) * unit
+
+    return rounded(left, 1) @ rounded(right, 0)
+
+
 def rough_tails(view: Outlook) -> Float64:
     """By [claim, count, hand]: the chance that the claim reaches that count."""
     tails = [

@@ -6,9 +6,9 @@ from typing import TypeAlias
 
 import numpy as np
 
-from liarsolve.arrays import Float64, Int64
+from liarsolve.arrays import Float64, Int16, Int64
 from liarsolve.game.bids import ENS
-from liarsolve.game.hands import all_hands, ens_faces, share, ways
+from liarsolve.game.hands import all_hands, ens_faces, ways
 from liarsolve.game.ladder import Ladder
 from liarsolve.policies.outlook import OPENING, outlook
 
@@ -35,20 +35,27 @@ def by_last_bid(ladder: Ladder, chances: Callable[[int, int], Float64]) -> Playe
     return player
 
 
+def by_table(ladder: Ladder, moves: Callable[[Ladder, int], Int16]) -> Player:
+    """The player whose `moves(ladder, seat)` are by [last bid, hand], as the fallback's are."""
+    actions = np.arange(len(ladder.actions))[:, None]
+    return by_last_bid(ladder, lambda seat, last: 1.0 * (actions == moves(ladder, seat)[last]))
+
+
 def play_rounds(
     ladder: Ladder, players: Sequence[Player], rounds: int, rng: np.random.Generator
 ) -> Int64:
     """The seat that loses each round, with a player for each seat."""
     seats, call = len(ladder.dice), len(ladder.bids)
     hands = deal(ladder, rounds, rng)
-    margins = _counts(ladder, hands)[:, outlook(ladder, 0).claim_of] - outlook(ladder, 0).counts
+    view, counts = outlook(ladder, 0), _counts(ladder, hands)
     losers, going = np.empty(rounds, np.int64), np.arange(rounds)
     histories = np.empty((rounds, 0), np.int64)
     while len(going):
         seat = histories.shape[1] % seats
         moves = draw(players[seat](hands[seat, going], histories), rng.random(rounds)[going])
         if (ends := moves >= call).any():
-            margin = margins[going[ends], histories[ends, -1]]
+            bids = histories[ends, -1]
+            margin = counts[going[ends], view.claim_of[bids]] - view.counts[bids]
             right = np.where(moves[ends] == call, margin < 0, margin == 0)
             losers[going[ends]] = (seat - right) % seats
         going, histories = going[~ends], np.column_stack([histories, moves])[~ends]
@@ -70,17 +77,9 @@ def draw(chances: Float64, luck: Float64) -> Int64:
 
 def _counts(ladder: Ladder, hands: Int64) -> Int64:
     """By [round, claim]: what the lifted cups show."""
-    rules = ladder.rules
-
-    def named(face: int, zhai: bool) -> Int64:
-        cups = [
-            [share(rules, h, face, zhai) for h in all_hands(rules.sides, n)] for n in ladder.dice
-        ]
-        count: Int64 = np.sum(list(map(np.take, cups, hands)), axis=0)
-        return count
-
-    claims = outlook(ladder, 0).claims
-    counts = {claim: named(*claim) for claim in claims if claim[0] != ENS}
-    if len(counts) < len(claims):
-        counts[ENS, False] = np.max([named(face, False) for face in ens_faces(rules)], axis=0)
-    return np.column_stack([counts[claim] for claim in claims])
+    claims, faces = outlook(ladder, 0).claims, ens_faces(ladder.rules)
+    counts: Int64 = np.sum([outlook(ladder, s).held[:, held] for s, held in enumerate(hands)], 0).T
+    if (ENS, False) in claims:
+        named = [claims.index((face, False)) for face in faces]
+        counts[:, claims.index((ENS, False))] = counts[:, named].max(axis=1)
+    return counts

@@ -1,0 +1,176 @@
+"""The model players, their odds, and the simulator that seats them."""
+
+import dataclasses
+import math
+import random
+from fractions import Fraction
+
+import numpy as np
+import pytest
+
+import liarsolve as ls
+from liarsolve.game.hands import all_hands
+from liarsolve.game.ladder import ladder
+from liarsolve.game.presets import PRESETS
+from liarsolve.policies import simulation
+from liarsolve.policies.baselines import BASELINES, RULES_OF_THUMB, Baseline
+from liarsolve.policies.losses import losses
+from liarsolve.policies.outlook import plain_odds
+from liarsolve.policies.panel import HELD_OUT, PANEL, Traits
+
+HOUSES = [
+    ("chuiniu", {"order": "face"}),
+    ("chuiniu", {"order": "both", "special_cups": True, "start_dice": 3}),
+    ("chuiniu", {"wilds_off": "any"}),
+    ("perudo", {"exact": "regain", "order": "either"}),
+    ("taenkeboks", {"wild": None}),
+]
+TABLES = [
+    pytest.param(ladder(rules, dice), id=f"{rules.title} {dice}")
+    for name, house in [*((name, {}) for name in PRESETS), *HOUSES]
+    for rules in [ls.Rules.preset(name, sides=4, **house)]
+    for dice in [(1, 1), (2, 3, 1)]
+]
+
+
+def bids_of(actions):
+    return [action for action in actions if isinstance(action, ls.Bid)]
+
+
+def seen_by_seat_0(steps):
+    """Each hand's number, the hand, and its exact odds."""
+    for number, hand in enumerate(all_hands(steps.rules.sides, steps.dice[0])):
+        odds = {bid: ls.odds(steps.rules, bid, hand, others=steps.dice[1:]) for bid in steps.bids}
+        yield number, hand, odds
+
+
+@pytest.mark.parametrize("steps", [*TABLES, ladder(ls.Rules.preset("taenkeboks"), (3, 4, 2))])
+def test_plain_odds_are_the_exact_odds_rounded_once(steps):
+    for number, _, odds in seen_by_seat_0(steps):
+        assert plain_odds(steps, 0)[:, number].tolist() == list(map(float, odds.values()))
+
+
+def rule_of_thumb(name, steps, hand, odds, last):
+    def expected(bid):
+        counts = ls.odds_distribution(
+            steps.rules, bid.face, hand, others=steps.dice[1:], zhai=bid.zhai
+        )
+        return sum(count * chance for count, chance in counts.items())
+
+    raises = bids_of(steps.legal(0, last))
+    likeliest = max(raises, key=odds.get, default=ls.CALL)
+    if name == "threshold":
+        return ls.CALL if last and odds[last] < Fraction(1, 2) else likeliest
+    if name == "expected" and last and last.count > expected(last):
+        return ls.CALL
+    if sound := [bid for bid in raises if bid.count <= expected(bid)]:
+        return max(sound[::-1], key=lambda bid: (bid.face != ls.ENS, expected(bid), bid.count))
+    return ls.CALL if last and name == "honest" else likeliest
+
+
+@pytest.mark.parametrize("name", RULES_OF_THUMB)
+@pytest.mark.parametrize("steps", TABLES)
+def test_rules_of_thumb_play_as_they_are_described(steps, name):
+    policy, rng = ls.baseline(name, steps.rules, steps.dice), random.Random(0)
+    for number, hand, odds in seen_by_seat_0(steps):
+        for last in -1, rng.randrange(len(steps.bids)):
+            move = rule_of_thumb(name, steps, hand, odds, steps.bids[last] if last >= 0 else None)
+            assert policy.chances(0, last)[steps.index[move], number] == 1
+
+
+@pytest.mark.parametrize("name", ["taenkeboks", "chuiniu", "perudo"])
+def test_the_timid_climber(name):
+    steps = ladder(ls.Rules.preset(name), (2, 3, 2))
+    timid = ls.baseline("timid", name, steps.dice)
+    chances = [timid.chances(0, last) for last in range(len(steps.bids))]
+    for number, hand, odds in seen_by_seat_0(steps):
+        best = 2 if name == "taenkeboks" and hand == (1, 2) else max(range(2, 7), key=hand.count)
+        assert timid(hand) == {ls.Bid(2, best): 1}
+        for last, answers in zip(steps.bids, chances, strict=True):
+            move = max(bids_of(steps.legal(0, last))[:6], key=odds.get, default=ls.CALL)
+            move = ls.CALL if odds[last] < Fraction(2, 5) else move
+            assert answers[steps.index[move], number] == 1
+
+
+@pytest.mark.parametrize("steps", TABLES)
+def test_every_baseline_mixes_legal_actions_only(steps):
+    rng = random.Random(1)
+    for name in BASELINES:
+        policy = ls.baseline(name, steps.rules, steps.dice)
+        for last in -1, len(steps.bids) - 1, *rng.sample(range(len(steps.bids)), 3):
+            seat = rng.randrange(len(steps.dice))
+            legal = [
+                steps.index[a] for a in steps.legal(seat, None if last < 0 else steps.bids[last])
+            ]
+            chances = policy.chances(seat, last)
+            assert chances.min() >= 0 and not np.delete(chances, legal, axis=0).any()
+            assert chances.sum(axis=0) == pytest.approx(1)
+
+
+@pytest.mark.parametrize(
+    ("trait", "answer"),
+    [
+        ({}, {"2x5": 1}),
+        ({"doubt": 1}, {"call": 1}),
+        ({"jump": 0.25}, {"2x5": 0.75, "6x5": 0.25}),  # three more in ten dice: 70%; four: 44%
+        ({"jump": 1, "daring": 0.4}, {"7x5": 1}),
+        ({"follow": 1}, {"3x3": 1}),
+        ({"bluff": 0.6}, dict.fromkeys(["2x4", "2x6", "3x1", "3x2", "3x3"], 0.1) | {"2x5": 0.5}),
+    ],
+)
+def test_each_trait_does_what_it_says(trait, answer):
+    player = Baseline("someone", "chuiniu", "5v5v5", traits=Traits(**trait))
+    assert {str(a): p for a, p in player("2 4 5 5 5", "2x3").items()} == pytest.approx(answer)
+
+
+def test_wavering_is_logistic_and_stops_at_a_proof():
+    traits = dataclasses.replace(PANEL["timid"], waver=0.1)
+    player = Baseline("someone", "chuiniu", "1v2", traits=traits)
+    assert player("2 3", "1x4")[ls.CALL] == pytest.approx(1 / (1 + math.exp((1 / 3 - 0.4) / 0.1)))
+    assert ls.CALL not in player("2 3", "1x2") and player("2 3", "2x4") == {ls.CALL: 1}
+
+
+def test_the_panel_plays_at_tables_too_large_to_solve():
+    assert len(PANEL) - len(HELD_OUT) >= 5 and set(HELD_OUT) < set(PANEL)
+    assert ls.baseline("timid", "perudo", [5] * 10)("1 2 6 6 3", "40x2") == {ls.CALL: 1}
+    assert ls.baseline("Timid", "perudo", "30v30")([4] * 30) == {ls.Bid(2, 4): 1}
+
+
+@pytest.mark.parametrize("steps", TABLES)
+def test_the_simulator_agrees_with_the_referee(steps):
+    """Everyone plays at random, and each round is played again through `Round`."""
+    rounds, seats = 40, len(steps.dice)
+    hands = simulation.deal(steps, rounds, np.random.default_rng(5))
+    games, rng = [ls.Round(steps.rules, steps.dice)] * rounds, random.Random(0)
+
+    def player(held, histories):
+        going = [number for number, game in enumerate(games) if not game.call]
+        assert held.tolist() == hands[histories.shape[1] % seats, going].tolist()
+        chances = np.zeros((len(going), len(steps.actions)))
+        for row, number in enumerate(going):
+            assert tuple(steps.bids[bid] for bid in histories[row]) == games[number].history
+            action = rng.choice(games[number].legal)
+            games[number], chances[row, steps.index[action]] = games[number].play(action), 1
+        return chances
+
+    losers = simulation.play_rounds(steps, [player] * seats, rounds, np.random.default_rng(5))
+    for game, dealt, loser in zip(games, hands.T, losers, strict=True):
+        cups = [all_hands(4, cup)[hand] for cup, hand in zip(steps.dice, dealt, strict=True)]
+        assert game.showdown(cups).loser == loser
+
+
+def test_hands_and_actions_come_as_often_as_they_should():
+    rng = np.random.default_rng(0)
+    dealt = simulation.deal(ladder(ls.Rules(sides=2), (2, 1)), 20_000, rng)
+    assert np.bincount(dealt[0]) / 20_000 == pytest.approx([0.25, 0.5, 0.25], abs=0.015)
+    luck = np.array([0, 0.24, 0.25, np.nextafter(1, 0)])
+    assert simulation.draw(np.tile([0, 0.25, 0, 0.75, 0], (4, 1)), luck).tolist() == [1, 1, 3, 3]
+
+
+def test_copying_the_others_loses_a_fair_share():
+    steps = ladder(ls.Rules.preset("perudo"), (3, 1, 2))
+    copy = simulation.by_last_bid(steps, ls.baseline("bold", "perudo", steps.dice).chances)
+    found = losses(steps, copy, 18_000, names=["bold"])
+    assert found.errors["bold"] == pytest.approx(math.sqrt(2 / 9 / 18_000), rel=0.1)
+    assert found.mean == pytest.approx(found.fair, abs=3 * found.errors["bold"])
+    assert losses(steps, copy, 100) == losses(steps, copy, 100) != losses(steps, copy, 100, seed=1)
