@@ -1,5 +1,6 @@
 """`liarsolve play`, with typed lines."""
 
+import csv
 import io
 import re
 from itertools import cycle
@@ -9,6 +10,7 @@ import pytest
 import liarsolve as ls
 from liarsolve.analysis.advising.sparring import Sparring
 from liarsolve.game.presets import PRESETS
+from liarsolve.policies.panel import PANEL
 from liarsolve.solutions.limits import read_limits
 
 SMALL = "--rule", "sides=3", "--target", 0.05, "--max-seconds", 600
@@ -99,7 +101,46 @@ def test_calling_what_ones_own_hand_shows_costs_the_difference():
     assert table.lift().loser == 0 and table.round.dice == (1, 2)
 
 
-@pytest.mark.parametrize("args", [["9v9"], ["2v2", "--players", 3], ["--players", 1], ["2v0"]])
+def test_model_players_take_the_seats_named(play):
+    out = play("", "chuiniu", "2v2v1", "--against", "Timid, solver", "--seed", 1, "--no-cache").out
+    assert "You 2, Timid 2, Solver 1" in out
+    mixed = play("", "chuiniu", "1v1v1", "--against", "panel", "--json").json["against"]
+    assert len(set(mixed) & set(PANEL)) == 2
+
+
+def test_each_rival_plays_its_own_way():
+    start = ls.Round(ls.Rules(sides=3), (2, 2, 1), opener=1)
+    table = Sparring(start, 0, read_limits(0.1), ["timid", "threshold"], cache=False)
+    table.deal()
+    table.hands = (2, 2), (3, 3), (3,)
+    assert [str(table.reply()), str(table.reply())] == ["2x3", "3x3"]
+
+
+def test_the_log_holds_every_finished_round(play, tmp_path):
+    log, moves = tmp_path / "games.csv", []
+    for seed in 1, 2:
+        args = "chuiniu", "2v1v1", "--against", "bold", "--seed", seed, "--log", log
+        out = play(calling("2x2", "sum 4"), *args).out
+        moves += re.findall(r"^(You|Bold [AB]) (?:bids? .*\((.*)\)|calls?)\.$", out, re.MULTILINE)
+    rows = list(csv.DictReader(log.read_text().splitlines()))
+    assert moves and [(r["player"], r["move"]) for r in rows] == [
+        (n, m or "call") for n, m in moves
+    ]
+
+
+@pytest.mark.parametrize(
+    "args",
+    [
+        ["9v9"],
+        ["2v2", "--players", 3],
+        ["--players", 1],
+        ["2v0"],
+        ["--against", "timmid"],
+        ["--against", "timid,bold"],
+        ["--against", ""],
+        ["--log", "no/such/folder.csv"],
+    ],
+)
 def test_a_table_that_cannot_be_played(cli, args):
     outcome = cli("play", "chuiniu", *args)
     assert (outcome.status, outcome.out) == (2, "")

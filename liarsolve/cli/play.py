@@ -1,14 +1,17 @@
-"""`liarsolve play`: a match against the solver."""
+"""`liarsolve play`: a match against the solver, or against models of people."""
 
 import random
 import sys
 from contextlib import nullcontext, redirect_stdout, suppress
+from itertools import cycle, islice
+from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
 import typer
 
 from liarsolve.cli.advise import say_beliefs, say_choices
 from liarsolve.cli.options import (
+    CacheOption,
     HouseOption,
     JsonOption,
     QuietOption,
@@ -19,7 +22,7 @@ from liarsolve.cli.options import (
 )
 from liarsolve.cli.output import say, say_json
 from liarsolve.cli.review import say_review
-from liarsolve.errors import InputError
+from liarsolve.errors import InputError, quote, suggest
 from liarsolve.game.bids import EXACT, SUM, Action, Bid
 from liarsolve.game.hands import is_staircase
 from liarsolve.game.limits import MAX_SEATS
@@ -31,6 +34,7 @@ from liarsolve.solutions.defaults import DEFAULT_TARGET
 
 if TYPE_CHECKING:
     from liarsolve.analysis.advising.sparring import Sparring
+    from liarsolve.policies.game_log import LogWriter
 
 _HELP = "Type a bid such as 3x4 or 'three fours', or call, hint, rules or quit."
 
@@ -52,20 +56,36 @@ def play(
     threads: ThreadsOption = None,
     quiet: QuietOption = False,
     as_json: JsonOption = False,
+    against: Annotated[
+        list[str] | None,
+        typer.Option(
+            metavar="NAMES",
+            help="Who plays: solver, a baseline such as timid or bold, or panel for a mix of "
+            "model players. One name for all the other seats, or one for each: timid,solver.",
+        ),
+    ] = None,
+    log: Annotated[
+        Path | None,
+        typer.Option(metavar="FILE", help="Add each round to this CSV log, for liarsolve fit."),
+    ] = None,
+    cache: CacheOption = True,
 ) -> None:
-    """Play against the solver, and see what your moves cost."""
+    """Play against the solver or model players, and see what your moves cost."""
     chosen = read_rules(rules, house)
     cups = (chosen.start_dice,) * (players or 2) if dice is None else read_dice(dice)
     if players not in (None, len(cups)):
         raise InputError(f"{show_dice(cups)} is not {players} players. Leave out --players.")
     check_size(chosen, cups)
     from liarsolve.analysis.advising.sparring import Sparring
+    from liarsolve.policies.game_log import LogWriter
     from liarsolve.solutions.limits import read_limits
 
     limits = read_limits(target, max_seconds, threads=threads)
     seed = random.randrange(10**6) if seed is None else seed
+    rivals = _read_rivals(against, len(cups) - 1, seed)
     start = Round(chosen, cups, opener=random.Random(seed).randrange(len(cups)))
-    table = Sparring(start, seed, limits)
+    table = Sparring(start, seed, limits, rivals, cache)
+    writer = None if log is None else LogWriter(log)
 
     status = 0
     with redirect_stdout(sys.stderr) if as_json else nullcontext():
@@ -73,22 +93,42 @@ def play(
         say(f"{with_rulings(heading, chosen, cups, match=True)}. {_HELP}")
         try:
             while table.won is None:
-                _play_round(table, progress=not quiet)
+                _play_round(table, writer, progress=not quiet)
             say(f"\nYou {'win' if table.won else 'lose'} the match.")
         except (EOFError, KeyboardInterrupt) as stop:
             status = 130 if isinstance(stop, KeyboardInterrupt) else 0
             say("\nYou left the table.")
     if as_json:
         match = {"rules": chosen.to_dict(), "dice": cups, "seed": seed, "won": table.won}
-        say_json(match | {"moves": [move.to_dict() for move in table.moves]})
+        say_json(match | {"against": table.rivals, "moves": [m.to_dict() for m in table.moves]})
     elif table.moves:
         say_review(table.moves)
     raise typer.Exit(status)
 
 
-def _play_round(table: "Sparring", progress: bool) -> None:
+def _read_rivals(against: list[str] | None, seats: int, seed: int) -> list[str]:
+    """A name for each of the other seats."""
+    from liarsolve.analysis.advising.sparring import SOLVER
+    from liarsolve.policies.baselines import BASELINES
+    from liarsolve.policies.panel import PANEL
+
+    names = " ".join(against or [SOLVER]).lower().replace(",", " ").split()
+    known = SOLVER, "panel", *BASELINES
+    for name in names:
+        if name not in known:
+            raise InputError(f"There is no player called {quote(name)}. {suggest(name, known)}")
+    if len(names) not in (1, seats):
+        raise InputError(
+            f"--against names {len(names)} players, but the table has {seats} besides you. "
+            "Give one name for all or one for each, and set the table's size with --players."
+        )
+    mixed = iter(random.Random(f"{seed} rivals").sample(list(PANEL), seats))
+    return [next(mixed) if name == "panel" else name for name in islice(cycle(names), seats)]
+
+
+def _play_round(table: "Sparring", log: "LogWriter | None", progress: bool) -> None:
     start = table.round
-    names = _names(len(start.dice))
+    names = _names(table)
     cups = ", ".join(f"{names[seat]} {start.dice[seat]}" for seat in start.seats)
     say(f"\nRound {table.number + 1}. Dice: {cups}.")
     if start.lives:
@@ -103,6 +143,8 @@ def _play_round(table: "Sparring", progress: bool) -> None:
         seat = table.round.turn
         action = table.reply() if seat else _ask(table)
         say(f"{names[seat]} {_in_words(start, action, you=not seat)}.")
+    if log:
+        log.add(table.round, table.hands, names)
     _lift(table, names)
 
 
@@ -138,7 +180,7 @@ def _ask(table: "Sparring") -> Action:
             case "q" | "quit" | "exit":
                 raise EOFError
             case "hint":
-                names = _names(len(table.round.dice))
+                names = _names(table)
                 say_choices(advice, 5)
                 if advice.history:
                     say_beliefs(advice, [names[seat] for seat in table.round.seats])
@@ -168,9 +210,10 @@ def _read_line() -> str:
     return typed
 
 
-def _names(players: int) -> list[str]:
-    solvers = [f"Solver {letter}" for letter in "ABCDE"[: players - 1]]
-    return ["You", *(solvers if players > 2 else ["Solver"])]
+def _names(table: "Sparring") -> list[str]:
+    """By seat. Rivals of one kind get a letter each."""
+    rivals = zip(table.rivals, "ABCDE", strict=False)
+    return ["You", *(n.title() + f" {tag}" * (table.rivals.count(n) > 1) for n, tag in rivals)]
 
 
 def _cup(table: "Sparring", seat: int) -> str:

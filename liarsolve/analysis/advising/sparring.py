@@ -1,11 +1,12 @@
-"""A match against the solver, and what each of the player's moves cost."""
+"""A match against the solver or model players, and what each of the player's moves cost."""
 
 import random
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
 
 from liarsolve.analysis.advising.advice import Advice
-from liarsolve.analysis.advising.adviser import advise_from, safe_mix
+from liarsolve.analysis.advising.adviser import advise_from
 from liarsolve.analysis.advising.lookahead import load_kernels
 from liarsolve.analysis.advising.preparation import prepare
 from liarsolve.game.bids import Action
@@ -13,9 +14,11 @@ from liarsolve.game.hands import Hand
 from liarsolve.game.notation import ActionLike, read_action
 from liarsolve.game.round import Round, Showdown
 from liarsolve.lazy import lazy
+from liarsolve.policies.baselines import baseline
 from liarsolve.solver.train.search import Limits
 
 PLAYER = 0  # the seat of the person at the keyboard
+SOLVER = "solver"
 
 
 @dataclass(frozen=True)
@@ -48,10 +51,21 @@ class Move:
 
 
 class Sparring:
-    """The table. Each round is `deal`, then `play` or `reply` until a call, then `lift`."""
+    """The table. Each round is `deal`, then `play` or `reply` until a call, then `lift`.
 
-    def __init__(self, start: Round, seed: int, limits: Limits) -> None:
-        self.seed, self._limits = seed, limits
+    `rivals` names who sits after the player, in turn order: SOLVER, as by default, or a baseline.
+    """
+
+    def __init__(
+        self,
+        start: Round,
+        seed: int,
+        limits: Limits,
+        rivals: Sequence[str] = (),
+        cache: bool = True,
+    ) -> None:
+        self.seed, self._limits, self._cache = seed, limits, cache
+        self.rivals = tuple(rivals) or (SOLVER,) * (len(start.dice) - 1)
         self.round, self.number = start, 0
         self.hands: tuple[Hand, ...] = ()
         self.moves: list[Move] = []
@@ -66,7 +80,9 @@ class Sparring:
         self._mixing = random.Random(f"{self.seed} bids {self.number}")
         self._advice: Advice | None = None
         load_kernels(progress)
-        self._solution, self._goal_met = prepare(self.round, "match", self._limits, progress)
+        self._solution, self._goal_met = prepare(
+            self.round, "match", self._limits, progress, self._cache
+        )
 
     def advice(self) -> Advice:
         """For the seat in turn, from its own hand alone."""
@@ -85,8 +101,12 @@ class Sparring:
         return action
 
     def reply(self) -> Action:
-        """Make the solver's move."""
-        mix = safe_mix(self._solution, self.hands[self.round.turn], self.round.history)
+        """Make a rival's move."""
+        now, rival = self.round, self.rivals[self.round.turn - 1]
+        plays = (
+            self._solution.strategy if rival == SOLVER else baseline(rival, now.in_force, now.cups)
+        )
+        mix = plays(self.hands[now.turn], now.history)
         [action] = self._mixing.choices(list(mix), list(mix.values()))
         self.round = self.round.play(action)
         return action
