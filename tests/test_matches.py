@@ -24,8 +24,15 @@ DUELS = [
     (preset("dudo", sides=2), (2, 2)),
     (preset("bluff", sides=3), (1, 2)),
     (preset("perudo", sides=2, exact="bidder"), (2, 1)),
+    (preset("bluff", sides=2, penalty="difference_or_one"), (2, 2)),
+    (preset("taenkeboks", sides=2, lives=2), (2, 1)),
+    (preset("liarsdice", sides=2, wilds_off="any", opens="after_loser"), (2, 1)),
 ]
-CYCLES = [(CALZA, (1, 2)), (CALZA.replace(start_dice=1), (1, 1, 1))]
+CYCLES = [
+    (CALZA, (1, 2)),
+    (CALZA.replace(start_dice=1), (1, 1, 1)),
+    (CALZA.replace(lives=2, sides=3), (1, 1)),
+]
 CROWDS = [
     (preset("chuiniu", sides=2), (2, 1, 1)),
     (preset("taenkeboks", sides=2), (2, 1, 2, 1)),
@@ -33,6 +40,8 @@ CROWDS = [
     (preset("perudo", sides=2), (2, 1, 2)),
     (preset("perudo", sides=2, exact="others"), (1, 2, 2)),
     (preset("openspiel", sides=3), (1, 1, 1)),
+    (preset("dahua", sides=2, lives=2, opens="after_loser"), (1, 2, 1)),
+    (preset("liarsdice", sides=2, lives=2, exact="others"), (1, 1, 1)),
 ]
 
 
@@ -51,6 +60,7 @@ def brute_force(match, deviates, **sweeping):
     @cache
     def round_at(state):
         flags = {"palifico": state.palifico, "had_palifico": state.had}
+        flags["lives"] = [match.rules.lives - lost for lost in state.lost]
         return ls.Round(match.rules, state.dice, state.opener, **flags)
 
     @cache
@@ -76,7 +86,17 @@ def test_chances_and_gains_are_those_of_the_whole_match(rules, dice):
     match = solved(rules, dice)
     assert match.chances() == pytest.approx(brute_force(match, deviates=False), abs=1e-6)
     assert match.figures().ceilings == pytest.approx(brute_force(match, deviates=True), abs=1e-6)
-    assert max(match.gains) < 4 * TARGET
+    assert max(match.gains) < 4 * TARGET and match.stop_reason == "target"
+
+
+def test_a_match_that_need_never_end_says_so(cli):
+    """Every die counts, so whoever faces the top bid calls it exact and nobody drops a die."""
+    house = "start_dice=2", "sides=2", "wild_bids=false", "exact=regain", "opens=winner"
+    command = "match", "chuiniu", "2v1", *(f"--rule={rule}" for rule in house)
+    result = cli(*command, "--json").json
+    assert result["bounds"] == pytest.approx([0, 1], abs=1e-3)
+    assert (result["converged"], result["stop_reason"]) == (False, "endless")
+    assert "may never end" in " ".join(cli(*command).out.split())
 
 
 @cases([*DUELS, (CALZA.replace(start_dice=1), (1, 1))])
@@ -135,6 +155,7 @@ def test_which_positions_a_match_covers():
     assert positions(preset("chuiniu"), "1v2") == [(1, 1), (1, 2), (2, 1)]
     assert positions(preset("taenkeboks"), "2v2v2") == [(1, 1), (2, 1, 1), (2, 2, 2)]
     assert positions(preset("dahua"), "5v5") == [(5, 5)]
+    assert len(positions(preset("dahua", lives=3), "5v5")) == 9
     assert "1v2v2 palifico" in map(str, positions(preset("perudo"), "2v2v2"))
     assert (1, 2, 2) not in positions(preset("perudo"), "2v2v2")
 

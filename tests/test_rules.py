@@ -94,6 +94,10 @@ def test_plain_words_tell_every_setting_apart(key):
         ("dahua", {"order": "face"}, "bids could repeat"),
         ("perudo", {"order": "face"}, "bids could repeat"),
         ("dahua", {"wild": None}, "zhai=false"),
+        ("dahua", {"wilds_off": "any"}, "fei=false"),
+        ("taenkeboks", {"wilds_off": "any", "wild_bids": True}, "Ens always counts wilds"),
+        ("liarsdice", {"open_with_wilds": 1}, "high_opening=true"),
+        ("liarsdice", {"lives": 0.5}, "1 to 100 or none"),
     ],
     ids=lambda value: "" if isinstance(value, dict) else None,
 )
