@@ -12,6 +12,7 @@ import pytest
 import liarsolve as ls
 from liarsolve import CALL, EXACT, Bid
 from liarsolve.game.rulings import rulings
+from liarsolve.matches import job
 from liarsolve.matches.positions import read_position
 from liarsolve.solutions.storage.stored_rules import stored_rules
 
@@ -36,7 +37,7 @@ def raises(rules, dice, history):
         (plain(sides=3, wilds_off="any"), "1v2", "-1/9"),
         (plain(sides=3), "1v2", "-1/27"),
     ],
-    ids=str,
+    ids=range(6),
 )
 def test_known_values(rules, dice, value):
     assert ls.exact_value(rules, dice) == Fraction(value)
@@ -126,6 +127,15 @@ def test_bad_lives(rules, lives, message):
         ls.Round(rules, "2v2", lives=lives)
 
 
+def test_a_duel_for_lives_solves_its_round_once(monkeypatch):
+    solved, solve_round = [], job.solve_round
+    monkeypatch.setattr(
+        job, "solve_round", lambda *a, **k: solved.append(a) or solve_round(*a, **k)
+    )
+    match = ls.solve_match(plain(sides=3, lives=3), "1v1", threads=1)
+    assert (len(match.positions), len(solved), match.converged) == (9, 1, True)
+
+
 def test_play_follows_lives(cli, monkeypatch):
     monkeypatch.setattr("sys.stdin", io.StringIO("call\n2x3\n" * 20))
     house = "--rule", "sides=3", "--rule", "lives=2", "--rule", "start_dice=1"
@@ -203,7 +213,7 @@ def test_a_rule_works_everywhere(house, tmp_path):
     assert (loaded.rules, loaded.checksum) == (rules, solution.checksum)
 
     solution.export(tmp_path / "table.csv")
-    measured = ls.evaluate(rules, (2, 1), tmp_path / "table.csv", default=solution)
+    measured = ls.evaluate(rules, (2, 1), tmp_path / "table.csv", default="solution")
     assert measured.exploitability < 0.1 < ls.evaluate(rules, (2, 1), "random").exploitability
 
     now = ls.Round(rules, (2, 1))

@@ -20,6 +20,8 @@ from liarsolve.cli.options import (
     read_rules,
 )
 from liarsolve.cli.output import note, say, say_json, say_table
+from liarsolve.game.rulings import with_rulings
+from liarsolve.matches.figures import ENDLESS
 from liarsolve.solutions.defaults import DEFAULT_TARGET
 from liarsolve.solutions.wording import show_bounds, show_error
 
@@ -99,7 +101,8 @@ def match(
 
 
 def _describe(solved: "ls.Match") -> str:
-    lines = [f"{solved.rules.title} {solved.dice}, the whole match"]
+    heading = f"{solved.rules.title} {solved.dice}, the whole match"
+    lines = [with_rulings(heading, solved.rules, solved.dice, match=True)]
     if bounds := solved.bounds():
         lines.append(f"Opener's chance to win: {show_bounds(bounds)}")
     else:
@@ -117,7 +120,9 @@ def _describe(solved: "ls.Match") -> str:
         lines.append(
             f"Solving took {solved.seconds:.1f} s, with a target of {solved.target:g} a round."
         )
-    if not solved.converged:
+    if solved.stop_reason == "endless":
+        lines.append(f"Not settled: {ENDLESS}.")
+    elif not solved.converged:
         short = [at for at in solved.positions if solved.figures(at).stop_reason != "target"]
         named = ", ".join(f"{at} ({solved.figures(at).stop_reason})" for at in short[:5])
         lines.append(

@@ -24,6 +24,7 @@ from liarsolve.cli.options import (
 from liarsolve.cli.output import note, say, say_json
 from liarsolve.errors import FileError, InputError
 from liarsolve.game.notation import show_dice
+from liarsolve.game.rulings import with_rulings
 from liarsolve.reports.provenance import losing_note
 from liarsolve.solutions.defaults import DEFAULT_TARGET
 from liarsolve.solutions.wording import show_bounds, show_error
@@ -139,10 +140,9 @@ def _read_lock(typed: str) -> dict[str, str] | str:
 
 def describe(solution: "ls.Solution") -> str:
     """A solution's figures, in a few lines."""
-    lines = [
-        f"{solution.rules.title} {show_dice(solution.dice)}"
-        + ", played for the match" * (solution.goal == "match")
-    ]
+    heading = f"{solution.rules.title} {show_dice(solution.dice)}"
+    heading += ", played for the match" * (solution.goal == "match")
+    lines = [with_rulings(heading, solution.rules, solution.dice)]
     if solution.bounds:
         chances = (1 + solution.bounds[0]) / 2, (1 + solution.bounds[1]) / 2
         lines.append(f"Opener's value: {show_bounds(solution.bounds)}")

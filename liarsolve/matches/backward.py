@@ -12,7 +12,7 @@ from scipy.sparse.csgraph import connected_components
 from liarsolve.game import Rules
 from liarsolve.matches.figures import Figures
 from liarsolve.matches.job import Job
-from liarsolve.matches.positions import Position, successors
+from liarsolve.matches.positions import Position, round_decides, successors
 from liarsolve.matches.settings import Settings
 from liarsolve.matches.stakes import prospects, stakes_of
 
@@ -70,6 +70,7 @@ def settle(
             prospects(rules, position, lambda p: ceilings.get(p) or known[p].ceilings),
             before=found[position].checksum if position in found else None,
             frozen=sweep >= SOLVING_SWEEPS,
+            like=_same_round(rules, position, known),
         )
 
     repeats = len(component) > 1 or component[0] in successors(rules, component[0])
@@ -97,6 +98,13 @@ def settle(
         known.update({p: dataclasses.replace(found[p], stop_reason="endless") for p in component})
     elif not settled:
         known.update({p: dataclasses.replace(found[p], stop_reason="unsettled") for p in component})
+
+
+def _same_round(rules: Rules, position: Position, known: dict[Position, Figures]) -> str | None:
+    """With lives the same cups meet again and again, and two players need only one solution."""
+    if not (rules.lives and round_decides(rules, position)):
+        return None
+    return next((known[at].checksum for at in known if at.dice == position.dice), None)
 
 
 def _is_endless(

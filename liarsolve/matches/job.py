@@ -28,6 +28,7 @@ class Job:
     ceilings: Array  # and for each seat that plays its best response in them
     before: str | None = None  # in a cycle, the checksum of the last sweep's strategies
     frozen: bool = False  # whether they stay, however large their error
+    like: str | None = None  # the checksum of the same round, solved at another position
 
 
 def work(

@@ -113,6 +113,8 @@ class Scheduler:
             if earlier := self.store.solution(job.dice, job.before):
                 return earlier
             raise FileError(f"A round has gone from {self.store.path}. Run the match again.")
+        if job.like and (same := self.store.solution(job.dice, job.like)):
+            return same
         if not self.settings.cache:
             return None
         return cache.find(job.rules, job.dice, stakes_of(job.rules, job.dice, job.chances).payoffs)
