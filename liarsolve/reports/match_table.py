@@ -1,6 +1,7 @@
 """A solved match as a table: a row for each position."""
 
 from collections import namedtuple
+from functools import cache, partial
 from typing import TYPE_CHECKING, Any, cast
 
 from liarsolve.game.rulings import with_rulings
@@ -22,7 +23,7 @@ def match_table(match: "Match") -> Table[Any]:
         figures("gain", show_error),
         figures("exploitability", show_error),
     )
-    row = cast(Any, namedtuple)("MatchRow", [column.name for column in columns])
+    row = partial(_row, tuple(column.name for column in columns))
     rows = []
     for position in match.positions:
         known = match.figures(position)
@@ -34,6 +35,18 @@ def match_table(match: "Match") -> Table[Any]:
     title = f"Match chances for {match.rules.title} {match.dice}"
     title = with_rulings(title, match.rules, match.dice, match=True)
     return Table(title, _notes(match), columns, rows, facts)
+
+
+def _row(fields: tuple[str, ...], *cells: object) -> Any:
+    return _row_type(fields)(*cells)
+
+
+@cache
+def _row_type(fields: tuple[str, ...]) -> Any:
+    """The fields depend on the seats, so pickle cannot find this class by name: it calls `_row`."""
+    kind = cast(Any, namedtuple)("MatchRow", fields)
+    kind.__reduce__ = lambda row: (_row, (fields, *row))
+    return kind
 
 
 def _notes(match: "Match") -> tuple[str, ...]:

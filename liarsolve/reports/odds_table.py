@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from fractions import Fraction
+from functools import partial
 from typing import Any, NamedTuple
 
 from liarsolve import __version__
@@ -45,7 +46,7 @@ def odds_rows(
         (
             Column("bid"),
             Column("words"),
-            figures("chance", lambda chance: percent(chance, 2)),
+            figures("chance", partial(percent, places=2)),
             Column("fraction", bracketed=True, printed=short),
         ),
         [OddsRow(bid, in_words(rules, bid), chance, chance) for bid, chance in chances.items()],

@@ -3,6 +3,7 @@
 import os
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
+from functools import partial
 from typing import Any, Generic, TypeVar, overload
 
 from liarsolve.errors import LiarsolveError
@@ -13,7 +14,10 @@ R = TypeVar("R", bound=tuple[Any, ...])
 
 @dataclass(frozen=True)
 class Column:
-    """How one field of the rows is written. A field that is None is left blank."""
+    """How one field of the rows is written. A field that is None is left blank.
+
+    No writer may be a lambda, as tables are pickled.
+    """
 
     name: str
     show: Callable[[Any], str] = str
@@ -34,10 +38,11 @@ def figures(name: str, show: Callable[[Any], str] = "{:z.4f}".format) -> Column:
 
 def bound_columns() -> tuple[Column, Column]:
     """The ends of an interval, which a page rounds outwards."""
-    return (
-        figures("low", lambda low: show_bounds((low, low)).split()[0]),
-        figures("high", lambda high: show_bounds((high, high)).split()[-1]),
-    )
+    return figures("low", partial(_show_end, 0)), figures("high", partial(_show_end, -1))
+
+
+def _show_end(end: int, bound: float) -> str:
+    return show_bounds((bound, bound)).split()[end]
 
 
 @dataclass(frozen=True, repr=False)
