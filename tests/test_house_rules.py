@@ -214,7 +214,9 @@ def test_a_rule_works_everywhere(house, tmp_path):
 
     solution.export(tmp_path / "table.csv")
     measured = ls.evaluate(rules, (2, 1), tmp_path / "table.csv", default="solution")
-    assert measured.exploitability < 0.1 < ls.evaluate(rules, (2, 1), "random").exploitability
+    assert measured.exploitability == pytest.approx(solution.exploitability, abs=0.02)
+    honest = ls.evaluate(rules, (2, 1), "honest")
+    assert honest.exploitability > solution.exploitability
 
     now = ls.Round(rules, (2, 1))
     now = now.play(now.legal[0])
