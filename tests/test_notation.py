@@ -1,3 +1,7 @@
+import tomllib
+from collections import defaultdict
+from pathlib import Path
+
 import naive_game as naive
 import numpy as np
 import pytest
@@ -6,6 +10,7 @@ from hypothesis import strategies as st
 
 import liarsolve as ls
 from liarsolve import ENS, SUM, Bid
+from liarsolve.game import words
 from liarsolve.game.hands import all_hands
 from liarsolve.game.ladder import ladder
 from liarsolve.game.notation import (
@@ -28,9 +33,9 @@ FORMS = {
     Bid(5, ENS): "5 ens|5ens|fem ens|five of a kind",
     Bid(5, 1): "fem enere|fem ettere|five aces|five ones|5个幺|5xA",
     Bid(2, 6): "two kings|2xK|两个六|to seksere|two sixes",
-    Bid(2, 3): "two tens|two 10s|to treere",
+    Bid(2, 3): "two tens|two 10s|to treere|dos trenes",
     Bid(1, 2): "en toer|a two|one two|one nine",
-    Bid(3, 4): "tre 4'ere|tre firere",
+    Bid(3, 4): "tre 4'ere|tre firere|至少3个4点|至少有三个四",
     Bid(4, 5): "Der er fire femmere!",
     Bid(2, ENS): "to ens",
     Bid(8, 3): "八个三",
@@ -38,8 +43,21 @@ FORMS = {
     Bid(20, 1): "twenty ones",
     Bid(21, 6): "twenty one sixes|twenty-one 6s|enogtyve seksere|二十一个六",
     Bid(7, SUM): "sum 7|SUM7|sum seven",
-    ls.CALL: "call|Liar!|bluff|det tror jeg ikke på|LØFT|开",
-    ls.EXACT: "exact|calza|spot on",
+    Bid(3, 1): "3 pacos|tres ases|trois as|trois pacos|3 balas",
+    Bid(6, 2): "6 of 2|six of 2s|6 dice showing 2|seis tontos|six dés de deux|6 de 2",
+    Bid(5, 4): "cinq quatre|5, 4s|5,4|(5, 4)|Il y a au moins cinq 4.|cinco cuadras|Bid(5, 4)",
+    Bid(2, 5): "[Bid] 2 5|[Bid: 2, 5]|bid 2x5|dos quinas|¡Hay al menos dos cincos!|deux cinq",
+    Bid(3, 3): "tres trenes|tres tres|hay tres 3|trois trois",
+    Bid(60, 6): "tres seksere|tres 6'ere|mindst tres 6|sesenta sextas|soixante six",
+    Bid(16, 6): "dieciséis senas|dieciseis seises|seize six",
+    Bid(31, 2): "treinta y un patos|trente et un deux|trente-et-un 2",
+    Bid(71, 3): "soixante et onze trois|setenta y un trenes",
+    Bid(97, 5): "quatre-vingt-dix-sept cinq|quatre vingt dix sept 5|noventa y siete quinas",
+    Bid(4, ENS): "cuatro iguales|quatre identiques|4 x of a kind",
+    Bid(8, SUM): "suma de ocho|une somme de huit|a sum of 8",
+    ls.CALL: "call|Liar!|bluff|det tror jeg ikke på|LØFT|开|challenge|doubt|bullshit|[Call]"
+    "|¡Dudo!|lo dudo|Menteur !|j’en doute",
+    ls.EXACT: "exact|calza|spot on|exactly|calzo|tout pile",
 }
 
 
@@ -56,7 +74,20 @@ def test_bids_as_people_write_them(action, forms):
         ("3x7", "no face 7"),
         ("3x9", "no face 9.*nines"),
         ("3x0", "no face 0"),
-        ("0x3", "count of 1 or more"),
+        ("0x3", "'At least 0 threes' is always true.*count of 1 or more"),
+        ("at least zero threes", "'At least 0 threes' is always true"),
+        (Bid(-1, 3), "No count is below 0"),
+        ("tres 4", "60x4 in Danish or 3x4 in Spanish"),
+        ("tres as", "60x1 in Danish or 3x1 in Spanish"),
+        ("mindst tres trenes", "60x3 in Danish or 3x3 in Spanish"),
+        ("exactly 3 fours", "the bid '3 fours'.*or the exact call"),
+        ("14 1-2", "starts with dice"),
+        ("chalenge", "Cannot read the call.*'challenge'.*say 'call', or 'exact'"),
+        ("lair", "Cannot read the call.*'liar'"),
+        ("I call you", "Cannot read the call.*'call'"),
+        ("call 3x4", "Cannot read the call"),
+        ("five thres", "Cannot read the bid.*count and then the face"),
+        ("nonsense", "count and then the face.*say 'call'"),
         ("112", "1x12 or 11x2"),
         ("3x4 zhai", "no zhai"),
         *[
@@ -71,6 +102,37 @@ def test_bids_as_people_write_them(action, forms):
 def test_bad_bids(text, message):
     with pytest.raises(ls.NotationError, match=message):
         read_action(ANY, text)
+
+
+def test_a_flag_in_text_means_what_it_says():
+    assert read_action(DAHUA, Bid(3, 3, "false")) == Bid(3, 3)
+    assert read_action(DAHUA, Bid(3, 3, np.True_)) == read_action(DAHUA, "3x3 no wilds")
+    with pytest.raises(ls.InputError, match="zhai must be True or False"):
+        read_action(DAHUA, Bid(3, 3, "maybe"))
+
+
+def test_a_call_that_the_rules_lack_is_not_suggested():
+    with pytest.raises(ls.NotationError, match=r"'exat'\. To doubt the last bid, say 'call'\."):
+        read_action(DAHUA, "exat")
+
+
+@pytest.mark.parametrize("language", ["english", "danish", "chinese", "spanish", "french"])
+def test_each_language_counts_to_99(language):
+    assert {means.get(language) for means in words.NUMBERS.values()} >= set(range(100))
+
+
+def test_no_word_has_two_meanings_but_tres():
+    languages = tomllib.loads(Path(words.__file__).with_name("vocabulary.toml").read_text("utf-8"))
+    meanings = defaultdict(set)
+    for language in languages.values():
+        entries = [*enumerate(language["faces"], 1)]
+        entries += [(key, language.get(key, "")) for key in ("stars", "faceless", "call", "exact")]
+        for meaning, entry in entries:
+            for word in filter(None, entry.split("/")):
+                assert word == words.tidy(word)
+                meanings[word].add(meaning)
+    meanings |= {f"count {word}": set(means.values()) for word, means in words.NUMBERS.items()}
+    assert [word for word, means in meanings.items() if len(means) > 1] == ["count tres"]
 
 
 @pytest.mark.parametrize(
@@ -134,6 +196,28 @@ def test_histories():
         read_history(ANY, (2, 2), "2x3, 2x2")
     with pytest.raises(ls.IllegalMoveError, match="ends the round"):
         read_history(ANY, (2, 2), "2x3, call")
+
+
+@pytest.mark.parametrize(
+    "history",
+    [
+        "1-2 1-5 2-3",
+        "[Bid] 1 2, [Bid] 1 5, [Bid] 2 3",
+        "[Bid: 1, 2] [Bid: 1, 5]\n[Bid: 2, 3]",
+        "[Bid] 1x2 [Bid] one five [Bid] 2 3s",
+        "1, 2s, one, 5s, 2, threes",
+        "un tonto, una quina, dos trenes",
+    ],
+)
+def test_histories_from_other_programs_and_tables(history):
+    assert read_history(ANY, (2, 2), history) == (Bid(1, 2), Bid(1, 5), Bid(2, 3))
+
+
+def test_openspiel_histories_with_a_call_or_large_dice():
+    assert read_history(D12, (2, 2), "1-10 1-12 2-3") == (Bid(1, 10), Bid(1, 12), Bid(2, 3))
+    for history in "1-2 1-5 Liar", "[Bid] 1 2 [Call]":
+        with pytest.raises(ls.IllegalMoveError, match="ends the round"):
+            read_history(ANY, (2, 2), history)
 
 
 def test_typed_bids_inherit_zhai_and_bid_objects_do_not():

@@ -22,8 +22,10 @@ class ActionMap(Mapping[Action, V], Generic[V]):
         self._values: dict[Action, V] = dict(items)
 
     def __getitem__(self, key: ActionLike) -> V:
-        if isinstance(key, Action) and key in self._values:
-            return self._values[key]
+        try:
+            return self._values[key]  # type: ignore[index]
+        except (KeyError, TypeError):  # text, or something that cannot be hashed
+            pass
         try:
             action = read_action(self.rules, key)
         except InputError as error:

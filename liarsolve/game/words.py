@@ -1,60 +1,86 @@
-"""The words for numbers, faces and calls in English, Danish and Chinese."""
+"""The words for numbers, faces and calls, gathered from vocabulary.toml."""
+
+import os
+import re
+import tomllib
+import unicodedata
+from collections.abc import Iterable, Iterator
+from itertools import pairwise, product
+from typing import Any
 
 from liarsolve.game.bids import CALL, EXACT
 
+_RAISED_DIGIT = re.compile("[⁰¹²³⁴-⁹₀-₉]")
+_SAME_MARKS = str.maketrans("’‘ʼ`´–—−", "'''''---", "\ufeff\u200b\ufe0e\ufe0f")
+_ACCENTS = dict.fromkeys(range(0x300, 0x370))
 
-def _numbered(words: str, start: int = 1) -> dict[str, int]:
-    return {word: number for number, word in enumerate(words.split(), start)}
-
-
-_ENGLISH = _numbered(
-    "one two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen "
-    "sixteen seventeen eighteen nineteen twenty"
-)
-_DANISH = _numbered(
-    "en to tre fire fem seks syv otte ni ti elleve tolv tretten fjorten femten seksten sytten "
-    "atten nitten tyve"
-)
-_CHINESE = _numbered("一 二 三 四 五 六 七 八 九 十")
-_TENS = zip(
-    range(20, 100, 10),
-    ("twenty", "thirty", "forty", "fifty", "sixty", "seventy", "eighty", "ninety"),
-    ("tyve", "tredive", "fyrre", "halvtreds", "tres", "halvfjerds", "firs", "halvfems"),
-    "二三四五六七八九",
-    strict=True,
-)
+with open(os.path.join(os.path.dirname(__file__), "vocabulary.toml"), "rb") as _file:
+    _LANGUAGES: dict[str, dict[str, Any]] = tomllib.load(_file)
 
 
-def _numbers() -> dict[str, int]:
-    numbers = _ENGLISH | _DANISH | _CHINESE | {"a": 1, "an": 1, "et": 1, "én": 1, "两": 2, "兩": 2}
-    units = list(zip(range(1, 10), _ENGLISH, _DANISH, _CHINESE, strict=False))
-    numbers |= {f"十{zh}": 10 + unit for unit, _, _, zh in units}
-    for tens, english, danish, chinese in _TENS:
-        numbers |= dict.fromkeys((english, danish, f"{chinese}十"), tens)
-        for unit, en, da, zh in units:
-            forms = f"{english}-{en}", f"{english} {en}", f"{da}og{danish}", f"{chinese}十{zh}"
-            numbers |= dict.fromkeys(forms, tens + unit)
-    return numbers
-
-
-NUMBERS = _numbers()
-NAMES = {number: word for word, number in _ENGLISH.items()}
+def tidy(text: str) -> str:
+    """One spelling for letter case, spaces, apostrophes, dashes and full-width forms."""
+    text = _RAISED_DIGIT.sub("?", text.translate(_SAME_MARKS))  # 2³ is not 23
+    return " ".join(unicodedata.normalize("NFKC", text).casefold().split())
 
 
 def plural(word: str) -> str:
     return f"{word}es" if word == "six" else "twenties" if word == "twenty" else f"{word}s"
 
 
-_DANISH_FACES = _numbered("etter toer treer firer femmer sekser") | {"ener": 1}
-SYMBOLS = _numbered("⚀ ⚁ ⚂ ⚃ ⚄ ⚅") | _CHINESE | {"幺": 1, "么": 1}
-FACES = (
-    SYMBOLS
-    | _ENGLISH
-    | {plural(word): face for word, face in _ENGLISH.items()}
-    | _DANISH_FACES
-    | {f"{word}e": face for word, face in _DANISH_FACES.items()}
-    | {"ace": 1, "aces": 1, "deuce": 2, "deuces": 2}
-)
+def _spellings(entry: str) -> list[str]:
+    if not entry.isascii():
+        entry += "/" + unicodedata.normalize("NFD", entry).translate(_ACCENTS)
+    return list(dict.fromkeys(entry.split("/"))) if entry else []
+
+
+def _numbered(entries: Iterable[str], start: int) -> dict[str, int]:
+    return {word: n for n, entry in enumerate(entries, start) for word in _spellings(entry)}
+
+
+def _numbers(language: dict[str, Any]) -> Iterator[tuple[str, int]]:
+    counts = _numbered(language.get("counts", ()), 0)
+    yield from counts.items()
+    tens, forms = language.get("tens", {}), _spellings(language.get("compounds", ""))
+    for ten, above in pairwise([*map(int, tens), 100]):
+        units = [unit for unit in counts if 0 < counts[unit] < above - ten]
+        for word in _spellings(tens[str(ten)]):
+            yield word, ten
+            for form, unit in product(forms, units):
+                yield form.format(ten=word, unit=unit), ten + counts[unit]
+
+
+def _gathered(key: str) -> tuple[str, ...]:
+    """Every language's words for one thing."""
+    return tuple(word for words in _LANGUAGES.values() for word in _spellings(words.get(key, "")))
+
+
+def _meanings() -> dict[str, dict[str, int]]:
+    meanings: dict[str, dict[str, int]] = {}
+    for name, language in _LANGUAGES.items():
+        for word, number in _numbers(language):
+            meanings.setdefault(word.replace("-", " "), {})[name] = number
+    return meanings
+
+
+def languages_of(word: str) -> set[str]:
+    """The languages in which the word is a face, or a part of a bid around the count."""
+    keys = "endings", "stars", "faceless", "preambles", "joins", "sum"
+    return {
+        name
+        for name, language in _LANGUAGES.items()
+        for entry in (*language["faces"], *(language.get(key, "") for key in keys))
+        if word in _spellings(entry)
+    }
+
+
+NUMBERS = _meanings()
+"""What a word means in each language that has it: tres is 3 in Spanish, and 60 in Danish."""
+NAMES = {n: entry.split("/")[0] for n, entry in enumerate(_LANGUAGES["english"]["counts"]) if n}
+FACES = {w: n for words in _LANGUAGES.values() for w, n in _numbered(words["faces"], 1).items()}
+CALLS = dict.fromkeys(_gathered("call"), CALL) | dict.fromkeys(_gathered("exact"), EXACT)
+ENDINGS, STARS, FACELESS, SUMS = map(_gathered, ("endings", "stars", "faceless", "sum"))
+PREAMBLES, JOINS, TAILS, ZHAI, FEI = map(_gathered, ("preambles", "joins", "tails", "zhai", "fei"))
 
 POKER_LABELS = ("A", "9", "10", "J", "Q", "K")
 POKER_NAMES = ("ace", "nine", "ten", "jack", "queen", "king")
@@ -62,14 +88,4 @@ POKER = {"t": 3} | {
     word: face
     for face, (label, name) in enumerate(zip(POKER_LABELS, POKER_NAMES, strict=True), 1)
     for word in (label.lower(), f"{label.lower()}s", f"{label.lower()}'s", name, plural(name))
-}
-
-STARS = ("*", "★", "☆", "star", "stars")
-FACELESS = ("ens", "of a kind", "of-a-kind", "alike")
-ZHAI = ("zhai", "斋", "齋")
-FEI = ("fei", "飞", "飛")
-CALLS = {
-    **dict.fromkeys(("call", "liar", "bluff", "dudo", "开", "開"), CALL),
-    **dict.fromkeys(("det tror jeg ikke på", "løft", "løgn", "snyd"), CALL),
-    **dict.fromkeys(("exact", "calza", "spot on", "spot-on"), EXACT),
 }
