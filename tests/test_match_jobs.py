@@ -22,7 +22,7 @@ from forgery import Forgery
 
 import liarsolve as ls
 from liarsolve.errors import LiarsolveWarning
-from liarsolve.matches import cluster, job, shipped
+from liarsolve.matches import cluster, job, progress, shipped
 from liarsolve.solutions import limits
 
 PLAIN = ls.Rules.preset("chuiniu", sides=2), (2, 2, 2)
@@ -90,6 +90,25 @@ def test_progress_counts_positions():
     assert [now.done for now in seen] == sorted(now.done for now in seen)
     assert (seen[0].done, seen[0].solving) == (0, ("1v1",))
     assert str(seen[-1]) == f"{total} of {total} positions"
+
+
+def test_the_time_left_allows_for_larger_rounds_and_not_for_finished_ones():
+    forecast = progress.Forecast([(1, 1), (2, 1), (3, 3)], now=100)
+    forecast.finish([(1, 1)], 100, solved=False)
+    assert forecast.seconds_left(120) is None
+    forecast.finish([(2, 1)], 130, solved=True)
+    assert [forecast.seconds_left(now) for now in (130, 140, 999)] == [240, 230, 120]
+    lines = [str(ls.MatchProgress(2, 3, 2, ("3v3",), left)) for left in (2, 240, 9000)]
+    assert lines == [
+        f"2 of 3 positions, about {span} left, solving 3v3" for span in ("10 s", "4 min", "2.5 h")
+    ]
+
+
+def test_only_a_long_match_shows_the_time_left(monkeypatch):
+    for wait, shown in (1e9, False), (0, True):
+        monkeypatch.setattr(progress, "FORECAST_SECONDS", wait)
+        solve(DUEL, progress=(seen := []).append)
+        assert any(now.seconds_left for now in seen) == shown and seen[-1].seconds_left is None
 
 
 def test_rounds_that_run_together_share_half_the_memory(monkeypatch):

@@ -14,13 +14,14 @@ from typing import TypeAlias
 from liarsolve.errors import FileError, LiarsolveError, WorkerError
 from liarsolve.game import Rules
 from liarsolve.game.notation import show_dice
+from liarsolve.jit.compiling import clock
 from liarsolve.machine import available_cores
 from liarsolve.matches.backward import Component, Steps, components, settle
 from liarsolve.matches.directory import Directory, Memory, Record
 from liarsolve.matches.figures import Figures
 from liarsolve.matches.job import Job, work
 from liarsolve.matches.positions import Position
-from liarsolve.matches.progress import MatchProgress
+from liarsolve.matches.progress import Forecast, MatchProgress
 from liarsolve.matches.settings import Settings
 from liarsolve.matches.stakes import stakes_of
 from liarsolve.solutions import cache
@@ -55,6 +56,7 @@ class Scheduler:
         default_factory=dict
     )
     _finished: list[Component] = field(default_factory=list)
+    _worked: set[Component] = field(default_factory=set)  # not merely read from the store
     _stop: threading.Event = field(default_factory=threading.Event)
 
     def run(
@@ -67,16 +69,20 @@ class Scheduler:
             cores = self.settings.threads or available_cores()
             pool = self.executor or stack.enter_context(futures.ThreadPoolExecutor(cores))
             stack.callback(self._dismiss)
-            done = 0
+            done, forecast = 0, Forecast((position.dice for position in graph), clock())
             while order.is_active():
                 for component in sorted(order.get_ready(), key=str):
                     steps = settle(self.rules, component, self.settings, self.known)
                     self._queue(component, steps, next(steps))
                 self._hand_out(pool, cores, len(graph))
                 now = tuple(show_dice(job.dice) for _, job, *_ in self._running.values())
-                show(MatchProgress(done, len(graph), len(self._spans), now))
+                left = forecast.seconds_left(clock())
+                show(MatchProgress(done, len(graph), len(self._spans), now, left))
                 if not self._finished:
                     self._collect()
+                for component in self._finished:
+                    cups = (position.dice for position in component)
+                    forecast.finish(cups, clock(), solved=component in self._worked)
                 done += sum(map(len, self._finished))
                 order.done(*self._finished)
                 self._finished.clear()
@@ -138,6 +144,7 @@ class Scheduler:
                 raise self._lost(job, error) from error
             if kept := solution or earlier:
                 self.store.keep(kept)
+            self._worked.add(batch.component)
             record = Record(figures, began, time.time())
             self.store.note(job, record)
             if solution and self.settings.cache and len(batch.component) == 1:
