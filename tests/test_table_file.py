@@ -10,6 +10,7 @@ from naive_solver import Table, judge
 import liarsolve as ls
 from liarsolve.game.ladder import ladder
 from liarsolve.game.presets import PRESETS
+from liarsolve.policies.spreadsheet import Spreadsheet
 from liarsolve.policies.table_file import read_table
 
 SMALL = ls.Rules.preset("chuiniu", sides=3)
@@ -167,3 +168,9 @@ def test_our_own_export_reads_back(path, preset):
         for hand, mix in hands.items():
             truth = solution.strategy(hand, [steps.bids[bid] for bid in history])
             assert mix == pytest.approx({a: truth[steps.actions[a]] for a in mix}, abs=1e-5)
+
+
+def test_a_verbatim_column_keeps_its_case(path):
+    path.write_text("Bid,Player\n2X3, Ann \nBID,PLAYER\nCall")
+    sheet = Spreadsheet(path, ["player", "bid"], "game log", verbatim=["player"])
+    assert list(sheet) == [(2, ["Ann", "2x3"]), (4, ["", "call"])]

@@ -13,7 +13,7 @@ import textwrap
 import warnings
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager, suppress
-from typing import Any, TextIO
+from typing import TextIO
 
 from liarsolve.errors import LiarsolveWarning
 
@@ -32,17 +32,13 @@ def prepare_streams() -> None:
 
 @contextmanager
 def plain_warnings() -> Iterator[None]:
-    """Print the library's warnings as notes, each once."""
+    """Print warnings as notes, without Python's file and line."""
+
+    def show(message: Warning | str, *_: object, **__: object) -> None:
+        with suppress(OSError):
+            note(message)
+
     with warnings.catch_warnings(action="default", category=LiarsolveWarning):
-        show_others = warnings.showwarning
-
-        def show(message: Warning | str, category: type[Warning], *where: Any, **more: Any) -> None:
-            if issubclass(category, LiarsolveWarning):
-                with suppress(OSError):
-                    note(message)
-            else:
-                show_others(message, category, *where, **more)
-
         warnings.showwarning = show
         yield
 

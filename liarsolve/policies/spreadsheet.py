@@ -16,17 +16,26 @@ MISSING = frozenset(("", "na", "n/a", "#n/a", "<na>", "nan", "null", "none"))
 
 
 class Spreadsheet:
-    """A CSV file whose header names `columns`. Messages call it a `kind`: "strategy table"."""
+    """A CSV file whose header names `columns`. Messages call it a `kind`: "strategy table".
 
-    def __init__(self, path: str | os.PathLike[str], columns: Sequence[str], kind: str) -> None:
-        self._path, self._columns, self._kind = path, columns, kind
+    Cells come in lower case, except in the `verbatim` columns.
+    """
+
+    def __init__(
+        self,
+        path: str | os.PathLike[str],
+        columns: Sequence[str],
+        kind: str,
+        verbatim: Sequence[str] = (),
+    ) -> None:
+        self._path, self._columns, self._kind, self._verbatim = path, columns, kind, verbatim
         self._data = _read(path)
 
     def __iter__(self) -> Iterator[tuple[int, list[str]]]:
         """Each row below the header: its line, and its cells in the order of `columns`."""
         lines = io.StringIO(decode(self._data), newline=None).readlines()
         start, delimiter, names = self._find_header(lines)
-        places = [names.index(column) for column in self._columns]
+        places = [(names.index(column), column in self._verbatim) for column in self._columns]
         rows = csv.reader(lines[start:], delimiter=delimiter, skipinitialspace=True)
         try:
             for row in rows:
@@ -34,7 +43,8 @@ class Spreadsheet:
                 if any(cells[len(names) :]):
                     advice = f"Put quotes around any that holds {delimiter!r}."
                     raise self._fault(line, f"It has more cells than the header. {advice}")
-                picked = [cells[place] if place < len(cells) else "" for place in places]
+                cells += [""] * (len(names) - len(cells))
+                picked = [cells[at] if verbatim else cells[at].lower() for at, verbatim in places]
                 if _column_name(picked[0]) != self._columns[0]:  # not the header again
                     yield line, picked
         except csv.Error as error:
@@ -70,12 +80,12 @@ class Spreadsheet:
 
 
 def _column_name(cell: str) -> str:
-    return cell.rstrip("(%): ")
+    return cell.lower().rstrip("(%): ")
 
 
 def _tidy(cell: str) -> str:
     # A leading apostrophe is how a spreadsheet is told to keep text as text.
-    return unicodedata.normalize("NFKC", cell).strip().lstrip("'\ufeff").lower()
+    return unicodedata.normalize("NFKC", cell).strip().lstrip("'\ufeff")
 
 
 def _read(path: str | os.PathLike[str]) -> bytes:
