@@ -44,6 +44,8 @@ _HOMES = {
     "solve_match": "matches.solve",
     "Advice": "analysis.advising.advice",
     "advise": "analysis.advising.advise",
+    "Card": "analysis.cards.card",
+    "card": "analysis.cards.card",
     "exact_value": "analysis.exact.value",
     "evaluate": "analysis.measuring.evaluate",
     "Evaluation": "analysis.measuring.evaluation",
@@ -62,6 +64,8 @@ __all__ = list(_HOMES)
 if TYPE_CHECKING:
     from liarsolve.analysis.advising.advice import Advice as Advice
     from liarsolve.analysis.advising.advise import advise as advise
+    from liarsolve.analysis.cards.card import Card as Card
+    from liarsolve.analysis.cards.card import card as card
     from liarsolve.analysis.exact.value import exact_value as exact_value
     from liarsolve.analysis.measuring.evaluate import evaluate as evaluate
     from liarsolve.analysis.measuring.evaluation import Evaluation as Evaluation

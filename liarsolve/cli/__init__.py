@@ -14,6 +14,7 @@ from liarsolve import __version__
 from liarsolve.cli import (
     advise,
     cache,
+    card,
     chart,
     cite,
     evaluate,
@@ -46,6 +47,7 @@ for command in (  # in the order of --help
     summary.summary,
     export.export,
     chart.chart,
+    card.card,
     advise.advise,
     play.play,
     match.match,

@@ -3,13 +3,16 @@
 import random
 import sys
 from contextlib import nullcontext, redirect_stdout, suppress
+from functools import partial
 from itertools import cycle, islice
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
 import typer
 
+import liarsolve as ls
 from liarsolve.cli.advise import say_beliefs, say_choices
+from liarsolve.cli.drill import run_drill, start_drill
 from liarsolve.cli.options import (
     CacheOption,
     HouseOption,
@@ -30,7 +33,7 @@ from liarsolve.game.notation import in_words, read_dice, show_dice, show_hand
 from liarsolve.game.round import Round
 from liarsolve.game.rulings import with_rulings
 from liarsolve.game.solvable import check_size
-from liarsolve.solutions.defaults import DEFAULT_TARGET
+from liarsolve.solutions.defaults import DEFAULT_CELLS, DEFAULT_TARGET
 
 if TYPE_CHECKING:
     from liarsolve.analysis.advising.sparring import Sparring
@@ -69,6 +72,13 @@ def play(
         typer.Option(metavar="FILE", help="Add each round to this CSV log, for liarsolve fit."),
     ] = None,
     cache: CacheOption = True,
+    drill: Annotated[
+        str | None,
+        typer.Option(metavar="card|solution", help="Practise single spots of this one round."),
+    ] = None,
+    cells: Annotated[
+        int | None, typer.Option(min=1, help=f"For a card to drill. Default: {DEFAULT_CELLS}.")
+    ] = None,
 ) -> None:
     """Play against the solver or model players, and see what your moves cost."""
     chosen = read_rules(rules, house)
@@ -82,6 +92,11 @@ def play(
 
     limits = read_limits(target, max_seconds, threads=threads)
     seed = random.randrange(10**6) if seed is None else seed
+    if drill is not None or cells is not None:
+        if against or log:
+            raise InputError("A drill has no rivals and no log. Leave out --against and --log.")
+        solve = partial(ls.solve, chosen, cups, target=target, threads=threads, cache=cache)
+        run_drill(start_drill(drill, cells, solve, seed, quiet), seed, _read_line, as_json)
     rivals = _read_rivals(against, len(cups) - 1, seed)
     start = Round(chosen, cups, opener=random.Random(seed).randrange(len(cups)))
     table = Sparring(start, seed, limits, rivals, cache)

@@ -2,3 +2,6 @@
 
 DEFAULT_TARGET = 0.005
 """The exploitability that a round is solved to."""
+
+DEFAULT_CELLS = 30
+"""The most cells that a card has."""

@@ -14,11 +14,12 @@ if TYPE_CHECKING:
     from matplotlib.axes import Axes
     from matplotlib.figure import Figure
 
+    from liarsolve.analysis.cards.card import Card
     from liarsolve.matches.match import Match
     from liarsolve.reports.summary import Summary
     from liarsolve.solutions.solution import Solution
 
-Source: TypeAlias = "Solution | Summary | OddsTable | Match"
+Source: TypeAlias = "Solution | Summary | OddsTable | Match | Card"
 
 
 class Kind(NamedTuple):
@@ -38,6 +39,7 @@ KINDS = {
     "seats": Kind("seats", "a summary"),
     "odds": Kind("odds_map", "an odds table"),
     "match": Kind("match_map", "a match"),
+    "card": Kind("card", "a card"),
 }
 
 
@@ -52,8 +54,8 @@ def chart(
     """Draw a chart on `ax`, or on a new figure that pyplot does not know of.
 
     A solution has the kinds "range" (the default, at `history`), "reply", "sheet" and "error",
-    and those of its summary: "openings", "calls" and "seats". An odds table has "odds", and a match
-    "match". `seat`, 0 for the opener, picks whose replies or sheet to show.
+    and those of its summary: "openings", "calls" and "seats". An odds table has "odds", a match
+    "match" and a card "card". `seat`, 0 for the opener, picks whose replies or sheet to show.
     """
     from matplotlib.axes import Axes
 
@@ -105,11 +107,13 @@ def _choose(
 def _what(source: object) -> str:
     if isinstance(source, OddsTable):  # asked first, as it needs no solver
         return "an odds table"
+    from liarsolve.analysis.cards.card import Card
     from liarsolve.matches.match import Match
     from liarsolve.reports.summary import Summary
     from liarsolve.solutions.solution import Solution
 
-    for what, name in (Solution, "a solution"), (Summary, "a summary"), (Match, "a match"):
+    names = {Solution: "a solution", Summary: "a summary", Match: "a match", Card: "a card"}
+    for what, name in names.items():
         if isinstance(source, what):
             return name
     raise InputError(

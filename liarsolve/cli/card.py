@@ -1,0 +1,69 @@
+"""`liarsolve card`: a few rules to learn by heart, for a round or a whole match."""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+import liarsolve as ls
+from liarsolve.cli.options import (
+    CacheOption,
+    HouseOption,
+    JsonOption,
+    QuietOption,
+    TargetOption,
+    ThreadsOption,
+    read_round,
+)
+from liarsolve.cli.output import note, say, say_json
+from liarsolve.cli.summary import names_rules
+from liarsolve.errors import InputError
+from liarsolve.solutions.defaults import DEFAULT_CELLS, DEFAULT_TARGET
+
+
+def card(
+    source: Annotated[
+        str, typer.Argument(metavar="SOURCE", help="A solution file; or rules, with DICE.")
+    ],
+    dice: Annotated[
+        str | None, typer.Argument(metavar="DICE", help="The cups in turn order: 5v5.")
+    ] = None,
+    cells: Annotated[int, typer.Option(min=1, help="The most cells to learn.")] = DEFAULT_CELLS,
+    whole: Annotated[
+        bool, typer.Option("--match", help="One card for the whole match, as the dice dwindle.")
+    ] = False,
+    out: Annotated[
+        Path | None, typer.Option(metavar="FILE", help="Also draw it: .png, .svg or .pdf.")
+    ] = None,
+    seed: Annotated[int, typer.Option(min=0, help="Deals the rounds that it is fitted on.")] = 0,
+    target: TargetOption = DEFAULT_TARGET,
+    house: HouseOption = None,
+    threads: ThreadsOption = None,
+    cache: CacheOption = True,
+    quiet: QuietOption = False,
+    as_json: JsonOption = False,
+) -> None:
+    """Find a few rules to learn by heart, and say what they lose."""
+    from liarsolve.reports.charts.pictures import check_picture, save_chart
+
+    if out:
+        check_picture(out)
+    solved: ls.Solution | ls.Match
+    if dice is not None:
+        solve = ls.solve_match if whole else ls.solve
+        table = read_round(source, house, dice)
+        solved = solve(*table, target=target, threads=threads, progress=not quiet, cache=cache)
+    elif house or whole or names_rules(source):
+        raise InputError("Give rules and DICE, as in chuiniu 5v5, or a solution file alone.")
+    else:
+        solved = ls.load(source)
+    if not quiet:
+        note("Fitting the card.")
+    made = ls.card(solved, cells=cells, seed=seed)
+    if as_json:
+        say_json(made.to_dict())
+    else:
+        say(made)
+    if out:
+        save_chart(ls.chart(made), out)
+        note(f"Saved {out}.")
