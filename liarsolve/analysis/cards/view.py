@@ -16,9 +16,9 @@ from liarsolve.game.hands import all_hands, counting_faces, ens_faces, top_share
 from liarsolve.game.ladder import Ladder
 
 CLUES = {
-    "need": range(-3, 4),  # the bid's count, less what I hold of it, above par
-    "switch": range(-3, 4),  # the same for a switch
-    "count": range(-1, 6),  # the bid's count above par
+    "need": range(-3, 5),  # the bid's count, less what I hold of it, above par
+    "switch": range(-3, 5),  # the same for a switch
+    "count": range(-1, 7),  # the bid's count above par
     "held": range(7),  # what I hold of the bid's face
     "best": range(7),  # what I hold of the face that I would switch to, or open
     "face": range(1, 7),  # the bid's face, or the one that I would open
@@ -51,7 +51,7 @@ def moves_of(rules: Rules, part: str) -> tuple[Move, ...]:
         return tuple(Move("sum", extra) for extra in range(-3, 3))
     if part == "opening":
         kinds = "best", "bluff", *["ens"] * rules.faceless
-        return tuple(Move(kind, extra) for kind in kinds for extra in range(-1, 4))
+        return tuple(Move(kind, extra) for kind in kinds for extra in range(-1, 5))
     moves = [Move("same"), Move("call"), Move("same", 1)]
     if part != "sum reply":
         moves += [Move("best"), Move("best", 1), Move("bluff"), Move("lowest"), Move("wild")]

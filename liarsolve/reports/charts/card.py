@@ -11,7 +11,7 @@ from liarsolve.analysis.cards.layout import Cell
 from liarsolve.analysis.cards.view import CLUES, moves_of
 from liarsolve.analysis.cards.words import HEADINGS, CellRow, Wording
 from liarsolve.game.notation import show_dice
-from liarsolve.reports.charts.canvas import MARGIN, Canvas, width_of
+from liarsolve.reports.charts.canvas import MARGIN, Canvas, Chart, width_of
 from liarsolve.reports.charts.captions import game_name, rules_note, version_note
 from liarsolve.reports.charts.palette import CALLS, HUES, INK, PALE, WHITE, ink_on, tint
 from liarsolve.reports.table import Column, Table
@@ -45,11 +45,12 @@ def draw(card: Card, ax: Axes | None) -> Figure:
     page.y -= 10
     shape = (page.y + 2 * MARGIN) / (WIDTH + 2 * MARGIN)
     fits = shape <= PLAYING_CARD[1] / PLAYING_CARD[0]
-    paper = PLAYING_CARD if fits else (PHONE, PHONE * shape)
-    figure = page.finish(ax, paper)
+    across, down = PLAYING_CARD if fits else (PHONE, PHONE * shape)
     if ax is None:
-        figure.set_dpi(72 * PIXELS / paper[0])
-    return figure
+        figure = Chart((across / 72, down / 72), 72 * PIXELS / across, facecolor=WHITE)
+        figure.set_layout_engine("none")
+        ax = figure.add_axes((0, 0, 1, 1))
+    return page.finish(ax)
 
 
 def _title(card: Card) -> str:
