@@ -3,7 +3,6 @@
 Each peer's answer is checked against ours before its time counts.
 """
 
-import itertools
 import subprocess
 import sys
 import time
@@ -26,6 +25,23 @@ start = time.perf_counter()
 chance = odds("taenkeboks", {bid!r}, hand={hand!r}, others={others})
 print(time.perf_counter() - start, chance)
 """
+# No question is asked twice, and the clock includes the first sight of every bid and hand.
+NEW_QUESTIONS = """
+import itertools, random, time
+from liarsolve import odds
+faces = range(1, 7)
+questions = list({questions})
+random.Random(0).shuffle(questions)
+start = time.process_time()
+for bid, hand in questions:
+    odds("chuiniu", bid, hand=hand, others=[5, 5])
+print(len(questions), (time.process_time() - start) / len(questions))
+"""
+EVERY_BID_AND_HAND = (
+    "(f'{n}x{face}', hand) for n in range(1, 16) for face in faces "
+    "for hand in itertools.combinations_with_replacement(faces, 5)"
+)
+EVERY_ROLL = "('7x6', roll) for roll in itertools.product(faces, repeat=5)"
 
 
 def measure() -> list[tuple[str, str, str]]:
@@ -48,21 +64,15 @@ def one_bid() -> list[tuple[str, str, str]]:
     def repeated() -> Fraction:
         return ls.odds("chuiniu", "7x6", hand="1 1 6 6 2", others=[5, 5])
 
-    bids = [f"{count}x{face}" for count in range(4, 9) for face in range(2, 7)]
-    hands = list(itertools.combinations_with_replacement(range(1, 7), 5))
-    questions = itertools.cycle(itertools.product(bids, hands))
-
-    def varied() -> Fraction:
-        bid, hand = next(questions)
-        return ls.odds("chuiniu", bid, hand=hand, others=[5, 5])
-
     np.testing.assert_allclose(float(repeated()), binom.sf(2, 10, 1 / 3))
-    peer = best(lambda: binom.sf(2, 10, 1 / 3), 500)
-    lap = len(bids) * len(hands)
-    return [
-        versus("`odds`, one question repeated", best(repeated, 5000), "SciPy", peer),
-        versus(f"`odds`, {lap:,} questions repeated in turn", best(varied, lap), "SciPy", peer),
-    ]
+    peer = best(lambda: binom.sf(2, 10, 1 / 3), 500, time.process_time)
+    ours = best(repeated, 20_000, time.process_time)
+    rows = [versus("`odds`, one question repeated", ours, "SciPy", peer)]
+    for what, questions in ("bids and hands", EVERY_BID_AND_HAND), ("rolls", EVERY_ROLL):
+        runs = [run("-c", NEW_QUESTIONS.format(questions=questions)).split() for _ in range(5)]
+        figure = f"`odds`, {int(runs[0][0]):,} {what} once each, in a new process"
+        rows.append(versus(figure, min(float(each) for _, each in runs), "SciPy", peer))
+    return rows
 
 
 def a_million_bids() -> list[tuple[str, str, str]]:
@@ -113,8 +123,10 @@ def run(*args: str) -> str:
     return subprocess.check_output([sys.executable, *args], text=True)
 
 
-def best(job: Callable[[], object], number: int = 1) -> float:
-    return min(timeit.repeat(job, number=number, repeat=5)) / number
+def best(
+    job: Callable[[], object], number: int = 1, clock: Callable[[], float] = time.perf_counter
+) -> float:
+    return min(timeit.repeat(job, timer=clock, number=number, repeat=5)) / number
 
 
 def versus(figure: str, ours: float, peer: str, theirs: float) -> tuple[str, str, str]:

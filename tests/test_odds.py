@@ -157,17 +157,22 @@ def test_a_total_is_refused_only_where_the_split_matters():
         ("3 ens", None, [5], "faceless"),
         ("3x3", "1 7", [5], "not a face"),
         ("3x3", [1.0, 2], [5], "not a face"),
+        ("3x3", [True, 2], [5], "not a face"),
+        ("3x3", [[1], 2], [5], "not a face"),
+        (ls.Bid(3.0, 3), [1, 2], [5], "whole count"),
+        (["3x3"], [1, 2], [5], "Cannot read the bid"),
         ("3x3", [1, 2], [5.0], "Cannot read the cups"),
         ("3x3", [1, 2], True, "Cannot read the cups"),
         ("3x3", None, -1, "0 or more"),
-        ("3x3", None, None, "Cannot read the cups"),
+        ("3x3", None, None, "Give either the unseen cups"),
         ("3x3", None, [], "no dice"),
         ("3x3", None, 10**9, "at most"),
         ("3x3", "1", 1000, "at most"),
     ],
 )
 def test_bad_questions(bid, hand, others, message):
-    ls.odds("chuiniu", "3x3", hand=[1, 2], others=[5])  # an equal, valid question is remembered
+    for valid in "3x3", ls.Bid(3, 3):  # an equal question, whose parts are remembered
+        ls.odds("chuiniu", valid, hand=[1, 2], others=[5])
     with pytest.raises(ls.InputError, match=message):
         ls.odds("chuiniu", bid, hand=hand, others=others)
 
@@ -223,6 +228,26 @@ def test_batch_edges():
 def test_bad_batches(counts, faces, hands, message):
     with pytest.raises(ls.InputError, match=message):
         ls.odds_batch("taenkeboks", counts, faces, hands=hands, others=[4])
+
+
+def test_masked_rows_stay_masked_and_are_not_checked():
+    counts, hands = np.ma.array([3, -99, 4, 3], mask=[0, 1, 0, 0]), [[1, 2]] * 3 + [[9, 9]]
+    hands = np.ma.masked_equal(hands, 9)
+    plain = ls.odds_batch("chuiniu", [3, 4], 2, [1, 2], total=5)
+    assert list(plain) == pytest.approx([19 / 27, 7 / 27]) and type(plain) is np.ndarray
+    for rows in hands, list(hands):
+        batch = ls.odds_batch("chuiniu", counts, 2, rows, others=[3])
+        assert batch.tolist() == [plain[0], None, plain[1], None]
+        assert np.isnan(batch.data[[1, 3]]).all()
+    flags = np.ma.array([True, False], mask=[1, 0])
+    assert ls.odds_batch("dahua", 3, 2, [1, 2], others=[3], zhai=flags).tolist() == [None, plain[0]]
+    assert ls.odds_batch("chuiniu", 3, np.ma.masked_all(2, int), others=[3]).count() == 0
+    with pytest.raises(ls.InputError, match=r"Row 2: .*no face 7"):
+        ls.odds_batch("chuiniu", counts, [2, 2, 7, 2], others=[3])
+    with pytest.raises(ls.InputError, match=r"Row 1: .*smaller hand or a missing one"):
+        ls.odds_batch("chuiniu", 3, 2, np.ma.masked_equal([[1, 2], [1, 0]], 0), others=[3])
+    with pytest.raises(ls.InputError, match="not a face"):
+        ls.odds("chuiniu", "3x2", np.ma.array([1, 2], mask=[0, 1]), others=[3])
 
 
 def test_the_command_gives_odds_without_heavy_libraries():

@@ -1,12 +1,12 @@
 """`liarsolve odds`: the chance that a bid is true."""
 
 from collections import defaultdict
+from contextlib import suppress
 from fractions import Fraction
 from typing import Annotated
 
 import typer
 
-import liarsolve as ls
 from liarsolve.cli.options import (
     ExactlyOption,
     HouseOption,
@@ -17,17 +17,14 @@ from liarsolve.cli.options import (
     UnseenOption,
     check_table,
     read_rules,
-    read_unseen,
 )
 from liarsolve.cli.output import note, say, say_json, say_table
-from liarsolve.errors import InputError
-from liarsolve.game.bids import ENS, SUM, Bid, bid_flag
-from liarsolve.game.hands import Hand
-from liarsolve.game.notation import in_words, read_hand, show_face, show_hand
-from liarsolve.game.rules import Rules
-from liarsolve.probability.exact import read_bid
-from liarsolve.probability.view import read_others
-from liarsolve.reports.odds_table import odds_rows
+from liarsolve.errors import InputError, LimitError
+from liarsolve.game.bids import ENS, SUM, Bid
+from liarsolve.game.notation import in_words, show_face, show_hand
+from liarsolve.probability.exact import OddsTable, sorts_by_chance
+from liarsolve.probability.question import Question, read_bid, read_question
+from liarsolve.reports.odds_table import Means, caveats, odds_rows, terms
 from liarsolve.solutions.wording import percent
 
 
@@ -42,6 +39,18 @@ def odds(
     ] = None,
     others: OthersOption = None,
     unseen: UnseenOption = None,
+    total: Annotated[
+        int | None, typer.Option(metavar="DICE", help="All the dice in play, with yours, instead.")
+    ] = None,
+    after: Annotated[
+        str | None, typer.Option(metavar="BID", help="List only your legal raises of this bid.")
+    ] = None,
+    sort: Annotated[
+        str, typer.Option(metavar="ORDER", help="List by rank, or by chance: likeliest first.")
+    ] = "rank",
+    assume: Annotated[
+        int, typer.Option(metavar="COUNT", help="The least that the last cup, the bidder's, adds.")
+    ] = 0,
     exactly: ExactlyOption = False,
     distribution: Annotated[
         bool, typer.Option("--distribution", help="The chance of every count of the bid's face.")
@@ -51,65 +60,128 @@ def odds(
     as_json: JsonOption = False,
 ) -> None:
     """Print the exact chance that a bid is true."""
-    chosen, given = read_rules(rules, house), read_unseen(others, unseen)
+    chosen, by_chance = read_rules(rules, house), sorts_by_chance(sort)
+    if [others, unseen, total].count(None) != 2:
+        raise InputError(
+            "Give either the unseen cups, --others 4,4, or the unseen dice, --unseen 8, "
+            "or all the dice in play, --total 12."
+        )
     if distribution and bid is None:
         raise InputError("--distribution needs a bid, to name the face.")
+    if after is not None and bid is not None:
+        raise InputError("--after lists every raise of a bid. Give it or BID, not both.")
     check_table(out)
     exactly = exactly or distribution
     claim = None if bid is None else read_bid(chosen, bid, exactly)
-    seen = None if hand is None else read_hand(chosen, hand)
-    cups = read_others(chosen, given, len(seen or ()), on_sum=bool(claim and claim.face == SUM))
-
+    question = read_question(
+        chosen,
+        hand,
+        unseen if others is None else others,
+        total,
+        on_sum=bool(claim and claim.face == SUM),
+        exactly=exactly,
+        assume=assume,
+        after=after,
+    )
     single = None if distribution else claim
-    if single:
-        chances = {single: ls.odds(chosen, single, seen, others=cups, exactly=exactly)}
-    elif claim:
-        chances = _every_count(chosen, claim, seen, cups)
-    else:
-        table = ls.odds_table(chosen, seen, others=cups, exactly=exactly)
-        chances = {each: chance for each, chance in table.items() if isinstance(each, Bid)}
-    listed = odds_rows(chosen, seen, cups, exactly, chances)
+    chances, means = _answer(question, claim, distribution)
+    if by_chance:
+        chances = dict(sorted(chances.items(), key=lambda item: item[1], reverse=True))
+    listed, remarks = odds_rows(question, chances, means), caveats(question, chances)
+    some_face = _some_face(question, single) if single else None
     if out:
         listed.export(out)
         note(f"Saved {out}.")
 
     if as_json:
         rows = list(listed.records())
-        question = {
-            "rules": chosen.to_dict(),
-            "hand": seen,
-            "others": None if others is None else cups,
-            "unseen": sum(cups),
-            "exactly": exactly,
-        }
-        say_json(question | (rows[0] if single else {"bids": rows}))
+        facts = {key: value for key, value in listed.facts.items() if key != "version"}
+        facts |= {"unseen": sum(question.cups), "terms": terms(question), "notes": remarks}
+        if others is None:
+            facts["others"] = None
+        if some_face is not None:
+            facts["some_face"] = {"chance": float(some_face), "fraction": str(some_face)}
+        say_json(facts | (rows[0] if single else {"bids": rows}))
         return
-    holding = f"hand {show_hand(chosen, seen)}" if seen else "no hand"
-    against = f"unseen cups {', '.join(map(str, cups))}" if others else f"{sum(cups)} unseen dice"
-    say(f"{chosen.title}; {holding}; {against}")
-    sense = "Exactly" if exactly else "At least"
+    say(_heading(question, cups_listed=bool(others)))
     if single:
-        chance = chances[single]
-        say(f"{sense} {in_words(chosen, single)} ({single}): {percent(chance, 2)} = {chance}")
+        sense = "Exactly" if exactly else "At least"
+        say(f"{sense} {in_words(chosen, single)} ({single}): {_in_full(chances[single])}")
+    elif not chances:
+        say(f"No raise is left after {question.after}.")
+    elif by_chance:
+        _say_list(question, chances, means)
     else:
-        _say_grid(chosen, chances, sense.lower())
+        _say_grid(question, chances, means)
+    for remark in remarks:
+        say(f"Note: {remark}")
+    if single and some_face is not None:
+        say(f"Some face has exactly {single.count}: {_in_full(some_face)}")
 
 
-def _every_count(
-    rules: Rules, bid: Bid, hand: Hand | None, cups: tuple[int, ...]
-) -> dict[Bid, Fraction]:
-    spread = ls.odds_distribution(rules, bid.face, hand, others=cups, zhai=bid.zhai)
-    return {Bid(count, bid.face, bid.zhai): chance for count, chance in spread.items()}
+def _answer(
+    question: Question, bid: Bid | None, distribution: bool
+) -> tuple[dict[Bid, Fraction], Means]:
+    """The chances to show and, if they make a table, the expected counts."""
+    if bid is None:
+        table = OddsTable(question)
+        return {each: table[each] for each in table if isinstance(each, Bid)}, table._means
+    claim = bid.face, bid.zhai
+    view = question.view(*claim)
+    if not distribution:
+        return {bid: view.chance(bid, question.exactly)}, {}
+    chances = {Bid(count, *claim): chance for count, chance in view.distribution(*claim).items()}
+    return chances, {claim: view.expected(*claim)}
 
 
-def _say_grid(rules: Rules, chances: dict[Bid, Fraction], corner: str) -> None:
-    """Print a row for each count and a column for each face."""
-    grid: dict[int, dict[str, str]] = defaultdict(dict)
-    columns = {}
+def _some_face(question: Question, bid: Bid) -> Fraction | None:
+    """The other thing that "exactly" could mean for ens, unless the table is too large for it."""
+    if bid.face == ENS and question.exactly:
+        with suppress(LimitError):
+            return question.view(ENS).some_face(bid.count)
+    return None
+
+
+def _heading(question: Question, cups_listed: bool) -> str:
+    rules, hand, cups = question.rules, question.hand, question.cups
+    holding = f"hand {show_hand(rules, hand)}" if hand else "no hand"
+    listed = f"unseen cups {', '.join(map(str, cups))}"
+    against = listed if cups_listed and cups else f"{sum(cups)} unseen dice"
+    return "; ".join([rules.title, holding, against, *terms(question)])
+
+
+def _in_full(chance: Fraction) -> str:
+    return f"{percent(chance, 2)} = {chance}"
+
+
+def _sense(question: Question) -> str:
+    return "exactly" if question.exactly else "at least"
+
+
+def _say_list(question: Question, chances: dict[Bid, Fraction], means: Means) -> None:
+    """Print a row for each bid, with the expected count of its face."""
+    lines = (
+        [bid, in_words(question.rules, bid), percent(chance, 2), _mean(means[bid.face, bid.zhai])]
+        for bid, chance in chances.items()
+    )
+    say_table(["bid", "words", _sense(question), "expected"], lines, left=2)
+
+
+def _say_grid(question: Question, chances: dict[Bid, Fraction], means: Means) -> None:
+    """Print a row for each count and a column for each face, and then the expected counts."""
+    grid: dict[int, dict[tuple[int, bool], str]] = defaultdict(dict)
     for bid, chance in chances.items():
-        face = {ENS: "ens", SUM: "sum"}.get(bid.face) or f"x{show_face(rules, bid.face)}"
-        columns[bid.zhai, bid.face] = column = face + bid_flag(bid)
-        grid[bid.count][column] = percent(chance, 2)
-    names = [columns[key] for key in sorted(columns)]
-    lines = ([count, *(grid[count].get(column, "") for column in names)] for count in sorted(grid))
-    say_table([corner, *names], lines, left=0)
+        grid[bid.count][bid.face, bid.zhai] = percent(chance, 2)
+    claims = [claim for claim in means if any(claim in row for row in grid.values())]
+    names = [
+        ({ENS: "ens", SUM: "sum"}.get(face) or f"x{show_face(question.rules, face)}")
+        + " zhai" * zhai
+        for face, zhai in claims
+    ]
+    lines = [[str(n), *(grid[n].get(claim, "") for claim in claims)] for n in sorted(grid)]
+    lines.append(["expected", *(_mean(means[claim]) for claim in claims)])
+    say_table([_sense(question), *names], lines, left=0)
+
+
+def _mean(mean: Fraction) -> str:
+    return f"{float(mean):.2f}"

@@ -7,28 +7,32 @@ dice that are not wild can be dealt to the faces within the room that the wilds 
 """
 
 from collections import Counter, defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
+from functools import cache, partial
 from itertools import groupby
 from math import comb, factorial, prod
 from operator import add, mul
 from typing import TypeAlias
 
 from liarsolve.errors import LimitError
-from liarsolve.game.hands import Hand, can_be_staircase, ens_faces, share
+from liarsolve.game.hands import can_be_staircase, ens_faces
 from liarsolve.game.limits import MAX_ENS_STEPS, MAX_ENS_TERMS
 from liarsolve.game.rules import Rules
 
+MAX_SOME_FACE_STEPS = 20_000_000
+
 Fixed: TypeAlias = tuple[int, ...]  # each face's count before any plain die is rolled
+Cases: TypeAlias = Mapping[Fixed, int]  # what the known cups may show -> in how many ways
 Terms: TypeAlias = dict[tuple[int, int], int]  # (plain dice, shift) -> signed number of rolls
 Deals: TypeAlias = list[list[int]]  # [room][dice] -> ways to deal them, for as many as fit
 
 
 def rolls_within(
-    rules: Rules, hand: Hand, cups: tuple[int, ...], limits: Sequence[int]
+    rules: Rules, cases: Cases, cups: tuple[int, ...], limits: Sequence[int]
 ) -> list[int]:
-    """For each limit, the number of rolls of `cups` in which no face's count is above it."""
-    check_size(rules, cups, limits)
-    terms = _expand(rules, hand, cups)
+    """For each limit, the number of rolls in which no face's count is above it."""
+    check_size(rules, cups, limits, len(cases))
+    terms = _expand(rules, cases, cups)
     choose = _pascal(sum(cups))
     most_room = max(limits) - min(shift for some in terms.values() for _, shift in some)
     nothing_dealt = [[1]] * (most_room + 1)
@@ -43,6 +47,45 @@ def rolls_within(
                         fits[room, dice] = _rolls_that_fit(rules, deals, room, choose[dice])
                     rolls[i] += weight * fits[room, dice]
     return rolls
+
+
+def rolls_with_count(rules: Rules, cases: Cases, cups: tuple[int, ...], count: int) -> int:
+    """The number of rolls in which one face or more has exactly this count.
+
+    Each term is counted by inclusion and exclusion over the sets of faces that have it.
+    """
+    check_size(rules, cups, [count], len(cases))
+    terms, faces = _expand(rules, cases, cups), len(ens_faces(rules))
+    most_wilds = 0 if rules.wild is None else min(count, sum(cups))
+    steps = sum(len(some) * prod(n + 1 for n in Counter(f).values()) for f, some in terms.items())
+    if steps * (most_wilds + 1) * (1 + sum(cups) / 50) > MAX_SOME_FACE_STEPS:
+        raise LimitError(
+            f"The odds of exactly {count} of some face, over {len(cups)} cups and {sum(cups)} "
+            "dice, would take too long. Ask about a named face, or fewer cups."
+        )
+    rolls = 0
+    for fixed, some in terms.items():
+        sets = cache(partial(_sets_that_reach, fixed))
+        for (dice, shift), weight in some.items():
+            for wilds in range(min(most_wilds, dice, count - shift) + 1):
+                rest = dice - wilds
+                deals = sum(
+                    ways * comb(rest, used) * (faces - size) ** (rest - used)
+                    for (size, used), ways in sets(count - shift - wilds).items()
+                    if used <= rest
+                )
+                rolls += weight * comb(dice, wilds) * deals
+    return rolls
+
+
+def _sets_that_reach(fixed: Fixed, count: int) -> dict[tuple[int, int], int]:
+    """(faces in a set, dice that bring each to `count`) -> ways, negative for an even set."""
+    sets = Counter({(0, 0): -1})
+    for need in (count - held for held in fixed if held <= count):
+        for (size, used), ways in list(sets.items()):
+            sets[size + 1, used + need] -= ways * comb(used + need, need)
+    del sets[0, 0]
+    return sets
 
 
 def check_size(rules: Rules, cups: tuple[int, ...], limits: Sequence[int], hands: int = 1) -> None:
@@ -66,10 +109,10 @@ def check_size(rules: Rules, cups: tuple[int, ...], limits: Sequence[int], hands
         )
 
 
-def _expand(rules: Rules, hand: Hand, cups: tuple[int, ...]) -> dict[Fixed, Terms]:
+def _expand(rules: Rules, cases: Cases, cups: tuple[int, ...]) -> dict[Fixed, Terms]:
     """The terms, by their fixed counts in rising order."""
     faces = ens_faces(rules)
-    terms: dict[Fixed, Terms] = {tuple(share(rules, hand, f) for f in faces): {(sum(cups), 0): 1}}
+    terms: dict[Fixed, Terms] = {fixed: {(sum(cups), 0): ways} for fixed, ways in cases.items()}
     for size, number in sorted(Counter(cups).items()):
         if not can_be_staircase(rules, size):
             continue

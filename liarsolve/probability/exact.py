@@ -2,17 +2,20 @@
 
 import os
 from fractions import Fraction
-from functools import lru_cache
-from typing import TYPE_CHECKING, Any
+from functools import cache
+from typing import TYPE_CHECKING, Any, Literal
 
-from liarsolve.errors import InputError
-from liarsolve.game import Rules, RulesLike, as_rules
-from liarsolve.game.bids import SUM, Bid
+from liarsolve.errors import InputError, quote
+from liarsolve.game import RulesLike, as_rules
+from liarsolve.game.bids import ENS, SUM, Bid
+from liarsolve.game.flags import read_flag
 from liarsolve.game.hands import Hand
 from liarsolve.game.ladder import ladder
 from liarsolve.game.mapping import ActionMap
-from liarsolve.game.notation import ActionLike, HandLike, read_action, read_hand
-from liarsolve.probability.view import OthersLike, View, read_others
+from liarsolve.game.notation import ActionLike, HandLike, HistoryLike
+from liarsolve.game.words import SUMS, tidy
+from liarsolve.probability.parts import chance_from_parts
+from liarsolve.probability.question import OthersLike, Question, read_bid, read_question
 
 if TYPE_CHECKING:
     from liarsolve.reports.odds_table import OddsRow
@@ -20,24 +23,42 @@ if TYPE_CHECKING:
 
 
 class OddsTable(ActionMap[Fraction]):
-    """The chance of every bid, in rank order. `hand` is None for a spectator."""
+    """The chance of each bid. `hand` is None for a spectator.
 
-    def __init__(self, rules: Rules, view: View, exactly: bool) -> None:
-        cups = (len(view.hand), *view.cups) if view.hand else view.cups
-        steps = ladder(rules, cups)
-        lowest = min(bid.count for bid in steps.bids)
-        for face, zhai in {(bid.face, bid.zhai) for bid in steps.bids}:
-            view.work_out(range(lowest, steps.top + 2), face, zhai)
-        super().__init__(rules, ((bid, view.chance(bid, exactly)) for bid in steps.bids))
-        self.hand: Hand | None = view.hand or None
-        self.others = view.cups
-        self.exactly = exactly
+    `expected[3]` is the mean count of threes. Its other keys are ENS, SUM and "3 zhai", where the
+    round has such bids.
+    """
+
+    def __init__(self, question: Question, by_chance: bool = False) -> None:
+        q, steps = question, ladder(question.rules, question.dice)
+        actions = steps.legal(0, q.after) if q.after else steps.bids
+        claims = {(bid.zhai, bid.face) for bid in steps.bids}
+        if not (steps.sum_round and q.assume):  # which is then about pips, and fits no face
+            claims |= {(False, face) for face in q.rules.faces}
+        view = cache(q.view)
+        self._question = question
+        self._means = {
+            (face, zhai): view(face, zhai).expected(face, zhai) for zhai, face in sorted(claims)
+        }
+        chances = [
+            (bid, view(bid.face, bid.zhai).chance(bid, q.exactly))
+            for bid in actions
+            if isinstance(bid, Bid)
+        ]
+        if by_chance:
+            chances.sort(key=lambda item: item[1], reverse=True)
+        super().__init__(q.rules, chances)
+        self.hand: Hand | None = q.hand or None
+        self.others, self.exactly, self.after, self.assume = q.cups, q.exactly, q.after, q.assume
+        self.expected: dict[int | str, Fraction] = {
+            f"{face} zhai" if zhai else face: mean for (face, zhai), mean in self._means.items()
+        }
 
     def table(self) -> "Table[OddsRow]":
         """A row for each bid."""
         from liarsolve.reports.odds_table import odds_rows
 
-        return odds_rows(self.rules, self.hand, self.others, self.exactly, self)
+        return odds_rows(self._question, self, self._means)
 
     def export(self, path: str | os.PathLike[str]) -> None:
         """Write `table` as .csv, .json, .md, .tex or .html."""
@@ -56,25 +77,56 @@ def odds(
     bid: ActionLike,
     hand: HandLike | None = None,
     *,
-    others: OthersLike,
+    others: OthersLike | None = None,
+    total: int | None = None,
     exactly: bool = False,
+    assume: int | None = None,
+    some_face: bool = False,
 ) -> Fraction:
     """The chance that a bid is true or, with `exactly`, that its count is exactly right.
 
-    `others` lists the unseen cups, or is their total where the split does not matter. Without a
-    `hand`, these are a spectator's odds.
+    `others` lists the unseen cups. Where their split does not matter, it may be their sum, or
+    `total` may give all the dice in play. With no `hand`, or an empty one, these are a spectator's
+    odds. `assume` takes it that the last cup, the bidder's, adds at least so many to the count.
+
+    Ens counts the best face, so `exactly` asks about the largest count. `some_face` asks instead
+    for the chance that any face has exactly the bid's count.
     """
-    rules, exactly = as_rules(rules), bool(exactly)
-    claim = (_recall_bid if isinstance(bid, str) else read_bid)(rules, bid, exactly)
-    return view_of(rules, hand, others, claim.face == SUM).chance(claim, exactly)
+    if assume is None and some_face is False:
+        try:
+            return chance_from_parts(rules, bid, hand, others, total, exactly)
+        except TypeError:  # such as a list of lists, which gets its message below
+            pass
+    rules, some_face = as_rules(rules), read_flag("some_face", some_face)
+    exactly = read_flag("exactly", exactly) or some_face
+    claim = read_bid(rules, bid, exactly)
+    if some_face and claim.face != ENS:
+        raise InputError(f"some_face is for a bid on ens. For {claim}, use exactly.")
+    question = read_question(rules, hand, others, total, on_sum=claim.face == SUM, assume=assume)
+    view = question.view(claim.face, claim.zhai)
+    return view.some_face(claim.count) if some_face else view.chance(claim, exactly)
 
 
 def odds_table(
-    rules: RulesLike, hand: HandLike | None = None, *, others: OthersLike, exactly: bool = False
+    rules: RulesLike,
+    hand: HandLike | None = None,
+    *,
+    others: OthersLike | None = None,
+    total: int | None = None,
+    exactly: bool = False,
+    assume: int | None = None,
+    after: Bid | HistoryLike | None = None,
+    sort: Literal["rank", "chance"] = "rank",
 ) -> OddsTable:
-    """`odds` for every bid that the round allows: `table["5 ens"]` is a Fraction."""
-    rules = as_rules(rules)
-    return OddsTable(rules, _for_every_count(view_of(rules, hand, others, False)), bool(exactly))
+    """`odds` for every bid that the round allows: `table["5 ens"]` is a Fraction.
+
+    `after` keeps only your legal raises of a bid, and `assume` is then about that bid's face.
+    `sort="chance"` puts the likeliest first, and the lowest first among equals.
+    """
+    question = read_question(
+        as_rules(rules), hand, others, total, exactly=exactly, assume=assume, after=after
+    )
+    return OddsTable(question, sorts_by_chance(sort))
 
 
 def odds_distribution(
@@ -82,58 +134,24 @@ def odds_distribution(
     face: int | str,
     hand: HandLike | None = None,
     *,
-    others: OthersLike,
+    others: OthersLike | None = None,
+    total: int | None = None,
     zhai: bool = False,
+    assume: int | None = None,
 ) -> dict[int, Fraction]:
     """The chance of each count that a face can have. The face may be ENS, SUM or text."""
-    rules = as_rules(rules)
+    rules, zhai = as_rules(rules), read_flag("zhai", zhai)
     if isinstance(face, str):
-        named = read_bid(rules, "sum 1" if face.strip().lower() == "sum" else f"1 x {face}", False)
+        named = read_bid(rules, "sum 1" if tidy(face) in SUMS else f"1 x {face}", False)
         face, zhai = named.face, zhai or named.zhai
     claim = read_bid(rules, Bid(1, face, zhai), False)
-    view = _for_every_count(view_of(rules, hand, others, claim.face == SUM))
-    counts = range(view.top(claim.face) + 2)
-    view.work_out(counts, claim.face, claim.zhai)
-    chances = {n: view.chance(Bid(n, claim.face, claim.zhai), exactly=True) for n in counts[:-1]}
-    return {count: chance for count, chance in chances.items() if chance}
+    question = read_question(rules, hand, others, total, on_sum=claim.face == SUM, assume=assume)
+    return question.view(claim.face, claim.zhai).distribution(claim.face, claim.zhai)
 
 
-def read_bid(rules: Rules, bid: ActionLike, exactly: bool) -> Bid:
-    """A bid to give odds for. "Exactly none" is a fair question, though no bid has a count of 0."""
-    action = read_action(rules, bid, lowest=0 if exactly else 1)
-    if not isinstance(action, Bid):
-        raise InputError(f"'{action}' has no odds of its own. Ask about the bid that it doubts.")
-    return action
-
-
-def view_of(rules: Rules, hand: HandLike | None, others: OthersLike, on_sum: bool) -> View:
-    """The view for a hand and cups as a user gives them, read only once if they come again."""
-    hand_key, others_key = _key(hand), _key(others)
-    if hand_key is NotImplemented or others_key is NotImplemented:
-        return _read_view(rules, hand, others, on_sum)
-    return _recall_view(rules, hand_key, others_key, on_sum)
-
-
-def _for_every_count(view: View) -> View:
-    """A large table's view that is not shared: a thousand of those, full, would take gigabytes."""
-    small = sum(view.cups) * view.rules.sides <= _SHARED_BIDS
-    return view if small else View(view.rules, view.hand, view.cups)
-
-
-def _key(value: object) -> Any:
-    """The value as a cache key, unless it might equal a valid one without being valid, like 5.0."""
-    if type(value) is list or type(value) is tuple:
-        return tuple(value) if _ONLY_INT.issuperset(map(type, value)) else NotImplemented
-    return value if value is None or type(value) in (str, int) else NotImplemented
-
-
-def _read_view(rules: Rules, hand: HandLike | None, others: OthersLike, on_sum: bool) -> View:
-    seen = () if hand is None else read_hand(rules, hand)
-    return _view(rules, seen, read_others(rules, others, len(seen), on_sum=on_sum))
-
-
-_SHARED_BIDS = 240
-_ONLY_INT = frozenset({int})
-_view = lru_cache(maxsize=1024)(View)
-_recall_view = lru_cache(maxsize=1024)(_read_view)
-_recall_bid = lru_cache(maxsize=4096)(read_bid)
+def sorts_by_chance(sort: object) -> bool:
+    """Whether `sort` asks for the likeliest bid first."""
+    order = tidy(sort) if isinstance(sort, str) else None
+    if order not in ("rank", "chance"):
+        raise InputError(f"Cannot sort by {quote(sort)}. Choose rank or chance.")
+    return order == "chance"

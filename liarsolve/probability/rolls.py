@@ -41,7 +41,7 @@ def rolls_by_count(rules: Rules, cups: tuple[int, ...], face: int, zhai: bool) -
     odd = [cup for cup in cups if top_share(rules, cup) > cup]
     hits = len(counting_faces(rules, face, zhai))
     plain = _plain(hits, rules.sides - hits, sum(cups) - sum(odd))
-    return tuple(reduce(_convolve, (rolls_by_share(rules, cup, face, zhai) for cup in odd), plain))
+    return tuple(reduce(convolve, (rolls_by_share(rules, cup, face, zhai) for cup in odd), plain))
 
 
 def _plain(hits: int, misses: int, dice: int) -> list[int]:
@@ -57,7 +57,8 @@ def _sums(sides: int, dice: int) -> list[int]:
     return [0] * dice + rolls
 
 
-def _convolve(one: Sequence[int], other: Sequence[int]) -> list[int]:
+def convolve(one: Sequence[int], other: Sequence[int]) -> list[int]:
+    """The rolls by count of two sets of dice together."""
     rolls = [0] * (len(one) + len(other) - 1)
     for i, a in enumerate(one):
         for j, b in enumerate(other):

@@ -1,43 +1,21 @@
 """A table as one player sees it, and the exact chances that follow."""
 
-from collections.abc import Iterable
+from collections import Counter
+from collections.abc import Iterable, Sequence
 from fractions import Fraction
-from itertools import accumulate
-from numbers import Integral
-from typing import TypeAlias
+from functools import lru_cache
+from itertools import accumulate, combinations_with_replacement
+from math import comb
 
-from liarsolve.errors import InputError, quote
+from liarsolve.errors import InputError, LimitError
 from liarsolve.game.bids import ENS, SUM, Bid
-from liarsolve.game.hands import Hand, share, top_share, true_count
-from liarsolve.game.notation import DiceLike, check_dice, read_dice
+from liarsolve.game.hands import Hand, ens_faces, share, top_share, true_count, ways
 from liarsolve.game.rules import Rules
-from liarsolve.probability.ens import rolls_within
-from liarsolve.probability.rolls import rolls_by_count
+from liarsolve.lazy import lazy
+from liarsolve.probability import ens
+from liarsolve.probability.rolls import convolve, rolls_by_count
 
-OthersLike: TypeAlias = int | DiceLike
-
-
-def read_others(
-    rules: Rules, others: OthersLike, own_dice: int, *, on_sum: bool
-) -> tuple[int, ...]:
-    """The unseen cups. A total stands as one cup, unless its split could change the answer."""
-    is_total = isinstance(others, Integral)
-    if isinstance(others, Integral) and int(others) < 0:
-        raise InputError(f"The unseen dice must be 0 or more, not {quote(others)}.")
-    listed = read_dice([others] if is_total else others, empty=True, players=0)  # type: ignore[arg-type, list-item]
-    cups = tuple(cup for cup in listed if cup)
-    total = sum(cups)
-    check_dice(total + own_dice)
-    if total + own_dice == 0:
-        raise InputError("There are no dice on the table. List the other cups, as in [5, 5].")
-    splits = (rules.trappe and total > 1) or (rules.special_cups and total >= rules.start_dice)
-    if is_total and splits and not on_sum:
-        rule = "trappe" if rules.trappe else "special cups"
-        raise InputError(
-            f"With {rule}, the odds depend on how the {total} unseen dice are split. "
-            "List each cup: others=[4, 4], or --others 4,4."
-        )
-    return cups
+MAX_ASSUMED_HANDS = 50_000
 
 
 class View:
@@ -45,7 +23,7 @@ class View:
 
     def __init__(self, rules: Rules, hand: Hand, cups: tuple[int, ...]) -> None:
         self.rules, self.hand, self.cups = rules, hand, cups
-        self._rolls = rules.sides ** sum(cups)
+        self._rolls: int = rules.sides ** sum(cups)
         self._tails: dict[tuple[int, int, bool], Fraction] = {}
 
     def chance(self, bid: Bid, exactly: bool = False) -> Fraction:
@@ -57,31 +35,115 @@ class View:
             return self._tails[key] - self._tails[bid.count + 1, bid.face, bid.zhai]
         return self._tails[key]
 
-    def top(self, face: int) -> int:
-        """A count that the table cannot pass."""
-        if face == SUM:
-            return sum(self.hand) + self.rules.sides * sum(self.cups)
-        return self._own(face) + sum(top_share(self.rules, cup) for cup in self.cups)
+    def distribution(self, face: int, zhai: bool = False) -> dict[int, Fraction]:
+        """The chance of each count that a face can have."""
+        counts = self._every_count(face, zhai)
+        chances = {count: self.chance(Bid(count, face, zhai), exactly=True) for count in counts}
+        return {count: chance for count, chance in chances.items() if chance}
+
+    def expected(self, face: int, zhai: bool = False) -> Fraction:
+        """The mean count of a face, which is the sum of the chances of reaching 1, 2, 3, ..."""
+        tails = (self._tails[count, face, zhai] for count in self._every_count(face, zhai)[1:])
+        rolls = sum(tail.numerator * (self._rolls // tail.denominator) for tail in tails)
+        return Fraction(rolls, self._rolls)
+
+    def some_face(self, count: int) -> Fraction:
+        """The chance that one or more of the faces that ens compares has exactly this count."""
+        if count > self._top(ENS):
+            return Fraction()
+        cases, cups = self._ens_cases()
+        return Fraction(ens.rolls_with_count(self.rules, cases, cups, count), self._rolls)
 
     def work_out(self, counts: Iterable[int], face: int, zhai: bool = False) -> None:
         """Find the chance of reaching each count. Many at once cost little more than one."""
         missing = [count for count in counts if (count, face, zhai) not in self._tails]
         if not missing:
             return
-        own, top = self._own(face, zhai), self.top(face)
+        own, top = self._own(face, zhai), self._top(face)
         rolls = {count: 0 if count > top else self._rolls for count in missing}
         if unsure := [count for count in missing if own < count <= top]:
             rolls.update(zip(unsure, self._rolls_reaching(unsure, face, zhai), strict=True))
         for count in missing:
             self._tails[count, face, zhai] = Fraction(rolls[count], self._rolls)
 
+    def _every_count(self, face: int, zhai: bool) -> range:
+        top = self._top(face)
+        self.work_out(range(top + 2), face, zhai)
+        return range(top + 1)
+
+    def _top(self, face: int) -> int:
+        """A count that the table cannot pass."""
+        if face == SUM:
+            return sum(self.hand) + self.rules.sides * sum(self.cups)
+        return self._own(face) + sum(top_share(self.rules, cup) for cup in self.cups)
+
     def _own(self, face: int, zhai: bool = False) -> int:
         return true_count(self.rules, [self.hand], Bid(0, face, zhai))
 
     def _rolls_reaching(self, counts: list[int], face: int, zhai: bool) -> list[int]:
         if face == ENS:
-            short = rolls_within(self.rules, self.hand, self.cups, [n - 1 for n in counts])
+            short = ens.rolls_within(self.rules, *self._ens_cases(), [n - 1 for n in counts])
             return [self._rolls - rolls for rolls in short]
         own = share(self.rules, self.hand, face, zhai)
-        below = [0, *accumulate(rolls_by_count(self.rules, self.cups, face, zhai))]
+        below = [0, *accumulate(self._rolls_by_count(face, zhai))]
         return [self._rolls - below[min(count - own, len(below) - 1)] for count in counts]
+
+    def _rolls_by_count(self, face: int, zhai: bool) -> Sequence[int]:
+        return rolls_by_count(self.rules, self.cups, face, zhai)
+
+    def _ens_cases(self) -> tuple[ens.Cases, tuple[int, ...]]:
+        """What is known of each face's count, and the cups that are still to be rolled."""
+        return {self._ens_counts([self.hand]): 1}, self.cups
+
+    def _ens_counts(self, hands: list[Hand]) -> ens.Fixed:
+        return tuple(true_count(self.rules, hands, Bid(0, face)) for face in ens_faces(self.rules))
+
+
+class AssumingView(View):
+    """A view of only those rolls in which the last cup, by itself, makes the bid `held` true."""
+
+    def __init__(self, rules: Rules, hand: Hand, cups: tuple[int, ...], held: Bid) -> None:
+        super().__init__(rules, hand, cups)
+        self.held = held
+        self._rolls = rules.sides ** sum(cups[:-1]) * sum(self._last_cup(held.face, held.zhai))
+        if not self._rolls:
+            raise InputError(
+                f"The bidder's cup of {cups[-1]}, the last one listed, cannot add {held.count} "
+                "to the count. Assume less."
+            )
+
+    def _rolls_by_count(self, face: int, zhai: bool) -> Sequence[int]:
+        rest = rolls_by_count(self.rules, self.cups[:-1], face, zhai)
+        return convolve(rest, self._last_cup(face, zhai))
+
+    def _ens_cases(self) -> tuple[ens.Cases, tuple[int, ...]]:
+        cases: Counter[ens.Fixed] = Counter()
+        for hand, rolls in self._hands.items():
+            cases[self._ens_counts([self.hand, hand])] += rolls
+        return cases, self.cups[:-1]
+
+    def _last_cup(self, face: int, zhai: bool) -> list[int]:
+        """The number of its rolls that add 0, 1, 2, ... to a face."""
+        if face != ENS and (face, zhai) == (self.held.face, self.held.zhai):
+            every = rolls_by_count(self.rules, self.cups[-1:], face, zhai)
+            return [rolls * (added >= self.held.count) for added, rolls in enumerate(every)]
+        by_share: Counter[int] = Counter()
+        for hand, rolls in self._hands.items():
+            by_share[true_count(self.rules, [hand], Bid(0, face, zhai))] += rolls
+        return [by_share[added] for added in range(max(by_share, default=0) + 1)]
+
+    @lazy
+    def _hands(self) -> dict[Hand, int]:
+        """The hands that the last cup may hold, and the rolls that give each."""
+        rules, dice, held = self.rules, self.cups[-1], self.held
+        if comb(dice + rules.sides - 1, dice) > MAX_ASSUMED_HANDS:
+            raise LimitError(
+                f"The bidder's cup of {dice} has over {MAX_ASSUMED_HANDS:,} hands to go through. "
+                "With assume, ask about one bid on a named face."
+            )
+        hands = combinations_with_replacement(range(1, rules.sides + 1), dice)
+        return {hand: ways(hand) for hand in hands if true_count(rules, [hand], held) >= held.count}
+
+
+shared_view = lru_cache(maxsize=1024)(View)
+"""For single bids on ens. A thousand views that each held every count would take gigabytes."""
