@@ -1,4 +1,4 @@
-"""The odds of one bid in about a microsecond, from three parts that are each worked out once.
+"""The odds of one bid from three parts that are each worked out once.
 
 The bid gives a claim and a count, the hand gives its share of that claim, and the unseen cups give
 the chance of supplying the rest. No whole question is remembered, so a new one is as quick as an

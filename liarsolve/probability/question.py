@@ -22,9 +22,11 @@ from liarsolve.game.notation import (
     split_history,
 )
 from liarsolve.game.rules import Rules
-from liarsolve.probability.view import AssumingView, View
+from liarsolve.probability.view import AssumingView, View, shared_view
 
 OthersLike: TypeAlias = int | DiceLike
+
+_SHARED_BIDS = 240  # a thousand larger views, with every count worked out, would take gigabytes
 
 
 @dataclass(frozen=True)
@@ -47,7 +49,8 @@ class Question:
     def view(self, face: int, zhai: bool = False) -> View:
         """The view for a bid on this face. The bid to beat, if any, is what `assume` is about."""
         if not self.assume:
-            return View(self.rules, self.hand, self.cups)
+            small = sum(self.cups) * self.rules.sides <= _SHARED_BIDS
+            return (shared_view if small else View)(self.rules, self.hand, self.cups)
         about = self.after or Bid(0, face, zhai)
         held = Bid(self.assume, about.face, about.zhai)
         return AssumingView(self.rules, self.hand, self.cups, held)

@@ -25,6 +25,7 @@ class View:
         self.rules, self.hand, self.cups = rules, hand, cups
         self._rolls: int = rules.sides ** sum(cups)
         self._tails: dict[tuple[int, int, bool], Fraction] = {}
+        self._means: dict[tuple[int, bool], Fraction] = {}
 
     def chance(self, bid: Bid, exactly: bool = False) -> Fraction:
         """The chance that the count is at least the bid's, or exactly it."""
@@ -43,9 +44,11 @@ class View:
 
     def expected(self, face: int, zhai: bool = False) -> Fraction:
         """The mean count of a face, which is the sum of the chances of reaching 1, 2, 3, ..."""
-        tails = (self._tails[count, face, zhai] for count in self._every_count(face, zhai)[1:])
-        rolls = sum(tail.numerator * (self._rolls // tail.denominator) for tail in tails)
-        return Fraction(rolls, self._rolls)
+        if (face, zhai) not in self._means:
+            tails = (self._tails[count, face, zhai] for count in self._every_count(face, zhai)[1:])
+            rolls = sum(tail.numerator * (self._rolls // tail.denominator) for tail in tails)
+            self._means[face, zhai] = Fraction(rolls, self._rolls)
+        return self._means[face, zhai]
 
     def some_face(self, count: int) -> Fraction:
         """The chance that one or more of the faces that ens compares has exactly this count."""
@@ -146,4 +149,3 @@ class AssumingView(View):
 
 
 shared_view = lru_cache(maxsize=1024)(View)
-"""For single bids on ens. A thousand views that each held every count would take gigabytes."""
