@@ -11,7 +11,7 @@ from naive_solver import Table, judge, small_tables
 
 import liarsolve as ls
 from liarsolve.analysis.budget import Budget
-from liarsolve.analysis.measuring import counters
+from liarsolve.analysis.measuring import transcripts
 from liarsolve.game.presets import PRESETS
 
 SMALL = ls.Rules.preset("chuiniu", sides=3)
@@ -202,7 +202,7 @@ def test_bad_arguments(options, cause):
 
 
 def test_a_counter_strategy_too_large_to_store_says_so(monkeypatch):
-    monkeypatch.setattr(counters, "MAX_HISTORIES", 2)
+    monkeypatch.setattr(transcripts, "MAX_HISTORIES", 2)
     assert evaluate(SMALL, (2, 2), "threshold").best_response.stop_reason == "memory"
 
 

@@ -14,6 +14,7 @@ class Budget:
 
     def __init__(self, seconds: float, memory: float) -> None:
         self._deadline, self._ceiling, self.used = self.now() + seconds, memory, 0
+        self._memory = memory
 
     @property
     def seconds_left(self) -> float:
@@ -23,8 +24,9 @@ class Budget:
     def spent(self) -> bool:
         return self.now() >= self._deadline or self.used >= self._ceiling
 
-    def check(self) -> None:
-        if self.spent:
+    def check(self, room: float = 0) -> None:
+        """Raise if the budget is spent, or the whole of it lacks `room` for a passing need."""
+        if self.spent or self.used + room > self._memory:
             raise Exhausted
 
     @contextmanager

@@ -25,6 +25,7 @@ FULL_EFFORT = 1e16  # one that leaves no such gap
 _TIE = 1e-14
 _GROWTH = 6
 _PATIENCE = 10  # a slow policy gets a first bound before ceilings ask it about everything
+_UNADVISED = 0.03  # of its usual effort, for a bid that the guide would not make
 _LOSS = -1.0
 
 
@@ -54,6 +55,7 @@ class Node:
 
 
 class _Branches(NamedTuple):
+    mix: Mix
     calls: Array  # their values times their chances
     bids: list[tuple[float, Node]]  # with their chances, likeliest first
 
@@ -75,6 +77,8 @@ class Bracket:
         self._won = self._lost / (1 - self.seats)
         self._effort = 4.0
         self._ceilings: Ceilings | None = None
+        self.guide: Player | None = None
+        """The free seat tries first what this would play, which raises `low` sooner."""
         states = tuple(None if seat == free else p.start for seat, p in enumerate(players))
         self.root = self._node((), states, self._believe(np.sign(game.priors)))
 
@@ -163,7 +167,7 @@ class Bracket:
         return np.array([-sum(values), *values])
 
     def _follow(self, node: Node, effort: Array) -> None:
-        calls, bids = node.branches = node.branches or self._branch(node)
+        _, calls, bids = node.branches = node.branches or self._branch(node)
         try:
             for chance, child in bids:
                 if child.high is not child.low:
@@ -174,25 +178,28 @@ class Bracket:
                 node.high = sum((chance * child.high for chance, child in bids), calls)
 
     def _branch(self, node: Node) -> _Branches:
-        calls, bids = np.zeros(len(self._weights)), []
-        for action, row in self.mix(node).items():
+        mix, calls, bids = self.mix(node), np.zeros(len(self._weights)), []
+        for action, row in mix.items():
             if (chance := self.chance(node, row)) == 0:
                 continue
             if action < self.bids:
                 bids.append((chance, self.after(node, action, row)))
             else:
                 calls += self.called(node, action, row)
-        return _Branches(calls, sorted(bids, key=lambda branch: -branch[0]))
+        return _Branches(mix, calls, sorted(bids, key=lambda branch: -branch[0]))
 
     def _choose(self, node: Node, effort: Array) -> None:
         if node.untried is None:
             node.untried = dict.fromkeys(self._raises(node))
         untried = node.untried
+        advice = self.guide.whole_mix(node.history) if self.guide else None
         try:
             for rank, (bid, child) in enumerate(list(untried.items())):
                 child = untried[bid] = child or self.after(node, bid)
                 # The best line so far gets the most effort, and then the lowest raises.
                 share = np.where(node.choice == bid, 1, 2 / (4 + rank))
+                if advice:
+                    share = np.maximum(share * _UNADVISED, advice.get(bid, 0))
                 # Only the part of its gap that stands above the best so far matters.
                 hope = np.maximum(child.high - node.low - _TIE, 0)
                 share *= hope / np.maximum(hope, child.high - child.low + _TIE)

@@ -45,7 +45,7 @@ def find_ceilings(game: Game, opponent: Player, free: int, budget: Budget) -> Ce
             [evaluator.called(free, seat, last, action - bids, c)[:own] for c in certain]
         )
 
-    for (last, seat), history in sorted(_turns(game).items(), reverse=True):
+    for (last, seat), history in sorted(turns(game).items(), reverse=True)[:-1]:  # but the opening
         budget.check()
         if seat == free:
             legal = np.flatnonzero(game.legal[seat, last]).tolist()
@@ -58,15 +58,15 @@ def find_ceilings(game: Game, opponent: Player, free: int, budget: Budget) -> Ce
     return Ceilings(values, called, pure)
 
 
-def _turns(game: Game) -> dict[tuple[int, int], History]:
-    """A history for each last bid and seat in turn."""
-    found: dict[tuple[int, int], History] = {}
+def turns(game: Game) -> dict[tuple[int, int], History]:
+    """A shortest history for each last bid and seat in turn."""
+    found: dict[tuple[int, int], History] = {(NONE, 0): ()}
     histories: list[History] = [()]
     for history in histories:
-        seat = len(history) % 2
+        seat, after = game.turns[len(history) : len(history) + 2].tolist()
         legal = game.legal[seat, history[-1] if history else NONE, : len(game.counts)]
         for bid in np.flatnonzero(legal).tolist():
-            if (bid, 1 - seat) not in found:
-                found[bid, 1 - seat] = (*history, bid)
+            if (bid, after) not in found:
+                found[bid, after] = (*history, bid)
                 histories.append((*history, bid))
     return found

@@ -1,17 +1,18 @@
 """`evaluate`: how much a policy can be exploited, how it fares against a solution, and where."""
 
 import time
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from numbers import Integral
 
 import numpy as np
 
 from liarsolve.analysis.budget import Budget
 from liarsolve.analysis.measuring.bracket import EXACT, Bracket
-from liarsolve.analysis.measuring.counters import counter_policies
+from liarsolve.analysis.measuring.contest import Contest
 from liarsolve.analysis.measuring.evaluation import Bounds, Evaluation
 from liarsolve.analysis.measuring.leaks import find_leaks
 from liarsolve.analysis.measuring.players import PlanPlayer, Player, SolutionPlayer
+from liarsolve.analysis.measuring.sketch import Sketch
 from liarsolve.analysis.measuring.sources import (
     PolicyLike,
     Source,
@@ -19,7 +20,8 @@ from liarsolve.analysis.measuring.sources import (
     read_solution,
     read_source,
 )
-from liarsolve.analysis.measuring.versus import Result, find_result
+from liarsolve.analysis.measuring.transcripts import Policies
+from liarsolve.analysis.measuring.versus import Result, find_result, mean_result
 from liarsolve.errors import InputError, quote, suggest
 from liarsolve.game import RulesLike, as_rules
 from liarsolve.game.ladder import ladder
@@ -35,9 +37,12 @@ from liarsolve.solver.certify.certificate import best_response
 from liarsolve.solver.certify.playout import Evaluator
 from liarsolve.solver.model.game import Game, compile_game
 from liarsolve.solver.model.plan import Plan
+from liarsolve.solver.train.search import StopReason
 
 DEFAULTS = ("call", "solution", *BASELINES)
 MAX_MEMORY = 3 * 10**9
+MEMORY_A_SEAT = 5 * 10**8
+RESERVE = 45 * 10**7  # for the libraries, the solution and the counter that is written out
 SOLVING = 0.25  # the most of the time that goes to solving the round
 
 
@@ -74,7 +79,11 @@ def evaluate(
     solution = read_solution(steps, against)
     # Compiling on a first run must not eat the search's time.
     left = max(limits.seconds - (time.monotonic() - began), (1 - SOLVING) * limits.seconds)
-    budget = Budget(left, limits.memory if max_memory else min(limits.memory, MAX_MEMORY))
+    # Only with ceilings is the exact search likely to finish a large round.
+    simple = len(cups) == 2 and (last_bid_only or getattr(source, "last_bid_only", 0) is True)
+    usual = MAX_MEMORY if simple else MEMORY_A_SEAT * len(cups)
+    memory = limits.memory if max_memory else min(limits.memory, usual)
+    budget = Budget(left, max(memory - RESERVE, memory / 2))
 
     if isinstance(source, Solution):
         theirs = _followers(source, certified=False)
@@ -82,46 +91,68 @@ def evaluate(
         rest = solution if default == "solution" else default
         theirs = [as_player(steps, source, budget, batched, last_bid_only, rest)] * len(cups)
 
-    def seated(seats: Sequence[int], *, certified: bool = False) -> list[Player]:
-        ours = _followers(solution, certified=certified)
-        return [(theirs if place in seats else ours)[place] for place in range(len(cups))]
+    def table(players: Sequence[Player], seats: Collection[int], rest: Sequence[Player]) -> Bracket:
+        seated = [(players if place in seats else rest)[place] for place in places]
+        return Bracket(game, seated, None, budget)
 
-    measured = range(len(cups)) if seat is None else [int(seat)]
-    play = Bracket(game, seated(measured), None, budget)
-    searches = [Bracket(game, play.players, free, budget) for free in range(len(cups))]
-    meetings = {
-        s: Bracket(game, seated([s], certified=True), None, budget) if seat is None else play
-        for s in measured
-    }
+    places, rng = range(len(cups)), np.random.default_rng(seed)
+    measured = places if seat is None else [int(seat)]
+    ours, planned = (_followers(solution, certified=certified) for certified in (False, True))
+    play = table(theirs, measured, ours)
+    searches = [Bracket(game, play.players, free, budget) for free in places]
+    meetings = {s: table(theirs, [s], planned) if seat is None else play for s in measured}
+    visits = [table(ours, [s], play.players) if s in measured else play for s in places]
+    if len(cups) == 2 and seat is None:
+        visits = [meetings[1], meetings[0]]
 
-    _take_turns([play, *meetings.values()], budget, 0.15)
-    results, rng = {}, np.random.default_rng(seed)
+    _take_turns([play, *meetings.values(), *visits], budget, 0.15 if simple else 0.1)
+    results = {}
     for place, meeting in meetings.items():
         if values := _certified_values(game, meeting):
             results[place] = Result(values[place][0], values[place])
             continue
         with budget.share(0.1 / len(meetings)):
-            results[place] = find_result(steps, meeting, place, budget, rng)
-    _take_turns(searches, budget, 0.85)
+            results[place] = find_result(meeting, place, budget, rng)
+
+    _take_turns(searches, budget, 0.5 if simple else 0.05)
+    certified = [_certified_best(game, search) for search in searches]
+    contests = [Contest(searches[s], s, list(dict.fromkeys([play, visits[s]]))) for s in places]
+    unsettled = [contests[s] for s in places if not (searches[s].exact or certified[s])]
+    with budget.share(0.6 if simple else 0.9):
+        _hold(unsettled, Sketch(game, play.players, budget), budget, rng)
+    _take_turns(searches, budget, 0.6)
     _take_turns([play], budget, 0.5)
     found = find_leaks(steps, play, {s: searches[s] for s in measured}, leaks, budget)
-    policies, whole = counter_policies(searches)
 
-    values = _certified_values(game, play) or [play.bounds(s) for s in range(len(cups))]
-    best = [_certified_best(game, search) or search.bounds(s) for s, search in enumerate(searches)]
+    values = _certified_values(game, play) or [play.bounds(s) for s in places]
+    best = [certified[s] or contests[s].result for s in places]
+    transcripts = [contest.transcript for contest in contests]
+    stop_reason: StopReason = "given" if all(t.whole for t in transcripts) else "memory"
+    best_bounds = tuple(result.bounds for result in best)
     return Evaluation(
         rules=rules,
         dice=cups,
         seat=None if seat is None else int(seat),
         default=default if isinstance(source, dict) else None,
-        is_lower_bound=any(high - low > 2 * EXACT for low, high in (*values, *best)),
+        is_lower_bound=any(high - low > 2 * EXACT for low, high in (*values, *best_bounds)),
         value_bounds=tuple(values),
-        best_bounds=tuple(best),
+        best_bounds=best_bounds,
+        estimate=mean_result(best),
         results=results,
         leaks=tuple(found),
-        best_response=adopt(rules, cups, policies, "given" if whole else "memory"),
+        best_response=adopt(rules, cups, Policies(transcripts), stop_reason),
         solution=solution,
     )
+
+
+def _hold(
+    contests: Sequence[Contest], sketch: Sketch, budget: Budget, rng: np.random.Generator
+) -> None:
+    if contests:
+        sketch.survey()
+    for done, contest in enumerate(contests):
+        with budget.share(1 / (len(contests) - done)):
+            contest.run(sketch, budget, rng)
 
 
 def _take_turns(brackets: Sequence[Bracket], budget: Budget, part: float) -> None:
@@ -140,7 +171,7 @@ def _certified_values(game: Game, play: Bracket) -> list[Bounds] | None:
     return [(value, value) for value in Evaluator(game).values(plans)] if plans else None
 
 
-def _certified_best(game: Game, search: Bracket) -> Bounds | None:
+def _certified_best(game: Game, search: Bracket) -> Result | None:
     assert search.free is not None
     plans = _plans({seat: p for seat, p in enumerate(search.players) if seat != search.free})
     if not plans or any(plan is not plans[0] for plan in plans):
@@ -148,7 +179,7 @@ def _certified_best(game: Game, search: Bracket) -> Bounds | None:
     tree = plans[0].tree
     unlocked = plans[0]._replace(tree=tree._replace(lock=np.zeros_like(tree.lock)))
     best = best_response(game, unlocked, search.free)
-    return best, best
+    return Result(best, (best, best))
 
 
 def _plans(players: Mapping[int, Player]) -> list[Plan]:

@@ -1,7 +1,7 @@
 """How good a policy is."""
 
 from collections.abc import Mapping
-from dataclasses import asdict, dataclass
+from dataclasses import dataclass
 from statistics import fmean
 from typing import Any
 
@@ -30,6 +30,9 @@ class Evaluation:
     """Around what each seat earns when nobody deviates."""
     best_bounds: tuple[Bounds, ...]
     """Around the most that each seat can earn by deviating alone."""
+    estimate: Result
+    """What the best counter found really wins, as the mean over the seats: the exploitability if
+    the search finished, and otherwise a figure from fresh deals that may fall short of it."""
     results: Mapping[int, Result]
     """What the policy earns in each of its seats while `solution` plays the others."""
     leaks: tuple[Leak, ...]
@@ -81,15 +84,13 @@ class Evaluation:
             "exploitability": self.exploitability,
             "is_lower_bound": self.is_lower_bound,
             "exploitability_bounds": list(self.exploitability_bounds),
+            "estimate": self.estimate.to_dict(),
             "gains": list(self.gains),
             "gain_bounds": [list(bounds) for bounds in self.gain_bounds],
             "value_bounds": [list(bounds) for bounds in self.value_bounds],
             "best_bounds": [list(bounds) for bounds in self.best_bounds],
             "versus": self.versus,
-            "results": [
-                {"seat": seat, **asdict(result), "bounds": list(result.bounds)}
-                for seat, result in self.results.items()
-            ],
+            "results": [{"seat": s, **result.to_dict()} for s, result in self.results.items()],
             "solution_exploitability": self.solution.exploitability,
             "leaks": [leak.to_dict() for leak in self.leaks],
         }
@@ -98,5 +99,6 @@ class Evaluation:
         return (
             f"<Evaluation {self.rules.title} {show_dice(self.dice)}: exploitability "
             f"{'at least ' * self.is_lower_bound}{self.exploitability:.4f}, "
+            f"{f'estimate {self.estimate.value:.4f}, ' * self.is_lower_bound}"
             f"versus {self.versus:.4f}>"
         )

@@ -49,13 +49,22 @@ class Player(ABC):
     def mix(self, state: Any, history: History, needed: Array) -> Mix:
         """How it plays, at least for the hands that are `needed`."""
 
-    def chances(self, history: History) -> Array:
-        """By [action, hand]: how the seat in turn plays."""
+    def glance(self, state: Any, history: History, needed: Array) -> Mix:
+        """The same, at a history too rare to be worth remembering."""
+        return self.mix(state, history, needed)
+
+    def whole_mix(self, history: History) -> Mix:
+        """How the seat in turn plays every hand."""
         steps = self.ladder
         hands = len(all_hands(steps.rules.sides, steps.dice[len(history) % len(steps.dice)]))
-        mix = self.mix(reduce(self.after, history, self.start), history, np.ones(hands, bool))
-        chances = np.zeros((len(steps.actions), hands))
-        chances[list(mix)] = list(mix.values())
+        return self.mix(reduce(self.after, history, self.start), history, np.ones(hands, bool))
+
+    def chances(self, history: History) -> Array:
+        """The same by [action, hand]."""
+        mix = self.whole_mix(history)
+        rows = np.array(list(mix.values()))
+        chances = np.zeros((len(self.ladder.actions), rows.shape[1]))
+        chances[list(mix)] = rows
         return chances
 
 
@@ -102,7 +111,7 @@ class FunctionPlayer(Player):
         self._answers: dict[Hashable, _Answers] = {}
 
     def mix(self, state: History | None, history: History, needed: Array) -> Mix:
-        key = (len(history) % len(self.ladder.dice), history[-1:], state)
+        key = self._key(state, history)
         if key not in self._answers:
             self._answers[key] = _Answers(history, np.zeros(len(needed), bool))
         answers = self._answers[key]
@@ -111,6 +120,17 @@ class FunctionPlayer(Player):
         elif history != answers.history and not answers.confirmed:
             self._confirm(answers, history, needed)
         return answers.mix
+
+    def glance(self, state: History | None, history: History, needed: Array) -> Mix:
+        if state is None or self._key(state, history) in self._answers:
+            return self.mix(state, history, needed)
+        answers, used = _Answers(history, np.zeros(len(needed), bool)), self._budget.used
+        self._ask(answers, history, needed)
+        self._budget.used = used
+        return answers.mix
+
+    def _key(self, state: History | None, history: History) -> Hashable:
+        return len(history) % len(self.ladder.dice), history[-1:], state
 
     def _ask(self, answers: _Answers, history: History, wanted: Array) -> None:
         turn, before = Turn(self.ladder, history), len(answers.mix)
