@@ -9,6 +9,7 @@ import numpy as np
 from liarsolve.analysis.measuring.bracket import Bracket, Node
 from liarsolve.analysis.measuring.players import Mix, Player
 from liarsolve.arrays import Array
+from liarsolve.policies.fallback import fallback_moves
 from liarsolve.solver.model.snapshot import History
 from liarsolve.solver.model.tree import NONE
 
@@ -16,7 +17,10 @@ MAX_HISTORIES = 20_000  # for all seats together
 
 
 class Transcript(Player):
-    """A seat's play at the likeliest histories that a bracket has come to. Elsewhere it calls."""
+    """A seat's play at the likeliest histories that a bracket has come to.
+
+    Elsewhere it does as the solution that holds it will: with two seats call, or else fall back.
+    """
 
     def __init__(self, bracket: Bracket, seat: int) -> None:
         self.ladder = bracket.players[seat].ladder
@@ -48,14 +52,19 @@ class Transcript(Player):
             self.mixes[()] = {int(bracket.game.legal[0, NONE].argmax()): np.ones(bracket.hands[0])}
 
     def mix(self, state: object, history: History, needed: Array) -> Mix:
-        return self.mixes.get(history) or {len(self.ladder.bids): np.ones(len(needed))}
+        seats = len(self.ladder.dice)
+        if history in self.mixes or seats == 2:
+            return self.mixes.get(history) or {len(self.ladder.bids): np.ones(len(needed))}
+        moves = fallback_moves(self.ladder, len(history) % seats)[history[-1]]
+        return {action: moves == action for action in set(moves[needed].tolist())}
 
 
 class Policies(Mapping[History, Array]):
     """The seats' transcripts by [action, hand]. Those are large, so each is made when asked for."""
 
     def __init__(self, transcripts: Sequence[Transcript]) -> None:
-        self._seats = {history: seat for seat in transcripts for history in seat.mixes}
+        lines = {h[:n] for seat in transcripts for h in seat.mixes for n in range(len(h) + 1)}
+        self._seats = {history: transcripts[len(history) % len(transcripts)] for history in lines}
 
     def __getitem__(self, history: History) -> Array:
         chances = self._seats[history].chances(history)
