@@ -7,7 +7,6 @@ seconds, so that a busy machine gives the same figures, and memory is the proces
 """
 
 import argparse
-import random
 import resource
 import time
 from functools import cache

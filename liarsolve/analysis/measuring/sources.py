@@ -2,11 +2,14 @@
 
 import math
 import os
+import re
 from collections.abc import Sequence
 from pathlib import Path
 from typing import TypeAlias
 
 from liarsolve.analysis.budget import Budget
+from liarsolve.analysis.fitting.fit import fit_one
+from liarsolve.analysis.fitting.model import Model
 from liarsolve.analysis.measuring.players import (
     BaselinePlayer,
     FunctionPlayer,
@@ -25,7 +28,9 @@ from liarsolve.solutions.solution import Solution, profile_of
 from liarsolve.solutions.storage.file import load
 
 Source: TypeAlias = Solution | str | os.PathLike[str]
-PolicyLike: TypeAlias = Policy | Source
+PolicyLike: TypeAlias = Policy | Model | Source
+
+_LOGGED = re.compile(r"(.+?\.\w+):([^/\\]+)")  # games.csv:Anna
 
 
 def read_player(steps: Ladder, policy: PolicyLike) -> Player:
@@ -37,6 +42,14 @@ def read_source(steps: Ladder, policy: PolicyLike) -> Policy | Solution | Table:
     """What a name or a path stands for. Nothing is asked of a function yet."""
     if getattr(policy, "__func__", None) is Solution.strategy:
         policy = policy.__self__  # type: ignore[union-attr]
+    if (
+        isinstance(policy, str)
+        and not os.path.exists(policy)
+        and (found := _LOGGED.fullmatch(policy))
+    ):
+        policy = fit_one(steps.rules, *found.groups())
+    if isinstance(policy, Model):
+        return policy.at(steps.dice, steps.rules)
     if isinstance(policy, str) and policy.strip().isalpha() and not os.path.exists(policy):
         return baseline(policy, steps.rules, steps.dice)
     if isinstance(policy, str | os.PathLike) and Path(policy).suffix.lower() != ".liar":

@@ -1,0 +1,1 @@
+"""Learning how people play from a log of their games."""

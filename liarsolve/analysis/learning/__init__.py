@@ -1,0 +1,1 @@
+"""A round as an environment for reinforcement learning."""
