@@ -47,6 +47,8 @@ _HOMES = {
     "Card": "analysis.cards.card",
     "card": "analysis.cards.card",
     "exact_value": "analysis.exact.value",
+    "fit": "analysis.fitting.fit",
+    "environment": "analysis.learning.environment",
     "evaluate": "analysis.measuring.evaluate",
     "Evaluation": "analysis.measuring.evaluation",
     "from_openspiel": "analysis.measuring.openspiel",
@@ -67,6 +69,8 @@ if TYPE_CHECKING:
     from liarsolve.analysis.cards.card import Card as Card
     from liarsolve.analysis.cards.card import card as card
     from liarsolve.analysis.exact.value import exact_value as exact_value
+    from liarsolve.analysis.fitting.fit import fit as fit
+    from liarsolve.analysis.learning.environment import environment as environment
     from liarsolve.analysis.measuring.evaluate import evaluate as evaluate
     from liarsolve.analysis.measuring.evaluation import Evaluation as Evaluation
     from liarsolve.analysis.measuring.openspiel import from_openspiel as from_openspiel

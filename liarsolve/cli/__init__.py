@@ -20,6 +20,7 @@ from liarsolve.cli import (
     evaluate,
     exact,
     export,
+    fit,
     match,
     odds,
     play,
@@ -52,6 +53,7 @@ for command in (  # in the order of --help
     play.play,
     match.match,
     evaluate.evaluate,
+    fit.fit,
     exact.exact,
     cite.cite,
 ):

@@ -22,7 +22,7 @@ from liarsolve.game.notation import (
 )
 from liarsolve.game.solvable import count_hands
 from liarsolve.policies.outlook import OPENING, Outlook, outlook
-from liarsolve.policies.panel import PANEL, Traits
+from liarsolve.policies.panel import PANEL, Manner
 
 RULES_OF_THUMB = ("threshold", "expected", "honest")
 BASELINES = (*RULES_OF_THUMB, *PANEL)
@@ -44,7 +44,7 @@ class Baseline:
         rules: RulesLike,
         dice: DiceLike,
         threshold: float = 0.5,
-        traits: Traits | None = None,
+        traits: Manner | None = None,
     ) -> None:
         self.name, self.rules, self.dice = name, as_rules(rules), read_dice(dice)
         self.threshold = Fraction(threshold).limit_denominator(10**9)  # so that 1 / 3 is a third

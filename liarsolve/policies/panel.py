@@ -1,6 +1,7 @@
 """Model players of people. They are invented, not fitted to anyone's games."""
 
 from dataclasses import dataclass
+from typing import Protocol
 
 import numpy as np
 
@@ -10,6 +11,12 @@ from liarsolve.policies.outlook import OPENING, Outlook
 
 SPAN = 6  # how many raises a person weighs at once
 LOW_OPENING = 2
+
+
+class Manner(Protocol):
+    """A way to play from the hand and the last bid, at any table."""
+
+    def chances(self, view: Outlook, last: int) -> Float64: ...
 
 
 @dataclass(frozen=True)

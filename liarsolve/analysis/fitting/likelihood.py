@@ -26,7 +26,7 @@ class _Choices(NamedTuple):
 
 
 class Likelihood:
-    """A hand that was shown has one guess. Over the guesses at any other, the chances are summed."""
+    """A hand that was shown has one guess. For any other, the chances of several are summed."""
 
     def __init__(self, parts: Sequence[Part], rng: np.random.Generator) -> None:
         found: dict[Choice, list[tuple[Array, int, int]]] = {choice: [] for choice in CHOICES}

@@ -42,7 +42,7 @@ class Style:
 
 @dataclass(frozen=True)
 class Prediction:
-    """The geometric mean of the chances given to the moves of rounds that were kept from the fit."""
+    """The geometric mean of the chances given to the moves of rounds kept from the fit."""
 
     model: float
     panel: float

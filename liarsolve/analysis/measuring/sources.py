@@ -42,16 +42,13 @@ def read_source(steps: Ladder, policy: PolicyLike) -> Policy | Solution | Table:
     """What a name or a path stands for. Nothing is asked of a function yet."""
     if getattr(policy, "__func__", None) is Solution.strategy:
         policy = policy.__self__  # type: ignore[union-attr]
-    if (
-        isinstance(policy, str)
-        and not os.path.exists(policy)
-        and (found := _LOGGED.fullmatch(policy))
-    ):
+    named = isinstance(policy, str) and not os.path.exists(policy)
+    if named and (found := _LOGGED.fullmatch(str(policy))):
         policy = fit_one(steps.rules, *found.groups())
     if isinstance(policy, Model):
         return policy.at(steps.dice, steps.rules)
-    if isinstance(policy, str) and policy.strip().isalpha() and not os.path.exists(policy):
-        return baseline(policy, steps.rules, steps.dice)
+    if named and str(policy).strip().isalpha():
+        return baseline(str(policy), steps.rules, steps.dice)
     if isinstance(policy, str | os.PathLike) and Path(policy).suffix.lower() != ".liar":
         return read_table(policy, steps)
     if isinstance(policy, Solution | str | os.PathLike):

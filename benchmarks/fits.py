@@ -1,0 +1,95 @@
+"""How much of the gain from knowing a player is had from a model fitted to 200 of their rounds.
+
+python benchmarks/fits.py [--rounds 200] [--shown 1] [--solution FILE.liar] [NAME ...]
+
+The player meets the panel at chuiniu 5v5, opening every other round. A gain is what a counter wins
+from the true player, less what the solution does. One counter knows the model, another the truth.
+"""
+
+import argparse
+import math
+import random
+import tempfile
+from pathlib import Path
+
+import numpy as np
+from estimates import DICE, RULES, legal, plain
+
+import liarsolve as ls
+from liarsolve.analysis.budget import Budget
+from liarsolve.analysis.measuring.bracket import Bracket
+from liarsolve.analysis.measuring.counter import Counter
+from liarsolve.analysis.measuring.sketch import Sketch
+from liarsolve.analysis.measuring.sources import read_player, read_source
+from liarsolve.analysis.measuring.versus import find_result, mean_result
+from liarsolve.game.ladder import ladder
+from liarsolve.policies.game_log import LogWriter
+from liarsolve.policies.panel import PANEL
+from liarsolve.solutions.solution import profile_of
+
+DEALS = 1500  # in each seat
+
+
+def gambler(hand, history):
+    """Counts on two from the other cup, and likes small raises on what it holds."""
+
+    def short(bid):
+        return bid.count - sum(die in (1, bid.face) for die in hand) + (bid.face == 1)
+
+    last = history[-1] if history else None
+    raises = [bid for bid in legal(last) if bid != ls.CALL][:12]
+    appeal = {bid: math.exp(-1.5 * abs(short(bid) - 1) - n / 4) for n, bid in enumerate(raises)}
+    call = 0 if not last else 1 if not raises else 1 / (1 + math.exp(2.5 * (2.4 - short(last))))
+    bids = {bid: (1 - call) * weight / sum(appeal.values()) for bid, weight in appeal.items()}
+    return bids | {ls.CALL: call}
+
+
+def fitted(policy, rounds, shown):
+    rng, panel = random.Random(0), [ls.baseline(name, RULES, DICE) for name in PANEL]
+    with tempfile.TemporaryDirectory() as folder:
+        log = LogWriter(path := Path(folder, "games.csv"))
+        for number in range(rounds):
+            game, players = ls.Round(RULES, DICE, number % 2), (policy, rng.choice(panel))
+            hands = game.roll(rng)
+            while not game.call:
+                mix = players[game.turn](hands[game.turn], game.history)
+                game = game.play(*rng.choices(list(mix), list(mix.values())))
+            log.add(game, hands if rng.random() < shown else [(), ()], ["player", "panel"])
+        return read_source(ladder(game.rules, DICE), f"{path}:player")
+
+
+def winnings(solution, truth, known):
+    """What a counter to `known`, or else the solution, wins from `truth` in a round."""
+    game, budget, won = profile_of(solution).game, Budget(math.inf, math.inf), []
+    for seat in 0, 1:
+        rng, players = np.random.default_rng(seat), [truth, truth]
+        players[seat] = read_player(truth.ladder, solution)
+        if known:
+            sketch = Sketch(game, [known, known], budget)
+            sketch.survey()
+            players[seat] = Counter(sketch, seat, 0, budget, rng)
+        won.append(find_result(Bracket(game, players, None, budget), seat, budget, rng, DEALS))
+    return mean_result(won).value
+
+
+if __name__ == "__main__":
+    parser = argparse.ArgumentParser()
+    parser.add_argument("names", nargs="*", default=["gambler", "card", "threshold", "expected"])
+    parser.add_argument("--rounds", type=int, default=200)
+    parser.add_argument("--shown", type=float, default=1, help="the share of hands in the log")
+    parser.add_argument("--solution")
+    given = parser.parse_args()
+    solution = ls.load(given.solution) if given.solution else ls.solve(RULES, DICE)
+    steps = profile_of(solution).ladder
+    for name in given.names:
+        policy = gambler if name == "gambler" else plain(name)
+        policy.last_bid_only = True
+        truth, model = (
+            read_player(steps, p) for p in (policy, fitted(policy, given.rounds, given.shown))
+        )
+        usual, fit, best = (winnings(solution, truth, known) for known in (None, model, truth))
+        print(
+            f"{name} | solution {usual:.2f} | against the model {fit:.2f} | against the truth "
+            f"{best:.2f} | {(fit - usual) / (best - usual):.0%} of the gain",
+            flush=True,
+        )
