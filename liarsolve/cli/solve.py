@@ -72,6 +72,7 @@ def solve(
     threads: ThreadsOption = None,
     cache: CacheOption = True,
     lock: LockOption = None,
+    seed: Annotated[int, typer.Option(help="Start elsewhere, for another equilibrium.")] = 0,
     quiet: QuietOption = False,
     as_json: JsonOption = False,
 ) -> None:
@@ -97,6 +98,7 @@ def solve(
             progress=not quiet,
             cache=cache and max_iterations is None,  # a counted run is one to repeat exactly
             lock=[_read_lock(typed) for typed in lock] if lock else None,
+            seed=seed,
         )
     except ls.Interrupted as interrupt:
         solution, interrupted = interrupt.solution, True
@@ -123,7 +125,7 @@ def _rescue(solution: "ls.Solution", cache: bool) -> str:
     """Keep a solution that --out could not take, and say where."""
     from liarsolve.solutions.cache import store
 
-    if cache and not solution.locked and (entry := store(solution)):
+    if cache and not (solution.locked or solution.seed) and (entry := store(solution)):
         return f"The round is kept in the cache, as {entry}."
     with suppress(OSError, FileError):
         spare = Path(tempfile.gettempdir(), f"liarsolve-{os.urandom(6).hex()}.liar")

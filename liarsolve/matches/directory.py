@@ -17,11 +17,14 @@ from liarsolve.game.notation import show_dice
 from liarsolve.matches.figures import Figures, read_figures
 from liarsolve.matches.job import Job
 from liarsolve.matches.settings import Settings
+from liarsolve.matches.stakes import stakes_of
 from liarsolve.solutions import cache
-from liarsolve.solutions.solution import Solution
+from liarsolve.solutions.solution import Solution, profile_of
+from liarsolve.solutions.sound import made_sound
 from liarsolve.solutions.storage.file import load
 from liarsolve.solutions.storage.header import DAMAGE, Format, check_seal, number, require
 from liarsolve.solutions.storage.stored_rules import stored_rules
+from liarsolve.solver.model.game import compile_game
 
 FORMAT = Format("liarsolve match record", 1)
 _CUT_SHORT = "time", "memory"  # such a round is solved again under other limits
@@ -53,6 +56,9 @@ class Memory:
     def record(self, job: Job) -> Record | None:
         return None
 
+    def salvage(self, job: Job) -> Solution | None:
+        return None
+
     def note(self, job: Job, record: Record) -> None:
         if job.before:  # a later sweep has taken its place
             self._held[job.before].pop()
@@ -72,16 +78,36 @@ class Directory:
             raise FileError(f"Cannot make the directory {path}: {cause}. Name another.") from error
         self.path, self._is_cache = path, is_cache
         self._sound: set[str] = set()
+        self._has_repairs = False
 
     def solution(self, dice: tuple[int, ...], checksum: str) -> Solution | None:
         path = self._solution_path(dice, checksum)
         with self._unless_damaged(path):
             found = load(path)
-            require(found.checksum == checksum, "it holds another solution")
-            self._sound.add(checksum)
-            return found
+            require((found._repaired or found.checksum) == checksum, "it holds another solution")
+            if not found._repaired:
+                self._sound.add(checksum)
+                return found
+            self._has_repairs = True  # the record's figures are of the strategies as stored
         self._sound.discard(checksum)
         return None
+
+    def salvage(self, job: Job) -> Solution | None:
+        """After a repair, which changes the figures and so the names of all later records: the
+        round of the first format whose stakes are nearest to the job's.
+        """
+        rounds = []
+        for path in sorted(self.path.glob(f"{show_dice(job.dice)}-*.liar")) * self._has_repairs:
+            with suppress(FileError):
+                found = load(path)
+                if found.rules == job.rules and not found._fallback:
+                    rounds.append(found)
+        if not rounds:
+            return None
+        stakes = stakes_of(job.rules, job.dice, job.chances).payoffs
+        pay = compile_game(job.rules, job.dice, stakes).pay
+        nearest = min(rounds, key=lambda one: abs(profile_of(one).game.pay - pay).max())
+        return made_sound(nearest)
 
     def keep(self, solution: Solution) -> None:
         if solution.checksum not in self._sound:

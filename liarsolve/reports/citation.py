@@ -57,7 +57,7 @@ def method(solution: "Solution", reason: str | None) -> str:
             again += f", and `{nearly}` solves the round as closely"
     else:
         again = f"`{command(s, same=True)}` reproduces it"
-        again += " with that version on the same kind of processor"
+        again += " with that version on any x86-64 processor with AVX2 if it was made on one"
     return (
         f"Strategies for {s.rules.title} {show_dice(s.dice)}{terms} were {solved}certified by "
         f"best responses over the whole game, using liarsolve {s.version}: "
@@ -74,6 +74,8 @@ def obstacle(solution: "Solution", check: bool = False) -> str | None:
         return "its stakes came from the later rounds of a match"
     if solution.stop_reason in _CUT_SHORT:
         return _CUT_SHORT[solution.stop_reason]
+    if not solution._fallback:
+        return "they are from a file of the first format, and the solver has changed"
     if not solution._repeatable:
         return "it was resumed, reused from the cache or held back by a limit on memory"
     if check and _again(solution).checksum != solution.checksum:
@@ -85,7 +87,7 @@ def _again(s: "Solution") -> "Solution":
     from liarsolve.solutions.solve import solve
 
     most = s.iterations if s.stop_reason == "iterations" else None
-    return solve(s.rules, s.dice, target=s.target, max_iterations=most)
+    return solve(s.rules, s.dice, target=s.target, max_iterations=most, seed=s.seed)
 
 
 def command(solution: "Solution", same: bool) -> str | None:
@@ -95,6 +97,7 @@ def command(solution: "Solution", same: bool) -> str | None:
         return None
     words = [f"liarsolve solve {s.rules.name} {show_dice(s.dice)}"]
     words += [f"--rule {key}={spell(value)}" for key, value in s.rules.house.items()]
+    words += [f"--seed {s.seed}"] * bool(s.seed)
     if not same:
         words.append(f"--target {show_error(s.exploitability or s.target)}")
     else:

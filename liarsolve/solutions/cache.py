@@ -17,7 +17,8 @@ from liarsolve.interrupts import careful_interrupts, interrupts_held
 from liarsolve.solutions.checkpoint import Checkpoint
 from liarsolve.solutions.progress import Watcher
 from liarsolve.solutions.run import Interrupted, solve_round
-from liarsolve.solutions.solution import Solution
+from liarsolve.solutions.solution import AGREEMENT, Solution
+from liarsolve.solutions.sound import made_sound
 from liarsolve.solutions.storage.file import load
 from liarsolve.solutions.storage.header import digest
 from liarsolve.solutions.storage.stored_rules import stored_rules
@@ -45,7 +46,10 @@ def cached_round(
     progress: bool | Watcher = False,
 ) -> Solution:
     """The cached round if it meets the target. Otherwise go on solving it, and keep the better."""
-    best = find(rules, dice, payoffs)
+    found = find(rules, dice, payoffs)
+    best = found and made_sound(found)
+    if best and best is not found:
+        store(best)
     if best is None or best.exploitability > limits.target:
         try:
             solved = solve_round(
@@ -93,7 +97,9 @@ def store(solution: Solution) -> Path | None:
     entry = solution.rules, solution.dice, solution._payoffs
     held, path = find(*entry), _path(*entry)
     with suppress(OSError, FileError):
-        if held is None or solution.exploitability < held.exploitability:
+        # An entry of the first format gives way to one that is as good.
+        leeway = 0 if held and held._fallback else AGREEMENT
+        if held is None or solution.exploitability < held.exploitability + leeway:
             path.parent.mkdir(parents=True, exist_ok=True)
             solution.save(path)
         return path

@@ -39,6 +39,13 @@ def read_limits(
     )
 
 
+def read_seed(seed: int | None) -> int:
+    """The seed of a solve. None is the default, 0."""
+    if seed is not None and not (isinstance(seed, Integral) and 0 <= int(seed) < 2**32):
+        raise InputError(f"seed must be a whole number from 0 to {2**32 - 1}, not {quote(seed)}.")
+    return int(seed or 0)
+
+
 def _check(name: str, value: object, kind: type, wanted: str) -> None:
     number = isinstance(value, kind) and isinstance(value, Real) and not isinstance(value, bool)
     if not number or not 0 < value < 1e18:  # type: ignore[operator]

@@ -1,16 +1,19 @@
 """Running the solver on a round, with its progress and checkpoints, to a certified solution."""
 
 from dataclasses import replace
+from functools import partial
 
 from liarsolve.arrays import Array
 from liarsolve.errors import InputError
 from liarsolve.game import Rules
+from liarsolve.game.ladder import ladder
 from liarsolve.game.notation import show_dice
 from liarsolve.interrupts import careful_interrupts
 from liarsolve.jit.compiling import clock
 from liarsolve.solutions.checkpoint import Checkpoint
 from liarsolve.solutions.progress import Watcher, watching
 from liarsolve.solutions.solution import Solution
+from liarsolve.solutions.sound import usual_fallback, without_blunders
 from liarsolve.solutions.storage.file import MAX_TRACE
 from liarsolve.solver.model.game import compile_game
 from liarsolve.solver.model.snapshot import Policies
@@ -38,6 +41,7 @@ def solve_round(
     earlier: Solution | None = None,
     checkpoint: Checkpoint | None = None,
     progress: bool | Watcher = False,
+    seed: int = 0,
 ) -> Solution:
     """`solve` for arguments that have been read. `earlier` may have had other payoffs."""
     if earlier is not None and (earlier.rules, earlier.dice) != (rules, dice):
@@ -47,7 +51,7 @@ def solve_round(
         )
     if checkpoint:
         checkpoint.resumed = earlier
-    game, began = compile_game(rules, dice, payoffs), clock()
+    steps, game, began = ladder(rules, dice), compile_game(rules, dice, payoffs), clock()
 
     trace, spent = (list(earlier.trace), earlier.seconds) if earlier else ([], 0.0)
 
@@ -63,6 +67,8 @@ def solve_round(
             iterations=outcome.iterations,
             seconds=seconds,
             trace=(*trace[-MAX_TRACE + 1 :], last),
+            seed=seed,
+            _fallback=usual_fallback(steps),
             _repeatable=earlier is None and not outcome.cramped,
             _certificate=proof,
             _snapshots=outcome.snapshots,
@@ -70,7 +76,11 @@ def solve_round(
         )
 
     with watching(progress, f"{rules.title} {show_dice(dice)}", limits.target) as show:
-        search = Search(game, limits, start=earlier._snapshots if earlier else (), locks=locks)
+        start, finish = (
+            earlier._snapshots if earlier else (),
+            partial(without_blunders, steps, game),
+        )
+        search = Search(game, limits, start=start, locks=locks, seed=seed, finish=finish)
         due = clock() + CHECKPOINT_SECONDS
 
         def watch(now: Progress) -> None:

@@ -1,24 +1,30 @@
 """A solved round."""
 
 import os
+import random
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Any, Literal
 
+import numpy as np
+from numpy.typing import ArrayLike
+
 from liarsolve import __version__
-from liarsolve.arrays import Array
-from liarsolve.errors import FileError
+from liarsolve.arrays import Array, Float64
+from liarsolve.errors import FileError, InputError, quote
 from liarsolve.game import Rules
+from liarsolve.game.bids import Action
 from liarsolve.game.ladder import ladder
 from liarsolve.game.mapping import ActionMap
 from liarsolve.game.notation import HandLike, HistoryLike, read_hand, show_dice
 from liarsolve.lazy import lazy
-from liarsolve.solutions.spot import Profile
+from liarsolve.solutions.batch import Batcher
+from liarsolve.solutions.spot import Fallback, Profile
 from liarsolve.solver.certify.certificate import Certificate, certify
 from liarsolve.solver.model.game import compile_game
-from liarsolve.solver.model.snapshot import Snapshot
+from liarsolve.solver.model.snapshot import Snapshot, seat_plans
 from liarsolve.solver.model.tree import LOCKED
-from liarsolve.solver.train.search import Progress, StopReason, seat_plans
+from liarsolve.solver.train.search import Progress, StopReason
 
 if TYPE_CHECKING:
     from liarsolve.analysis.advising.advice import Advice
@@ -48,12 +54,18 @@ class Solution:
     """How the error fell, oldest first."""
     version: str = __version__
     """The liarsolve that made it."""
+    seed: int = 0
+    """Where its solve started."""
+    _repaired: str | None = None
+    """Its checksum as stored, if it had to be repaired when it was loaded."""
     _repeatable: bool = False
     """Whether it came from one run, with this target and all the memory that it wanted."""
     _from_cache: bool = False
     """Whether it was found in the cache, or went on from one that was. No file holds this."""
     _certificate: Certificate
     _snapshots: tuple[Snapshot, ...]
+    _fallback: Fallback | None = None
+    """Without one, as in the first file format, the plans play at free histories too."""
     _payoffs: Array | None = field(default=None)
     """As `round_payoffs`, where the round is played for more than itself."""
 
@@ -110,6 +122,32 @@ class Solution:
         index = spot.hands.index(read_hand(self.rules, hand, self.dice[spot.seat]))
         chances = {action: float(row[index]) for action, row in spot.policy.items()}
         return ActionMap(self.rules, {action: chances.get(action, 0.0) for action in spot.legal})
+
+    @property
+    def actions(self) -> tuple[Action, ...]:
+        """Every action of the round in rank order. Its place here is its number."""
+        return ladder(self.rules, self.dice).actions
+
+    def sample(
+        self,
+        hand: HandLike,
+        history: HistoryLike = (),
+        rng: np.random.Generator | random.Random | int | None = None,
+    ) -> Action:
+        """One action, drawn from `strategy`. `rng` is NumPy's or Python's generator, or a seed."""
+        if rng is None or (isinstance(rng, int | np.integer) and rng >= 0):
+            rng = np.random.default_rng(rng)
+        if not callable(draw := getattr(rng, "random", None)):
+            raise InputError(f"rng must be a random generator or a seed, not {quote(rng)}.")
+        mix = self.strategy(hand, history)
+        return list(mix)[np.searchsorted(np.cumsum(list(mix.values())), draw(), side="right")]
+
+    def probabilities(self, hands: ArrayLike, histories: ArrayLike) -> Float64:
+        """`strategy` for many decisions: a row for each, and a column for each of `actions`.
+
+        `hands` holds faces and `histories` action numbers, a row for each decision, padded with -1.
+        """
+        return self._batcher(hands, histories)
 
     def advise(
         self, hand: HandLike, history: HistoryLike = (), *, max_seconds: float | None = None
@@ -218,6 +256,7 @@ class Solution:
             "iterations": self.iterations,
             "seconds": self.seconds,
             "version": self.version,
+            "seed": self.seed,
         }
 
     def __repr__(self) -> str:
@@ -236,10 +275,14 @@ class Solution:
         return {name: value for name, value in vars(self).items() if name != "_profile"}
 
     @lazy
+    def _batcher(self) -> Batcher:
+        return Batcher(self._profile)
+
+    @lazy
     def _profile(self) -> Profile:
         game = compile_game(self.rules, self.dice, self._payoffs)
         plans = seat_plans(self._snapshots, len(self.dice))
-        return Profile(ladder(self.rules, self.dice), game, plans)
+        return Profile(ladder(self.rules, self.dice), game, plans, self._fallback)
 
 
 def profile_of(solution: Solution) -> Profile:

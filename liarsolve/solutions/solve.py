@@ -29,6 +29,7 @@ def solve(
     progress: "bool | Watcher" = False,
     cache: bool = False,
     lock: "LockLike | None" = None,
+    seed: int = 0,
 ) -> "Solution":
     """Solve one round until its exploitability is at most `target`, or a limit is met.
 
@@ -42,7 +43,8 @@ def solve(
     with a warning. If the file cannot be written, the FileError carries the `solution`.
 
     `lock` fixes the play at some histories, as in {"opening": "honest"}, and the rest is solved
-    around it. Such a round is never cached.
+    around it. Another `seed` starts elsewhere, and may find another equilibrium. Neither kind of
+    round is cached.
     """
     rules, cups = as_rules(rules), read_dice(dice)
     check_size(rules, cups)
@@ -51,7 +53,7 @@ def solve(
     from liarsolve.policies.locks import check_same_locks, read_locks
     from liarsolve.solutions.cache import cached_round
     from liarsolve.solutions.checkpoint import Checkpoint
-    from liarsolve.solutions.limits import read_limits
+    from liarsolve.solutions.limits import read_limits, read_seed
     from liarsolve.solutions.run import solve_round
     from liarsolve.solutions.solution import Solution, profile_of
     from liarsolve.solutions.storage.file import load
@@ -59,7 +61,8 @@ def solve(
     limits = read_limits(target, max_seconds, max_iterations, max_memory, threads)
     if checkpoint is not None and not isinstance(checkpoint, Checkpoint):
         checkpoint = Checkpoint(checkpoint)
-    if cache and resume is None and lock is None:
+    seed = read_seed(seed)
+    if cache and resume is None and lock is None and not seed:
         solved = cached_round(rules, cups, limits, checkpoint=checkpoint, progress=progress)
         return checkpoint.checked(solved) if checkpoint else solved
     earlier = resume if resume is None or isinstance(resume, Solution) else load(resume)
@@ -75,5 +78,6 @@ def solve(
         earlier=earlier,
         checkpoint=checkpoint,
         progress=progress,
+        seed=seed or (earlier.seed if earlier else 0),
     )
     return checkpoint.checked(solved) if checkpoint else solved

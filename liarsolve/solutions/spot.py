@@ -2,10 +2,11 @@
 
 import threading
 from dataclasses import dataclass, field
+from typing import NamedTuple
 
 import numpy as np
 
-from liarsolve.arrays import Array
+from liarsolve.arrays import Array, Bool, Int16
 from liarsolve.game.bids import CALL, Action, Bid, following
 from liarsolve.game.hands import Hand, all_hands
 from liarsolve.game.ladder import Ladder
@@ -14,8 +15,15 @@ from liarsolve.lazy import lazy
 from liarsolve.solver.certify.playout import Evaluator
 from liarsolve.solver.model.game import Game
 from liarsolve.solver.model.plan import Plan, next_node
-from liarsolve.solver.model.tree import NONE, ROOT
+from liarsolve.solver.model.tree import LOCKED, NONE, ROOT
 from liarsolve.solver.model.workspace import PROBABILITY_ONE
+
+
+class Fallback(NamedTuple):
+    """What is played at free histories: those to which no lone deviator can bring a hand."""
+
+    moves: Int16  # [seat, last bid, hand]: an action's number; the final row is the opening
+    tree_first: bool = False  # whether the plan keeps the say wherever its tree has children
 
 
 @dataclass(frozen=True)
@@ -25,6 +33,7 @@ class Profile:
     ladder: Ladder
     game: Game
     plans: tuple[Plan, ...]
+    fallback: Fallback | None = None
     _own: threading.local = field(default_factory=threading.local, init=False, compare=False)
 
     @property
@@ -50,7 +59,7 @@ class Spot:
     profile: Profile
     history: tuple[Bid, ...]
     nodes: tuple[int, ...]
-    """Where each seat's plan stands, or NONE once it only calls."""
+    """Where each seat's plan stands, or NONE outside its tree."""
     reach: Array
     """By [seat, hand], padded: the chance that the seat holds the hand and bids as it did."""
 
@@ -81,20 +90,33 @@ class Spot:
         return float(self.reach.sum(axis=1).prod())
 
     @lazy
+    def falls_back(self) -> Bool:
+        """By hand: whether it plays the fallback, as it or two other seats have left the plan."""
+        fallback, tree = self.profile.fallback, self.profile.plans[self.seat].tree
+        node, own = self.nodes[self.seat], self.reach[self.seat, : len(self.hands)]
+        planned = node != NONE and tree.first[node] != NONE
+        if not fallback or (planned and (fallback.tree_first or tree.lock[node] == LOCKED)):
+            return np.zeros(len(own), bool)
+        free: Bool = (own == 0) | ((~self.reach.any(axis=1)).sum() >= 2)
+        return free
+
+    @lazy
     def policy(self) -> dict[Action, Array]:
         """Each action's probability by hand, in rank order. Actions left out are never taken."""
-        plan, node, actions = (
-            self.profile.plans[self.seat],
-            self.nodes[self.seat],
-            self.profile.ladder.actions,
-        )
-        child = NONE if node == NONE else plan.tree.first[node]
-        rows = {}
+        profile, node, hands = self.profile, self.nodes[self.seat], len(self.hands)
+        tree, weights, _ = profile.plans[self.seat]
+        child = NONE if node == NONE else tree.first[node]
+        rows = {profile.ladder.index[CALL]: np.ones(hands)} if child == NONE else {}
         while child != NONE:
-            rows[plan.tree.action[child]] = plan.weights[child, : len(self.hands)] / PROBABILITY_ONE
-            child = plan.tree.sibling[child]
-        if not rows:
-            return {CALL: np.ones(len(self.hands))}
+            rows[tree.action[child]] = weights[child, :hands] / PROBABILITY_ONE
+            child = tree.sibling[child]
+        if profile.fallback and (free := self.falls_back).any():
+            last = profile.ladder.index[self.history[-1]]
+            moves = np.where(free, profile.fallback.moves[self.seat, last, :hands], NONE)
+            rows = {} if free.all() else {action: row * ~free for action, row in rows.items()}
+            for action in set(moves[free].tolist()):
+                rows[action] = rows.get(action, 0.0) + (moves == action)
+        actions = profile.ladder.actions
         return {self._spoken(actions[action]): rows[action] for action in sorted(rows)}
 
     def after(self, bid: Bid) -> "Spot":
@@ -115,7 +137,7 @@ class Spot:
         return ladder.bids[int(plan.tree.action[node])]
 
     def value(self, action: Action) -> Array:
-        """What the action earns by hand if all play on. NaN if the others never come here."""
+        """What the action earns by hand if all play on by the plans. NaN off the others' path."""
         profile, ladder = self.profile, self.profile.ladder
         if isinstance(action, Bid):
             then = self.after(action)

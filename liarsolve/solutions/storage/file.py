@@ -9,24 +9,31 @@ from typing import Any, get_args
 import numpy as np
 
 from liarsolve.arrays import Array
-from liarsolve.errors import FileError, quote
+from liarsolve.errors import FileError, quote, warn
 from liarsolve.game import Rules
 from liarsolve.game.ladder import Ladder, ladder
 from liarsolve.game.notation import read_dice
 from liarsolve.game.solvable import check_size, count_hands
 from liarsolve.solutions.solution import AGREEMENT, Solution
+from liarsolve.solutions.spot import Fallback
 from liarsolve.solutions.storage.archive import HEADER, Archive, Member, open_archive, write_archive
 from liarsolve.solutions.storage.header import Format, check_seal, digest, number, require
 from liarsolve.solutions.storage.stored_rules import stored_rules
-from liarsolve.solutions.storage.validation import Moves, checked_payoffs, stored_plan
-from liarsolve.solver.certify.certificate import Certificate
+from liarsolve.solutions.storage.validation import (
+    Moves,
+    checked_fallback,
+    checked_payoffs,
+    repaired,
+    stored_plan,
+)
+from liarsolve.solver.certify.certificate import Certificate, certify
 from liarsolve.solver.certify.legality import check_plans
-from liarsolve.solver.model.game import round_payoffs
-from liarsolve.solver.model.snapshot import Snapshot
+from liarsolve.solver.model.game import compile_game, round_payoffs
+from liarsolve.solver.model.snapshot import Snapshot, seat_plans
 from liarsolve.solver.model.tree import outline
-from liarsolve.solver.train.search import Progress, StopReason, seat_plans
+from liarsolve.solver.train.search import Progress, StopReason
 
-FORMAT = Format("liarsolve solution", 1)
+FORMAT = Format("liarsolve solution", 2)
 MAX_TRACE = 1000  # points, which leaves the header well within its limit
 _COLUMNS = {
     "parent": "<i4",
@@ -37,12 +44,19 @@ _COLUMNS = {
     "inertia": "<f4",
 }
 _HINTS = {"iterations": int, "floor": int, "bar": float}  # a plan's, for resuming it
+_FALLBACKS = "free", "unplanned"  # where it plays, by `Fallback.tree_first`
+_REPAIRED = (
+    "An earlier liarsolve stored some sure actions one part in 32,768 short on processors "
+    "without AVX-512. That was repaired on loading and certified again, so the figures and the "
+    "checksum may differ slightly from those first printed."
+)
 
 
 def checksum(solution: Solution) -> str:
     """A fingerprint of what is played, and for what. It is the same for every run that agrees."""
     played = (array.data for name, array in _arrays(solution) if not name.endswith("inertia"))
-    return digest([stored_rules(solution.rules), solution.dice], played)
+    fallback = [_fallback_kind(solution)] if solution._fallback else []
+    return digest([stored_rules(solution.rules), solution.dice, *fallback], played)
 
 
 def save(solution: Solution, path: str | os.PathLike[str]) -> None:
@@ -52,6 +66,7 @@ def save(solution: Solution, path: str | os.PathLike[str]) -> None:
         **solution.to_dict(),
         "rules": stored_rules(solution.rules),
         "actions": [str(action) for action in ladder(solution.rules, solution.dice).actions],
+        "fallback": _fallback_kind(solution),
         "repeatable": solution._repeatable,
         "trace": [dataclasses.astuple(point) for point in solution.trace[-MAX_TRACE:]],
         "plans": [
@@ -76,9 +91,34 @@ def load(path: str | os.PathLike[str]) -> Solution:
             header = FORMAT.read(member, path)
         rules, dice = Rules.from_dict(header["rules"]), read_dice(header["dice"])
         check_size(rules, dice)
-        solution = _solution(header, rules, dice, *_contents(archive, header, ladder(rules, dice)))
+        moves = Moves.of(steps := ladder(rules, dice))
+        solution = _solution(header, rules, dice, *_contents(archive, header, steps, moves))
         _check_summary(header, solution)
+        if header["format_version"] == 1 and (whole := _repair(solution)):
+            warn(_REPAIRED)
+            return whole
+        check_plans(moves, seat_plans(solution._snapshots, len(dice)))
         return solution
+
+
+def _repair(solution: Solution) -> Solution | None:
+    """The solution without the fault of the first format and certified again, if it has that."""
+    stored = solution._snapshots
+    if not (plans := repaired([snapshot.plan for snapshot in stored])):
+        return None
+    snapshots = tuple(dataclasses.replace(s, plan=p) for s, p in zip(stored, plans, strict=True))
+    game = compile_game(solution.rules, solution.dice, solution._payoffs)
+    return dataclasses.replace(
+        solution,
+        _snapshots=snapshots,
+        _certificate=certify(game, seat_plans(snapshots, len(solution.dice))),
+        _repaired=solution.checksum,
+        _repeatable=False,
+    )
+
+
+def _fallback_kind(solution: Solution) -> str | None:
+    return _FALLBACKS[solution._fallback.tree_first] if solution._fallback else None
 
 
 def _arrays(solution: Solution) -> Iterator[tuple[str, Array]]:
@@ -95,12 +135,14 @@ def _arrays(solution: Solution) -> Iterator[tuple[str, Array]]:
         columns = tree.parent, tree.action, tree.lock, weights, answers, snapshot.regret_scale
         for (name, dtype), column in zip(_COLUMNS.items(), columns, strict=True):
             yield f"plan{index}/{name}", np.ascontiguousarray(column, dtype)
+    if solution._fallback:
+        yield "fallback", np.ascontiguousarray(solution._fallback.moves, "<i2")
 
 
 def _contents(
-    archive: Archive, header: dict[str, Any], steps: Ladder
-) -> tuple[Array, tuple[Snapshot, ...]]:
-    """The payoffs and the plans. Nothing is kept in memory until the seal is seen to hold."""
+    archive: Archive, header: dict[str, Any], steps: Ladder, moves: Moves
+) -> tuple[Array, tuple[Snapshot, ...], Fallback | None]:
+    """The payoffs, plans and fallback. Nothing is kept in memory until the seal is seen to hold."""
     actions, entries = [str(action) for action in steps.actions], header["plans"]
     require(header["actions"] == actions, "its actions are not those of its rules")
     require(len(entries) == (2 if len(steps.dice) == 2 else 1), "it has the wrong number of plans")
@@ -108,17 +150,25 @@ def _contents(
     payoffs = Member("payoffs", "<f8", round_payoffs(steps.rules, steps.dice).shape)
     plans = [_plan_members(steps, index, entry["nodes"]) for index, entry in enumerate(entries)]
     members = [payoffs, *(member for plan in plans for member in plan)]
+    kind = header["fallback"] if header["format_version"] > 1 else None
+    require(kind in (None, *_FALLBACKS), "its fallback is unknown")
+    if kind:
+        hands = count_hands(steps.rules, max(steps.dice))
+        members.append(Member("fallback", "<i2", (*moves.legal.shape[:2], hands)))
     archive.check_room(members)
     check_seal(header, (piece for member in members for piece in archive.pieces(member)))
 
-    moves, snapshots = Moves.of(steps), []
+    snapshots = []
     for entry, plan in zip(entries, plans, strict=True):
         *columns, inertia = map(archive.array, plan)
         require(((inertia >= 0) & (inertia < 1e12)).all(), "a regret is out of range")
         hints = {hint: number(entry[hint], kind) for hint, kind in _HINTS.items() if hint in entry}
         snapshots.append(Snapshot(stored_plan(moves, *columns), inertia, **hints))
-    check_plans(moves, seat_plans(snapshots, len(steps.dice)))
-    return archive.array(payoffs), tuple(snapshots)
+    fallback = None
+    if kind:
+        table = checked_fallback(moves, archive.array(members[-1]))
+        fallback = Fallback(table, tree_first=bool(_FALLBACKS.index(kind)))
+    return archive.array(payoffs), tuple(snapshots), fallback
 
 
 def _plan_members(steps: Ladder, index: int, nodes: Any) -> list[Member]:
@@ -136,6 +186,7 @@ def _solution(
     dice: tuple[int, ...],
     payoffs: Array,
     snapshots: tuple[Snapshot, ...],
+    fallback: Fallback | None,
 ) -> Solution:
     values = tuple(number(value, float, least=-20, most=20) for value in header["values"])
     gains = tuple(number(gain, float, most=40) for gain in header["gains"])
@@ -154,9 +205,11 @@ def _solution(
         seconds=number(header["seconds"], float),
         trace=tuple(_progress(*point) for point in header.get("trace", ())),
         version=header["version"],
+        seed=number(header.get("seed", 0), int, most=2**32),
         _repeatable=header.get("repeatable") is True,
         _certificate=Certificate(values, gains),
         _snapshots=snapshots,
+        _fallback=fallback,
         _payoffs=checked_payoffs(payoffs) if for_match else None,
     )
 

@@ -1,5 +1,6 @@
 """Turning a file's arrays into plans and payoffs that kernels can trust."""
 
+from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -44,22 +45,33 @@ def stored_plan(
     return Plan(tree, weights, answers.astype(np.int16, copy=False))
 
 
-def repaired(plan: Plan) -> Plan | None:
-    """The plan as it was meant, if it has the fault of the first format; else None.
+def checked_fallback(moves: Moves, table: Array) -> Array:
+    """The fallback's moves by [seat, last bid, hand], if all are legal."""
+    require(((table >= 0) & (table < moves.legal.shape[2])).all(), "a fallback move is unknown")
+    legal = np.take_along_axis(moves.legal, table, axis=2)
+    require(legal[moves.legal.any(axis=2)].all(), "a fallback move is illegal")
+    return table.astype(np.int16)
 
-    On x86 without AVX-512 the first release stored a sure action one part short. That part went to
-    the next sibling, or was lost if there was none.
+
+def repaired(plans: Sequence[Plan]) -> list[Plan] | None:
+    """The plans as they were meant, if they have the fault of the first format.
+
+    On x86 without AVX-512 it stored a sure action one part short. That part went to the next
+    sibling, or was lost if there was none. Only a lost part proves the fault.
     """
-    tree, weights = plan.tree, plan.weights
-    nodes, hands = np.nonzero(weights == PROBABILITY_ONE - 1)
-    onward = tree.sibling[nodes]
-    totals = np.zeros(weights.shape, np.int32)
-    np.add.at(totals, tree.parent[1:], weights[1:])
-    lost = (onward == NONE) & (totals[tree.parent[nodes], hands] == PROBABILITY_ONE - 1)
-    if not lost.any() or (weights == PROBABILITY_ONE).any():
-        return None
-    moved = (onward != NONE) & (weights[onward, hands] == 1)
-    weights = weights.copy()
-    weights[nodes[lost | moved], hands[lost | moved]] = PROBABILITY_ONE
-    weights[onward[moved], hands[moved]] = 0
-    return plan._replace(weights=weights)
+    whole, proved = [], False
+    for plan in plans:
+        tree, weights = plan.tree, plan.weights.copy()
+        nodes, hands = np.nonzero(weights == PROBABILITY_ONE - 1)
+        onward, others = tree.sibling[nodes], np.zeros(len(nodes), np.int64)
+        sibling = tree.first[tree.parent[nodes]]
+        while (listed := sibling != NONE).any():
+            others += weights[sibling, hands] * (listed & (sibling != nodes))
+            sibling = np.where(listed, tree.sibling[sibling], NONE)
+        lost = (onward == NONE) & (others == 0)
+        moved = (onward != NONE) & (others == 1) & (weights[onward, hands] == 1)
+        weights[nodes[lost | moved], hands[lost | moved]] = PROBABILITY_ONE
+        weights[onward[moved], hands[moved]] = 0
+        whole.append(plan._replace(weights=weights))
+        proved |= lost.any() and not (plan.weights == PROBABILITY_ONE).any()
+    return whole if proved else None

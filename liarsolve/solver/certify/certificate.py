@@ -11,7 +11,7 @@ from typing import Any, NamedTuple, TypeAlias
 
 import numpy as np
 
-from liarsolve.arrays import Float
+from liarsolve.arrays import Float, Float64
 from liarsolve.jit import kernel, step
 from liarsolve.jit.simd import blocks, larger
 from liarsolve.jit.struct_pointer import by_reference
@@ -73,7 +73,15 @@ def certify(
 
 def best_response(game: Game, plan: Plan, seat: int) -> float:
     """The most that `seat` can get while the others follow the plan. Its own locks bind it."""
-    return float(_best_response(game, plan, new_workspace(game), seat))
+    return float(_best_response(game, plan, new_workspace(game), seat, np.zeros((0, 0))))
+
+
+def best_values(game: Game, plan: Plan, seat: int) -> Float64:
+    """By [node, hand]: the best response's counterfactual value, before and after its own moves."""
+    values = np.zeros(plan.weights.shape)
+    _best_response(game, plan, work := new_workspace(game), seat, values)
+    values[ROOT] = work.worth[0]
+    return values
 
 
 class _Response(NamedTuple):
@@ -81,11 +89,12 @@ class _Response(NamedTuple):
     plan: Plan
     work: Workspace
     seat: int
+    values: Float64  # [node, hand] to fill in, or empty
 
 
 @kernel
-def _best_response(game: Game, plan: Plan, work: Workspace, seat: int) -> float:
-    at = by_reference(_Response(game, plan, work, seat))
+def _best_response(game: Game, plan: Plan, work: Workspace, seat: int, values: Float64) -> float:
+    at = by_reference(_Response(game, plan, work, seat, values))
     walk(at.plan.tree, ROOT, 0, _enter, _leave, at)
     return dot(work.reach[seat], work.worth[0], game.widths[seat])
 
@@ -115,8 +124,11 @@ def _leave(at: _Response, node: int, depth: int) -> None:
             _choose(at, node, depth, best)
         for hands in blocks(game.widths[at.seat]):
             out[hands] += best[hands]
+        out = best
     elif tree.first[node] == NONE:
         settle(game, tree, work, at.seat, node, depth, out)
+    for hands in blocks(game.widths[at.seat] if len(at.values) else 0):
+        at.values[node][hands] = out[hands]
 
 
 @step

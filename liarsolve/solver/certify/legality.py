@@ -7,7 +7,7 @@ import numpy as np
 
 from liarsolve.arrays import Array, Bool
 from liarsolve.solver.model.plan import Plan, locked_play
-from liarsolve.solver.model.tree import FREE, LOCKED, NONE, ROOT, Tree, linked, outline
+from liarsolve.solver.model.tree import FREE, LOCKED, NONE, ROOT, Tree, child_table, linked, outline
 from liarsolve.solver.model.workspace import PROBABILITY_ONE
 
 
@@ -54,8 +54,7 @@ def checked_tree(game: Moves, parent: Array, action: Array, lock: Array) -> Tree
 def _check_moves(game: Moves, plan: Plan, actor: Array) -> None:
     (tree, _, answers), (_, lasts, actions) = plan, game.legal.shape
     above, said, children = tree.parent[1:], tree.action[1:], np.arange(1, len(actor))
-    child = np.full((len(actor), actions), NONE, np.int32)
-    child[above, said] = children
+    child = child_table(tree, actions)
     _require(child[above, said] == children, "a node has the same action twice")
     _require(game.legal[actor[above], tree.action[above], said], "an action is illegal")
 

@@ -95,6 +95,8 @@ def _compile(rules: Rules, dice: tuple[int, ...]) -> Game:
     widths = np.array([padded(len(hands)) for hands in cups])
     named = list(dict.fromkeys((bid.face, bid.zhai) for bid in rungs.bids if bid.face != ENS))
 
+    assert len(named) < 63, "kernels keep a bit for each claim"
+
     priors = np.zeros((len(dice), widths.max()))
     shares = aligned((len(dice), len(named), widths.max()), np.uint8)
     for seat, (cup, hands) in enumerate(zip(dice, cups, strict=True)):

@@ -4,10 +4,11 @@ from typing import NamedTuple
 
 import numpy as np
 
-from liarsolve.arrays import Int16, UInt16
+from liarsolve.arrays import Float64, Int16, Int64, UInt16
 from liarsolve.jit import step
 from liarsolve.solver.model.game import Game
-from liarsolve.solver.model.tree import LOCKED, NONE, ROOT, Tree, child_for
+from liarsolve.solver.model.tree import LOCKED, NONE, ROOT, Tree, child_for, outline
+from liarsolve.solver.model.workspace import PROBABILITY_ONE
 
 
 class Plan(NamedTuple):
@@ -46,3 +47,17 @@ def locked_play(plan: Plan) -> frozenset[tuple[tuple[int, ...], bytes]]:
             node = tree.parent[node]
         prescribed.add((tuple(history), plan.weights[child].tobytes()))
     return frozenset(prescribed)
+
+
+def own_reach(plan: Plan, seats: int) -> tuple[Float64, Int64]:
+    """By [node, hand], how often its actor's own moves lead to it; and by [node, seat], the latest
+    node on the way that was that seat's move, or the root.
+    """
+    parent, depth = plan.tree.parent, outline(plan.tree).depth
+    reach, latest = np.ones(plan.weights.shape), np.full((len(depth), seats), ROOT)
+    for turn in range(depth.max()):
+        nodes, seat = np.flatnonzero(depth == turn + 1), turn % seats
+        latest[nodes] = latest[parent[nodes]]
+        reach[nodes] = reach[latest[nodes, seat]] * plan.weights[nodes] / PROBABILITY_ONE
+        latest[nodes, seat] = nodes
+    return reach, latest

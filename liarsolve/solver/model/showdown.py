@@ -31,7 +31,9 @@ def showdown(
     """Add to `out` the seat's counterfactual value when `bidder`'s bid meets that call."""
     pay = game.pay[call, bidder, seat]
     start = len(pay) // 2 - game.counts[bid]  # pay[start + count] is the payoff at that count
-    if game.claims[bid] == FACELESS:
+    if len(game.widths) > 2 and _all_equal(pay):
+        _bystander(game, work, seat, depth, pay[0], out)
+    elif game.claims[bid] == FACELESS:
         _faceless(game, work, seat, depth, pay, start, out)
     else:
         _named(game, work, seat, depth, game.claims[bid], pay, start, out)
@@ -73,6 +75,28 @@ def add_calls(
                 apply_action(work, depth + 1, depth + 1 + seats, plan.weights[child], width)
             showdown(game, work, seat, depth + 2, bid, seat, call, out)
         child = tree.sibling[child]
+
+
+@step
+def _all_equal(pay: Float) -> bool:
+    count = 1
+    while count < len(pay) and pay[count] == pay[0]:
+        count += 1
+    return count == len(pay)
+
+
+@step
+def _bystander(game: Game, work: Workspace, seat: int, depth: int, pay: float, out: Float) -> None:
+    """For a seat that gets the same whoever is right, no dice need counting."""
+    for row in range(depth, depth + len(game.widths)):
+        if game.turns[row] != seat:
+            mass = zero_like(out)
+            for hands in blocks(game.widths[game.turns[row]]):
+                mass += work.reach[row][hands]
+            pay *= total(mass)
+    for hands in blocks(game.widths[seat]):
+        out[hands] += pay
+    work.meter[WORK] += len(game.widths) * game.widths[seat] // LANES
 
 
 @step

@@ -1,6 +1,6 @@
 """A plan together with what it takes to go on training it."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import TypeAlias
 
@@ -26,6 +26,11 @@ class Snapshot:
     bar: float = 1.0  # how far the threshold for new bids had been eased
 
 
+def seat_plans(snapshots: Sequence[Snapshot], seats: int) -> tuple[Plan, ...]:
+    """The plan that each seat follows."""
+    return tuple(snapshots[seat % len(snapshots)].plan for seat in range(seats))
+
+
 def planted(game: Game, policies: Policies, *, locked: bool) -> Snapshot:
     """The smallest tree that plays these policies, and calls everywhere else.
 
@@ -46,7 +51,7 @@ def planted(game: Game, policies: Policies, *, locked: bool) -> Snapshot:
         parts = np.diff(np.rint(policy.cumsum(axis=0) * PROBABILITY_ONE), axis=0, prepend=0)
         actions.update(np.flatnonzero(parts.any(axis=1)).tolist())
         for action in sorted(actions, key=lambda action: (action != call, action)):
-            nodes[(*history, action)] = parts[action]
+            nodes[(*history, action)] = parts[action].astype(np.uint16)
 
     number = {history: node for node, history in enumerate(nodes)}
     locks = dict.fromkeys(lines, PINNED) | dict.fromkeys(policies, LOCKED) if locked else {}

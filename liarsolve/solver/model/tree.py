@@ -9,7 +9,7 @@ from typing import NamedTuple, TypeVar
 
 import numpy as np
 
-from liarsolve.arrays import Array, Int8, Int64
+from liarsolve.arrays import Array, Int8, Int32, Int64
 from liarsolve.jit import kernel, step
 
 NONE = -1
@@ -121,3 +121,10 @@ def child_for(tree: Tree, node: int, action: int) -> int:
     while child != NONE and tree.action[child] != action:
         child = int(tree.sibling[child])
     return child
+
+
+def child_table(tree: Tree, actions: int) -> Int32:
+    """By [node, action]: the child that it leads to, or NONE."""
+    children = np.full((len(tree.parent), actions), NONE, np.int32)
+    children[tree.parent[1:], tree.action[1:]] = np.arange(1, len(children))
+    return children

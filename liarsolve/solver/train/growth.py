@@ -33,6 +33,11 @@ class Growth:
         self.full = False
         """Whether the limit on nodes has ever held the growth back."""
 
+    def shuffle(self, luck: np.random.RandomState) -> None:
+        """Favour some actions at random, so that the tree grows another way."""
+        spread = tuning.SEED_SPREAD
+        self._thresholds *= luck.uniform(1 / spread, spread, self._thresholds.shape)
+
     def review(self, rounds: int, error: float) -> None:
         """Now and then, lower the thresholds if the error has stopped falling."""
         if rounds % tuning.REVIEW_ROUNDS == 0:

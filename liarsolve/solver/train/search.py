@@ -14,8 +14,7 @@ from typing import Literal, TypeAlias
 from liarsolve.jit.compiling import clock
 from liarsolve.solver.certify.certificate import Certificate, certify
 from liarsolve.solver.model.game import Game
-from liarsolve.solver.model.plan import Plan
-from liarsolve.solver.model.snapshot import Policies, Snapshot, planted, whole_tree
+from liarsolve.solver.model.snapshot import Policies, Snapshot, planted, seat_plans, whole_tree
 from liarsolve.solver.model.tree import NONE
 from liarsolve.solver.train import tuning
 from liarsolve.solver.train.floor_policy import FloorPolicy
@@ -59,13 +58,11 @@ class Outcome:
     cramped: bool = False  # whether the limit on memory ever held a tree back
 
 
-def seat_plans(snapshots: Sequence[Snapshot], seats: int) -> tuple[Plan, ...]:
-    """The plan that each seat follows."""
-    return tuple(snapshots[seat % len(snapshots)].plan for seat in range(seats))
-
-
 class Search:
-    """One solve. It goes on from `start` if given, or else from a tree that holds only `locks`."""
+    """One solve. It goes on from `start` if given, or else from a tree that holds only `locks`.
+
+    `finish` may change the best strategies before they are certified.
+    """
 
     def __init__(
         self,
@@ -74,9 +71,11 @@ class Search:
         *,
         start: Sequence[Snapshot] = (),
         locks: Policies | None = None,
+        seed: int = 0,
+        finish: Callable[[tuple[Snapshot, ...]], tuple[Snapshot, ...]] = tuple,
     ) -> None:
         self._game, self._limits, self._began = game, limits, clock()
-        self._stopping = False
+        self._finish, self._stopping = finish, False
         floors, heroes = Floors(game), _heroes(game, start, locks)
         start = start[: len(heroes)] or [_first_tree(game, floors, hero, locks) for hero in heroes]
         most = int(min(limits.memory / bytes_per_node(game) / len(heroes), 2**31))
@@ -86,7 +85,7 @@ class Search:
         ]
         last = max(snapshot.iterations for snapshot in start) + limits.iterations
         self._trainers = [
-            Trainer(game, hero, floors, snapshot, Terms(limits.target, last, most), pool)
+            Trainer(game, hero, floors, snapshot, Terms(limits.target, last, most, seed), pool)
             for hero, snapshot, pool in zip(heroes, start, self._pools[1:], strict=True)
         ]
         self._floor_policies = [
@@ -104,11 +103,11 @@ class Search:
                     met = outcome.certificate.exploitability <= self._limits.target
                     if met or reason != "target":  # or else float32 was a shade too hopeful
                         break
-            except KeyboardInterrupt:
+            except (KeyboardInterrupt, MemoryError) as stop:
                 self._stopping = True
                 if any(math.isinf(trainer.report().bound) for trainer in self._trainers):
                     raise  # still compiling: there is nothing to keep
-                outcome = self.outcome("interrupted")
+                outcome = self.outcome("memory" if isinstance(stop, MemoryError) else "interrupted")
             finally:
                 self._stopping = True
         return outcome
@@ -116,7 +115,7 @@ class Search:
     def outcome(self, reason: StopReason) -> Outcome:
         """The best strategies so far, certified."""
         reports, seats = [trainer.report() for trainer in self._trainers], len(self._game.widths)
-        snapshots = (reports[0].best, reports[-1].best) if seats == 2 else (reports[0].best,)
+        snapshots = self._finish((reports[0].best, reports[-1].best)[: 2 if seats == 2 else 1])
         large = any(report.pace > tuning.SHARED_PACE for report in reports)
         run = partial(self._pools[0].run, together=large)
         certificate = certify(self._game, seat_plans(snapshots, seats), run)

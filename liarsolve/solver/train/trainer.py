@@ -53,6 +53,7 @@ class Terms:
     target: float
     last_iteration: float
     most_nodes: int
+    seed: int = 0
 
 
 class Trainer:
@@ -86,6 +87,11 @@ class Trainer:
         sweeps = self._iterations * (self._seats - 1) / (schedule.gamma + 1)
         self._training = TrainingTree(game, start, self._weight() * sweeps, schedule.optimistic)
         self._growth = Growth(self._game, schedule, hero, floors.room, terms.most_nodes, start.bar)
+        if terms.seed:
+            luck = np.random.RandomState(terms.seed)  # whose numbers NumPy never changes
+            self._growth.shuffle(luck)
+            if not start.iterations:
+                self._training.shuffle(luck)
         self._sweeper = (
             Sweeper(self._game, self._training, pool)
             if schedule.rate

@@ -10,7 +10,7 @@ from liarsolve.solver.model.tree import LOCKED, NONE, Tree, empty_tree, outline,
 from liarsolve.solver.model.workspace import PROBABILITY_ONE
 from liarsolve.solver.train.cfr import Regrets
 from liarsolve.solver.train.survey import Notes
-from liarsolve.solver.train.tuning import BRANCHES, CAPACITY, WISHES
+from liarsolve.solver.train.tuning import BRANCHES, CAPACITY, SEED_REGRET, WISHES
 
 
 def bytes_per_node(game: Game) -> int:
@@ -50,6 +50,12 @@ class TrainingTree:
     def nodes(self) -> Array:
         """The live nodes, depth first."""
         return self.outline.nodes
+
+    def shuffle(self, luck: np.random.RandomState) -> None:
+        """Start from random play, wherever it is not locked."""
+        nodes = self.nodes[1:][self.tree.lock[self.tree.parent[self.nodes[1:]]] != LOCKED]
+        regret = SEED_REGRET * luck.random_sample(self.regrets.regret[nodes].shape)
+        self.regrets.regret[nodes] = self.regrets.predicted_regret[nodes] = regret
 
     def plan(self) -> Plan:
         """A copy of the strategy as it was last published and surveyed."""

@@ -29,6 +29,10 @@ COPIED_REGRET = 0.3  # what a copied subtree keeps of its regrets: steadier, or 
 SMALL_BIDS = 12  # up to here the whole tree is swept, which doubles in cost with each bid
 EVEN_START = 1e-6  # a little regret for every action: a whole tree learns sooner from even play
 
+# A seed. Larger numbers find equilibria that differ more, and take longer over it.
+SEED_REGRET = 0.1  # the most that an action of the first tree starts with
+SEED_SPREAD = 1.5  # the most by which an action's threshold is multiplied or divided
+
 # The survey. Larger numbers find more in one survey, and make each dearer.
 WISHES = 2  # the most bids that one node may ask for at a time
 NEAR_SIBLINGS = 3  # how many siblings a missing bid tries, besides those of its own face
@@ -59,6 +63,14 @@ STRIDE_WORK = 2.5  # ... before its work has grown by this factor
 YOUNG_ROUNDS = 80  # in which a bound may pause for longer
 NOISE_BELOW = 0.5  # gains below a shared floor may be chance while under this share of the gap
 AFFORDABLE_BELOW = 0.375  # the share of the target that they may take
+
+# Mending. Looser odds take out milder mistakes, and more room rarer ones, for a larger file.
+LIKELY_BID, LIKELY_RAISE = 0.8, 0.5  # plain odds from which calling is a blunder, given both
+SAFE_RAISE = 0.85  # the plain odds to which a raise in its place jumps
+MILD_MISTAKE = 0.2  # what any other poor call counts for, beside a blunder
+HUMAN_CHOICE = 8  # how many raises a person picks among
+RAREST_MEND = 1e-3  # how often, summed over hands, a blunder must come up
+MEND_NODES, MEND_SHARE = 2000, 0.2  # the room for mends: this many nodes, and this share of a tree
 
 
 @dataclass(frozen=True)

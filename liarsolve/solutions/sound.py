@@ -1,0 +1,50 @@
+"""Making a trained plan fit for a real table: mending it, and adding the fallback."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+import numpy as np
+
+from liarsolve.game.ladder import Ladder
+from liarsolve.policies.fallback import fallback_moves
+from liarsolve.policies.outlook import plain_odds
+from liarsolve.solutions.solution import Solution, profile_of
+from liarsolve.solutions.spot import Fallback
+from liarsolve.solver.certify.certificate import certify
+from liarsolve.solver.model.game import Game
+from liarsolve.solver.model.snapshot import Snapshot, seat_plans
+from liarsolve.solver.train.mending import mended, sound_replies
+
+
+def without_blunders(
+    steps: Ladder, game: Game, trained: Sequence[Snapshot]
+) -> tuple[Snapshot, ...]:
+    """The plans, mended. No best response earns more against them than before."""
+    replies = [
+        sound_replies(game, seat, plain_odds(steps, seat), fallback_moves(steps, seat))
+        for seat in range(len(steps.dice))
+    ]
+    return tuple(mended(game, trained, replies))
+
+
+def usual_fallback(steps: Ladder, *, tree_first: bool = False) -> Fallback:
+    """The best reply to ordinary players, for every seat."""
+    by_seat = [fallback_moves(steps, seat) for seat in range(len(steps.dice))]
+    width = max(moves.shape[1] for moves in by_seat)
+    padded = [np.pad(moves, ((0, 0), (0, width - moves.shape[1])), "edge") for moves in by_seat]
+    return Fallback(np.stack(padded), tree_first)
+
+
+def made_sound(solution: Solution) -> Solution:
+    """The solution, or for one of the first format, the same with today's play off the plan."""
+    if solution._fallback:
+        return solution
+    profile = profile_of(solution)
+    snapshots = without_blunders(profile.ladder, profile.game, solution._snapshots)
+    return replace(
+        solution,
+        _snapshots=snapshots,
+        _fallback=usual_fallback(profile.ladder),
+        _certificate=certify(profile.game, seat_plans(snapshots, len(solution.dice))),
+        _repeatable=False,
+    )
