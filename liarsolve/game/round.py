@@ -9,6 +9,7 @@ from typing import Protocol
 
 from liarsolve.errors import IllegalMoveError, InputError, LimitError, NotationError, quote
 from liarsolve.game.bids import CALL, Action, Bid, Call
+from liarsolve.game.flags import read_flag
 from liarsolve.game.hands import Hand, true_count
 from liarsolve.game.ladder import ladder
 from liarsolve.game.notation import (
@@ -86,6 +87,7 @@ class Round:
         rules, cups = as_rules(rules), read_dice(dice, empty=True)
         live = [seat for seat, cup in enumerate(cups) if cup]
         opener = _read_seat("opener", opener, cups)
+        palifico = read_flag("palifico", palifico)
         has_palifico = rules.palifico and len(live) > 2
         if palifico and not has_palifico:
             raise InputError("A palifico round needs palifico=true and three players or more.")
@@ -95,7 +97,7 @@ class Round:
         # Only what can still matter is kept, so that equal positions compare equal.
         had = {seat for seat in live if has_palifico and (seat in listed or cups[seat] == 1)}
         vars(self).update(rules=rules, dice=cups, opener=opener, call=None)
-        vars(self).update(palifico=bool(palifico), had_palifico=frozenset(had))
+        vars(self).update(palifico=palifico, had_palifico=frozenset(had))
         vars(self).update(lives=_read_lives(rules, cups, lives))
         vars(self).update(history=read_history(self.in_force, self.cups, history))
 

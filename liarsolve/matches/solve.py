@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING
 
 from liarsolve.errors import InputError, LimitError, quote
 from liarsolve.game import Rules, RulesLike, as_rules
+from liarsolve.game.flags import read_flag, read_watcher
 from liarsolve.matches.match import Match
 from liarsolve.matches.positions import (
     PositionLike,
@@ -60,8 +61,9 @@ def solve_match(
     if directory is not None and not (isinstance(directory, str | os.PathLike) and str(directory)):
         raise InputError(f"directory must be a path, not {quote(directory)}.")
     folder = None if directory is None else Path(os.path.expanduser(directory)).absolute()
-    recompute = recompute or folder is not None
-    settings = Settings(target, max_round_seconds, max_memory, threads, folder, bool(cache))
+    cache, progress = read_flag("cache", cache), read_watcher(progress)
+    recompute = read_flag("recompute", recompute) or folder is not None
+    settings = Settings(target, max_round_seconds, max_memory, threads, folder, cache)
 
     # The checks load the solver, which a plain question about a shipped match need not wait for.
     plain = settings == Settings(cache=settings.cache) and not recompute

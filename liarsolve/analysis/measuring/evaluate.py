@@ -24,6 +24,7 @@ from liarsolve.analysis.measuring.transcripts import Policies
 from liarsolve.analysis.measuring.versus import Result, find_result, mean_result
 from liarsolve.errors import InputError, quote, suggest
 from liarsolve.game import RulesLike, as_rules
+from liarsolve.game.flags import read_flag
 from liarsolve.game.ladder import ladder
 from liarsolve.game.notation import DiceLike, read_dice
 from liarsolve.policies.answers import Batched
@@ -71,6 +72,7 @@ def evaluate(
     """
     began, rules, cups = time.monotonic(), as_rules(rules), read_dice(dice)
     limits = read_limits(DEFAULT_TARGET, max_seconds, None, max_memory)
+    last_bid_only = read_flag("last_bid_only", last_bid_only)
     _check(len(cups), seat, default, leaks=leaks, seed=seed)
     game, steps = compile_game(rules, cups), ladder(rules, cups)
     source = read_source(steps, policy)
