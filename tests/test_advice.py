@@ -3,6 +3,7 @@
 import json
 import random
 from collections import Counter
+from dataclasses import replace
 from functools import cache
 from itertools import product
 from math import prod
@@ -14,7 +15,7 @@ from hypothesis import strategies as st
 from naive_game import any_rules, table_count
 
 import liarsolve as ls
-from liarsolve.analysis.advising import adviser
+from liarsolve.analysis.advising import adviser, path
 from liarsolve.game.presets import PRESETS
 from liarsolve.matches.solve import match_payoffs
 from liarsolve.solutions.limits import read_limits
@@ -115,8 +116,10 @@ def test_on_the_path_every_figure_is_the_twins(name, dice, house):
         assert {row.action for row in advice} == set(now.legal)
         for row in advice:
             bid = row.action if isinstance(row.action, ls.Bid) else now.last
-            assert row.odds == ls.odds(now.rules, bid, hand, others=others)
-            assert row.odds_given_bids == pytest.approx(chance_true(now.rules, chances, bid))
+            exactly, given = row.action is ls.EXACT, chance_true(now.rules, chances, bid)
+            given -= exactly * chance_true(now.rules, chances, replace(bid, count=bid.count + 1))
+            assert row.odds == ls.odds(now.rules, bid, hand, others=others, exactly=exactly)
+            assert row.odds_given_bids == pytest.approx(given)
             worth = best_play(solution, now.play(row.action), now.turn, chances)
             assert row.value == pytest.approx(worth, abs=1e-9)
         for seat, belief in advice.beliefs.items():
@@ -141,12 +144,11 @@ def check_sense(solution, now, hand):
     assert sum(frequencies) == pytest.approx(1)
     assert frequencies == sorted(frequencies, reverse=True)
     assert all(abs(row.value) < 1 + 1e-9 and 0 <= row.odds_given_bids <= 1 for row in advice)
-    true, safe = plain_odds(now, hand), adviser.safe_mix(solution, hand, now.history)
+    true = plain_odds(now, hand)
     if true == 0:
         assert advice["call"].frequency == 1
-        assert {action for action, weight in safe.items() if weight} == {ls.CALL}
     if true == 1 and isinstance(now.legal[0], ls.Bid):
-        assert advice["call"].frequency == 0 == safe.get(ls.CALL, 0)
+        assert advice["call"].frequency == 0
     json.dumps(advice.to_dict(), allow_nan=False)
 
 
@@ -181,7 +183,7 @@ def test_an_odd_bid_is_flagged_and_is_evidence_for_its_face():
     before = dict(solution.strategy("2 3", "4x5"))
     advice = solution.advise("2 3", "4x5")
     assert not advice.on_path
-    assert "opens 4x5" in advice.note and "outside the round's certificate" in advice.note
+    assert "opens 4x5" in advice.note and "safe re-solve" in advice.note
     assert advice.exploitability == solution.exploitability
     assert list(advice.beliefs) == [0]
     belief = advice.beliefs[0]
@@ -198,51 +200,40 @@ def test_a_hand_that_never_comes_this_way_is_off_the_path():
         for hand in range(1, 7)
         for first, mine in solution.strategy(hand).items()
         for second in solution.strategy(1, [first])
-        if mine < 1e-4
+        if mine < path.RARE_HAND
         and second is not ls.CALL
         and profile_of(solution).spot([first, second]).chance > 0.01
     )
     assert "with this hand" in solution.advise(*next(lines)).off_path_reason
 
 
-def test_unsettled_play_is_solved_again():
-    solution, rng = solved("chuiniu", (2, 2), 1), random.Random(2)
+@pytest.mark.parametrize("dice", [(2, 2), (2, 1, 1)])
+def test_unsettled_play_is_flagged_and_with_more_seats_replaced(dice):
+    solution, rng = solved("chuiniu", dice, 1), random.Random(2)
     points = [point for _ in range(20) for point in self_play(solution, rng) if point[0].history]
     answers = [solution.advise(hand, now.history, max_seconds=BRIEFLY) for now, hand in points]
     assert any("not settled" in advice.note for advice in answers)
-    for advice in answers:
-        assert (
-            sum(r.frequency * r.value for r in advice) >= advice.best.value - adviser.SLACK - 1e-9
-        )
+    for advice in (advice for advice in answers if advice.on_path):
+        regret = advice.best.value - sum(row.frequency * row.value for row in advice)
+        assert advice.fragile == (regret > adviser.SLACK)
+        assert len(dice) == 2 or not advice.fragile
 
 
 @pytest.mark.parametrize("history", ["4x2", "1x2, 4x2", "1x2, 1x3, 4x2"])
-def test_a_re_solve_turns_the_cups_and_the_stakes_to_the_player(history, monkeypatch):
-    monkeypatch.setattr(adviser, "RARE_BID", 2)  # every bid is odd
+def test_off_the_path_the_stakes_are_those_of_the_players_seat(history, monkeypatch):
+    monkeypatch.setattr(path, "RARE_BID", 2)  # every bid is odd
     rules, dice = ls.Rules.preset("dudo", sides=3), (1, 2, 2)
     payoffs = match_payoffs(rules, dice, max_seconds=600)
     solution = solve_round(rules, dice, read_limits(0.01), payoffs=payoffs)
     now = ls.Round(rules, dice, history=history)
     me, hand = now.turn, (1, 2)[: dice[now.turn]]
-    advice = solution.advise(hand, history, max_seconds=BRIEFLY)
+    advice = solution.advise(hand, history, max_seconds=600)
     assert not advice.on_path and advice.goal == "match"
     chances = from_cups([advice.beliefs.get(seat, {hand: 1}) for seat in range(3)])
     margins = {deal: np.clip(table_count(rules, deal, 2) - 4, -2, 2) for deal in chances}
     worth = sum(p * payoffs[0, me - 1, me, margins[deal] + 2] for deal, p in chances.items())
     assert advice["call"].value == pytest.approx(worth)
     assert advice["call"].odds_given_bids == pytest.approx(chance_true(rules, chances, now.last))
-
-
-def test_the_opponent_in_play_is_no_easier_to_beat_than_the_certificate_says():
-    solution = solved("openspiel", (1, 1), sides=4)
-
-    def opponent(hand, history):
-        mix = adviser.safe_mix(solution, hand, tuple(history))
-        return {action: weight / sum(mix.values()) for action, weight in mix.items()}
-
-    measured = ls.evaluate(solution.rules, solution.dice, opponent)
-    assert not measured.is_lower_bound
-    assert measured.exploitability <= solution.exploitability + 1e-4
 
 
 def test_a_sample_follows_the_frequencies():

@@ -1,5 +1,7 @@
 """`liarsolve advise`: what to say with this hand, after these bids."""
 
+import math
+import os
 from typing import Annotated
 
 import typer
@@ -34,6 +36,14 @@ def advise(
     goal: Annotated[
         str, typer.Option(metavar="round|match", help="Play to win this round, or the whole match.")
     ] = "round",
+    against: Annotated[
+        list[str] | None,
+        typer.Option(
+            metavar="POLICY",
+            help="How the others play: a baseline, a CSV table or a .liar file. Give it once for "
+            "all, or once for each seat, opener first, with - for you and for the unknown.",
+        ),
+    ] = None,
     max_seconds: Annotated[float, typer.Option(help="Answer within this long.")] = 5,
     target: TargetOption = DEFAULT_TARGET,
     every: Annotated[bool, typer.Option("--all", help="List every legal action.")] = False,
@@ -56,6 +66,7 @@ def advise(
         threads=threads,
         progress=not quiet,
         cache=cache,
+        against=_read_against(against or []),
     )
     if as_json:
         say_json(advice.to_dict())
@@ -69,9 +80,20 @@ def advise(
         say()
         say_beliefs(advice, [f"seat {seat}" for seat in range(len(advice.dice))])
     say(f"\n{advice.note}")
-    if advice.exploitability > target:
+    if target < advice.exploitability < math.inf:
         more = "Each time you ask, the solve goes on." if cache else "Raise --max-seconds."
         say(f"That is short of the target {target:g}. {more}")
+
+
+def _read_against(typed: list[str]) -> str | list[str | None] | None:
+    """One policy or one for each seat, from a flag that is repeated or lists them with commas."""
+    parts = [part for text in typed for part in ([text] if _is_file(text) else text.split(","))]
+    policies = [None if part.strip() in ("-", "me", "you") else part.strip() for part in parts]
+    return policies[0] if len(policies) == 1 else policies or None
+
+
+def _is_file(text: str) -> bool:
+    return os.path.exists(os.path.expanduser(text))
 
 
 def say_choices(advice: "ls.Advice", rows: int) -> None:

@@ -17,6 +17,7 @@ MAX_TABLE = 150_000_000  # entries, in the solver's table for ens
 MAX_POSITIONS = 6**6  # six seats with six dice each
 
 # Analysis and reports
+MAX_ADVICE_SEATS = 10
 MAX_EXACT_DEALS = 126  # two ordinary dice against one
 MAX_EXACT_BIDS = 48
 MAX_OPENSPIEL_DECISIONS = 300_000  # a decision is a hand at a history

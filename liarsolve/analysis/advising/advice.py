@@ -1,10 +1,11 @@
 """What to say with one hand, after any bids."""
 
+import math
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from fractions import Fraction
 from numbers import Integral
-from typing import Any, overload
+from typing import Any, Literal, TypeAlias, overload
 
 from liarsolve.analysis.advising.beliefs import Belief
 from liarsolve.errors import InputError, quote
@@ -16,7 +17,24 @@ from liarsolve.game.notation import ActionLike, show_dice, show_hand, show_histo
 from liarsolve.game.round import RandomSource, as_random
 from liarsolve.solutions.wording import show_error
 
+Source: TypeAlias = Literal["solution", "resolve", "people", "against", "fallback"]
+
 SELDOM = 0.005  # a frequency that rounds to 0%
+RISK = 0.015  # the exploitability that a re-solve may add, to punish mistakes
+_NOTES: dict[Source, str] = {
+    "solution": "On the equilibrium path. The round's exploitability is {error}.",
+    "resolve": "Off the equilibrium path: {reason}. The frequencies come from a safe re-solve, to "
+    "{off}, which adds at most {risk} to the round's exploitability of {error}. Values and beliefs "
+    "are those against models of people.",
+    "people": "Off the equilibrium path: {reason}. This advice is outside the round's certificate. "
+    "It is the best sober play against models of people, with values to about {off}.",
+    "against": "This is the best play against the opponents given, with values to about {off}. It "
+    "is outside the round's certificate, and others may exploit it.",
+    "fallback": "Off the equilibrium path: {reason}. There was no time to look ahead, so this is "
+    "the fallback, a rule on plain odds, and each bid is valued as if it were called.",
+}
+_UNSETTLED = "Fragile: the solution has not settled how this hand plays here. Compare the values."
+_FRAGILE = "Fragile: it rests on how the others are read, and another reading may change it."
 ROUND_INSTEAD = (
     "This plays for the round: the match's later rounds could not be solved in time. "
     "`liarsolve match` solves them once."
@@ -25,7 +43,7 @@ ROUND_INSTEAD = (
 
 @dataclass(frozen=True)
 class Choice:
-    """One legal action. For a call, the odds are those of the last bid."""
+    """One legal action. A call has the odds of the last bid, and `exact` of just that count."""
 
     action: Action
     frequency: float
@@ -56,14 +74,18 @@ class Advice(Sequence[Choice]):
     beliefs: dict[int, Belief]
     """What each other seat's cup now looks like. The opener is seat 0."""
     exploitability: float
-    """The solved round's. It covers this advice only on the path."""
+    """The solved round's, or infinite if none was solved."""
     off_path_reason: str | None
     resolve_error: float | None
-    """Off the path, the exploitability of the rest of the round, were the beliefs right."""
+    """Off the path, how far the re-solve or the look ahead may still be from its optimum."""
+    source: Source = "solution"
+    """Where the frequencies come from."""
+    fragile: bool = False
+    """Whether another likely reading of the opponents, or more time, may change the advice."""
 
     @property
     def on_path(self) -> bool:
-        """Whether this is the certified strategy's play, and not that of a re-solve."""
+        """Whether this is the certified strategy's play, with nothing worked out afresh."""
         return self.off_path_reason is None
 
     @property
@@ -78,14 +100,14 @@ class Advice(Sequence[Choice]):
     @property
     def note(self) -> str:
         """How far the advice can be trusted, in words."""
-        error = show_error(self.exploitability)
-        note = f"On the equilibrium path. The round's exploitability is {error}."
-        if self.resolve_error is not None:
-            note = (
-                f"Off the equilibrium path: {self.off_path_reason}. This advice is outside the "
-                f"round's certificate (exploitability {error}). It comes from solving again from "
-                f"here, with guessed beliefs, to {show_error(self.resolve_error)}."
-            )
+        note = _NOTES[self.source].format(
+            reason=self.off_path_reason,
+            error=show_error(min(self.exploitability, 2)),
+            off=show_error(self.resolve_error or 0),
+            risk=RISK,
+        )
+        if self.fragile:
+            note += f"\n{_UNSETTLED if self.on_path else _FRAGILE}"
         return note if self.goal_met else f"{note}\n{ROUND_INSTEAD}"
 
     def sample(self, rng: RandomSource | int | None = None) -> Action:
@@ -120,7 +142,9 @@ class Advice(Sequence[Choice]):
             "goal_met": self.goal_met,
             "on_path": self.on_path,
             "off_path_reason": self.off_path_reason,
-            "exploitability": self.exploitability,
+            "source": self.source,
+            "fragile": self.fragile,
+            "exploitability": self.exploitability if self.exploitability < math.inf else None,
             "resolve_error": self.resolve_error,
             "actions": [choice.to_dict() for choice in self],
             "beliefs": {str(seat): belief.to_dict() for seat, belief in self.beliefs.items()},
@@ -133,6 +157,8 @@ class Advice(Sequence[Choice]):
     def __getitem__(self, key: int | slice | ActionLike) -> Choice | tuple[Choice, ...]:
         if isinstance(key, str | Action):
             return ActionMap(self.rules, {choice.action: choice for choice in self})[key]
+        if not isinstance(key, Integral | slice):
+            raise InputError(f"Ask advice for an action or a row's number, not {quote(key)}.")
         return self.choices[key]
 
     def __iter__(self) -> Iterator[Choice]:

@@ -1,20 +1,27 @@
 """`advise`: load or solve the round against the clock, then ask it."""
 
+import math
 import time
 from dataclasses import replace
 from typing import TYPE_CHECKING
 
-from liarsolve.errors import InputError, quote
+from liarsolve.errors import InputError, LimitError, quote
 from liarsolve.game import RulesLike, as_rules
+from liarsolve.game.ladder import ladder
+from liarsolve.game.limits import MAX_ADVICE_SEATS, MAX_BIDS, MAX_HANDS
 from liarsolve.game.notation import HandLike, HistoryLike, read_hand, read_history
 from liarsolve.game.round import Round
-from liarsolve.game.solvable import check_size
+from liarsolve.game.solvable import check_size, count_hands
 from liarsolve.matches.positions import PositionLike, read_position
 from liarsolve.solutions.defaults import DEFAULT_TARGET
 
 if TYPE_CHECKING:
     from liarsolve.analysis.advising.advice import Advice
+    from liarsolve.analysis.advising.opponents import Against
     from liarsolve.solutions.progress import Watcher
+
+ROUGH = 0.05  # a solution with more exploitability than this, and than asked for, is not followed
+BRISK = 0.9  # seconds: the most to spend at a table that no wait would solve
 
 
 def advise(
@@ -29,38 +36,80 @@ def advise(
     threads: int | None = None,
     progress: "bool | Watcher" = False,
     cache: bool = True,
+    against: "Against | None" = None,
 ) -> "Advice":
     """Advice for the player in turn, to win the "round" or the "match", within `max_seconds`.
 
     With `cache` the round is kept in the user's cache folder, and each call goes on solving it
     until it meets `target`. `dice` may be the referee's `Round`, which brings its history.
+    `against` is how the others play: a policy as `evaluate` takes, or a list of them by seat,
+    opener first. The advice is then the best reply to that, and nothing is solved.
     """
     began, rules = time.monotonic(), as_rules(rules)
     if goal not in ("round", "match"):
         raise InputError(f"goal must be 'round' or 'match', not {quote(goal)}.")
     start = read_position(rules, dice).round(rules)
-    check_size(start.in_force, start.cups)
+    solvable = _is_solvable(start)
     if history is None:
         history = dice.history if isinstance(dice, Round) else ()
     bids = read_history(start.in_force, start.cups, history)
     held = read_hand(rules, hand, start.cups[len(bids) % len(start.cups)])
 
     # These wait for Numba, which must happen on the clock.
-    from liarsolve.analysis.advising.adviser import RESOLVE_SECONDS, advise_from
-    from liarsolve.analysis.advising.lookahead import load_kernels
-    from liarsolve.analysis.advising.preparation import prepare
+    from liarsolve.analysis.advising.adviser import THINKING, Adviser
+    from liarsolve.analysis.advising.preparation import load_kernels, prepare, stakes
+    from liarsolve.analysis.budget import Budget
     from liarsolve.solutions.limits import read_limits
 
     limits = read_limits(target, max_seconds, threads=threads)
-    load_kernels(progress is True)
+    if solvable and against is None:
+        load_kernels(progress is True)
     # If that took all the time, an answer from no work at all would still be useless.
-    deadline = max(began + limits.seconds, time.monotonic() + min(limits.seconds / 5, 2))
-
-    def left() -> float:
-        return max(deadline - time.monotonic(), 0.02)
-
+    seconds = max(began + limits.seconds - time.monotonic(), min(limits.seconds / 5, 2))
+    if not solvable and against is None:
+        seconds = min(seconds, BRISK)
+    budget = Budget(0.9 * seconds, math.inf)
     # Certifying, saving and answering come after the solve's own limit.
-    solving = max(0.9 * left() - 2 * RESOLVE_SECONDS, 0.4 * left())
-    solution, goal_met = prepare(start, goal, replace(limits, seconds=solving), progress, cache)
-    resolving = min(left() / 2, RESOLVE_SECONDS) if solution.converged else left() / 2
-    return advise_from(solution, held, bids, resolving, threads)._asked_for(goal, goal_met)
+    solving = max(budget.seconds_left - 2 * THINKING, 0.4 * budget.seconds_left)
+    solution, reason = None, "the round could not be solved in time"
+    if solvable and against is None and (solving := solving - _set_up_seconds(start)) > 0:
+        solution, met = prepare(start, goal, replace(limits, seconds=solving), progress, cache)
+        payoffs = solution._payoffs
+    else:
+        payoffs, met = stakes(start, goal, budget.seconds_left / 2, cache)
+
+    limits = replace(limits, target=max(target, DEFAULT_TARGET))
+    adviser = Adviser(ladder(start.in_force, start.cups), held, bids, payoffs, limits, budget)
+    error = solution.exploitability if solution else math.inf
+    if solution and error <= max(target, ROUGH):
+        return adviser.from_solution(solution)._asked_for(goal, met)
+    if against is not None:
+        reason = "the opponents are given"
+    elif not solvable:
+        reason = "the solver does not take a table this large"
+    return adviser.from_models(against, reason, error)._asked_for(goal, met)
+
+
+def _is_solvable(start: Round) -> bool:
+    """Whether the solver takes the round. One that is too large even for advice is refused."""
+    rules, cups = start.in_force, start.cups
+    if len(cups) > MAX_ADVICE_SEATS:
+        raise LimitError(
+            f"Advice takes up to {MAX_ADVICE_SEATS} seats, not {len(cups)}. "
+            "Use fewer players, or ask for the odds."
+        )
+    try:
+        check_size(rules, cups)
+    except LimitError:
+        small_cups = count_hands(rules, max(cups)) <= MAX_HANDS
+        if small_cups and sum(cups) * rules.sides <= MAX_BIDS:
+            return False
+        raise
+    return True
+
+
+def _set_up_seconds(start: Round) -> float:
+    """About what the solver's table for ens and a first certificate take. Neither can be cut."""
+    rules, cups = start.in_force, start.cups
+    entries = count_hands(rules, sum(cups) - min(cups)) * count_hands(rules, max(cups))
+    return 3e-7 * entries if rules.faceless else 0

@@ -1,29 +1,40 @@
-"""Working advice out: the stored play where that means something, and a re-solve elsewhere."""
+"""Working advice out: from the stored play, a safe re-solve, or a look ahead against models."""
 
-from dataclasses import replace
-from fractions import Fraction
-from functools import lru_cache
+import math
+from dataclasses import dataclass, replace
+from typing import Any
 
 import numpy as np
 
-from liarsolve.analysis.advising.advice import SELDOM, Advice, Choice
-from liarsolve.analysis.advising.beliefs import Belief, plausible_beliefs
-from liarsolve.analysis.advising.lookahead import action_values, load_kernels, resolve
-from liarsolve.game.bids import CALL, EXACT, Action, Bid
+from liarsolve.analysis.advising.advice import SELDOM, Advice, Choice, Source
+from liarsolve.analysis.advising.beliefs import Belief
+from liarsolve.analysis.advising.judging import Judge
+from liarsolve.analysis.advising.lookahead import Forecast, Question, look_ahead
+from liarsolve.analysis.advising.opponents import Against, glance, read_opponents
+from liarsolve.analysis.advising.path import RARE_HAND, follow
+from liarsolve.analysis.advising.preparation import load_kernels
+from liarsolve.analysis.advising.resolving import safe_stance
+from liarsolve.analysis.advising.subgames import action_odds, action_values
+from liarsolve.analysis.budget import Budget, Exhausted
+from liarsolve.arrays import Float64
+from liarsolve.game.bids import Action, Bid
 from liarsolve.game.hands import Hand
+from liarsolve.game.ladder import Ladder
 from liarsolve.game.notation import HandLike, HistoryLike, read_hand, read_history
-from liarsolve.probability.exact import odds
+from liarsolve.policies.fallback import fallback_moves
+from liarsolve.policies.outlook import OPENING
+from liarsolve.solutions.defaults import DEFAULT_TARGET
 from liarsolve.solutions.limits import read_limits
 from liarsolve.solutions.solution import Solution, profile_of
 from liarsolve.solutions.spot import Spot
+from liarsolve.solver.model.game import round_payoffs
 from liarsolve.solver.train.search import Limits
 
-RESOLVE_SECONDS = 0.5
-RESOLVE_TARGET = 0.005
-# Training leaves dust on bids that it has given up, and hardly corrects the play on rare lines.
-RARE_BID = 1e-3
-RARE_LINE = 1e-5
+THINKING = 0.5  # seconds, unless told otherwise
 SLACK = 0.05  # play that falls this far short of the best is noise, not a mix
+CLOSE = 0.01  # against people, an action worth this much less is chosen 1/e as often
+FRAGILE = 0.2  # what another likely reading of the opponents may make the advice cost
+LIKELY = 0.1
 
 
 def advise_from(
@@ -35,140 +46,165 @@ def advise_from(
 ) -> Advice:
     """`Solution.advise`."""
     rules, dice = solution.rules, solution.dice
-    seconds = RESOLVE_SECONDS if max_seconds is None else max_seconds
-    limits = read_limits(RESOLVE_TARGET, seconds, threads=threads)
+    seconds = THINKING if max_seconds is None else max_seconds
+    limits = read_limits(DEFAULT_TARGET, seconds, threads=threads)
     bids = read_history(rules, dice, history)
-    seat = len(bids) % len(dice)
-    held = read_hand(rules, hand, dice[seat])
-
-    spot, reason = _follow(solution, bids)
-    reason = reason or _stranger(spot, held)
-    error = None
-    if not reason:
-        choices = _choices(spot, held)
-        if bids and _regret(choices) > SLACK:
-            reason = "the solution has not settled how this hand plays here"
-    if reason:
-        spot, error = _resolved(solution, bids, limits)
-        choices = _without_noise(_choices(spot, held))
-    choices = _only(choices, _not_blunders(solution, spot, held))
-
-    turned = seat - spot.seat
-    return Advice(
-        rules=rules,
-        dice=dice,
-        hand=held,
-        history=bids,
-        goal=solution.goal,
-        choices=tuple(sorted(choices, key=lambda c: (-c.frequency, -round(c.value, 9)))),
-        beliefs={
-            other: Belief(rules, cup, spot.reach[other - turned])
-            for other, cup in enumerate(dice)
-            if other != seat
-        },
-        exploitability=solution.exploitability,
-        off_path_reason=reason,
-        resolve_error=error,
-    )
-
-
-def safe_mix(solution: Solution, hand: Hand, bids: tuple[Bid, ...]) -> dict[Action, float]:
-    """Weights for the certified strategy's actions, less the blunders that the hand itself shows.
-
-    Unlike advice it guesses no beliefs, so odd bids cannot mislead it.
-    """
-    allowed = _not_blunders(solution, profile_of(solution).spot(bids), hand)
-    mix = {a: p for a, p in solution.strategy(hand, bids).items() if p and a in allowed}
-    return mix or {c.action: c.frequency for c in advise_from(solution, hand, bids)}
-
-
-def _follow(solution: Solution, bids: tuple[Bid, ...]) -> tuple[Spot, str | None]:
-    """The last spot of this line that the solution explains and, if it ends early, the reason."""
-    spot = profile_of(solution).spot()
-    for bid in bids:
-        then = spot.after(bid)
-        if then.chance < RARE_BID * spot.chance:
-            where = f"bids {bid} after {spot.last}" if spot.last else f"opens {bid}"
-            return spot, f"the solution hardly ever {where} here"
-        if then.chance < RARE_LINE:
-            return spot, "the solution hardly ever comes this way"
-        spot = then
-    return spot, None
-
-
-def _stranger(spot: Spot, hand: Hand) -> str | None:
-    """The reason, if other hands come to this spot but not this one."""
-    at = spot.seat, spot.hands.index(hand)
-    rare = spot.reach[at] < RARE_BID * spot.profile.game.priors[at]
-    return "the solution hardly ever bids as you did with this hand" if rare else None
-
-
-@lru_cache(maxsize=2)  # so that every hand at one history is advised from the same re-solve
-def _resolved(solution: Solution, bids: tuple[Bid, ...], limits: Limits) -> tuple[Spot, float]:
+    held = read_hand(rules, hand, dice[len(bids) % len(dice)])
     load_kernels()
-    trusted, _ = _follow(solution, bids)
-    beliefs = plausible_beliefs(trusted, bids[len(trusted.history) :])
-    return resolve(trusted.profile, len(bids) % len(solution.dice), bids[-1], beliefs, limits)
+    steps, budget = profile_of(solution).ladder, Budget(0.9 * limits.seconds, math.inf)
+    return Adviser(steps, held, bids, solution._payoffs, limits, budget).from_solution(solution)
 
 
-def _choices(spot: Spot, hand: Hand) -> list[Choice]:
-    """The spot's play as it stands, in rank order."""
-    index = spot.hands.index(hand)
-    choices = []
-    for action, value in action_values(spot, index).items():
-        bid = action if isinstance(action, Bid) else spot.last
-        assert bid is not None
-        frequency = float(spot.policy[action][index]) if action in spot.policy else 0.0
-        plain = _plain_odds(spot, hand, bid)
-        # What the hand proves should not be blurred by rounding.
-        given = float(plain if plain in (0, 1) else min(spot.odds(bid)[index], 1))
-        choices.append(Choice(action, frequency, value, plain, given))
-    return choices
+@dataclass
+class Adviser:
+    """One turn to advise on, and the time that there is for it."""
+
+    ladder: Ladder
+    hand: Hand
+    bids: tuple[Bid, ...]
+    payoffs: Float64 | None  # as `round_payoffs`, if the round is played for the match
+    limits: Limits
+    budget: Budget
+
+    def __post_init__(self) -> None:
+        self._history = tuple(self.ladder.index[bid] for bid in self.bids)
+        self._seat = len(self.bids) % len(self.ladder.dice)
+        self._view = glance(self.ladder, len(self.hand))
+        self._index = self._view.hands.index(self.hand)
+        self._judge = Judge(self.ladder, self.hand, self.bids, self.payoffs is None)
+
+    def from_solution(self, solution: Solution) -> Advice:
+        """The stored play while the solution explains the bids, and something better after."""
+        spot, reason = follow(profile_of(solution), self.hand, self.bids)
+        duel, error = len(solution.dice) == 2, solution.exploitability
+        if not reason:
+            stored = self._stored(spot, error)
+            # Two seats keep their guarantee only by keeping to the plan.
+            if duel or not (stored.fragile or self._judge.is_wild(stored)):
+                return stored
+            reason = "the solution has not settled how this hand plays here"
+            reason = reason if stored.fragile else "its move here is a long shot"
+        if not duel or len(spot.history) == len(self.bids):
+            return self.from_models(None, reason, error)
+
+        whole, self.budget = self.budget, Budget(self.budget.seconds_left / 3, math.inf)
+        advice, index = self.from_models(None, reason, error), self._index
+        stance = safe_stance(solution, self._history, len(spot.history), self.limits, whole)
+        flows = stance.flows(len(self.ladder.bids))[:, index] if stance else np.zeros(1)
+        if not stance or flows.sum() < RARE_HAND * spot.profile.game.priors[self._seat, index]:
+            return advice  # whatever follows a move that the advice never makes is safe
+        mixed = [replace(c, frequency=flows[self.ladder.index[c.action]]) for c in advice]
+        choices = _only(mixed, self._judge.not_blunders)
+        return replace(
+            advice, choices=choices, source="resolve", resolve_error=stance.error, fragile=False
+        )
+
+    def from_models(self, against: Against | None, reason: str, exploitability: float) -> Advice:
+        """The best play against these opponents, or else against people."""
+        # First what must be had, whatever the clock says.
+        last = (OPENING, *self._history)[-1]
+        fallback = fallback_moves(self.ladder, self._seat)[last, self._index]
+        question, misread = self._question(against)
+        budget = Budget(0, 0) if misread is None else self.budget
+        forecast = look_ahead(question, self.limits.target, budget)
+        searched, legal = forecast.error < math.inf, self._judge.legal
+        people = any(not other.player for other in question.opponents.values())
+        allowed = self._judge.sober if people else self._judge.not_blunders
+        shares = 1.0 * (forecast.actions == fallback)
+        if searched:
+            values = np.where([action in allowed for action in legal], forecast.values, -np.inf)
+            values += people * shares * min(forecast.error, 3 * CLOSE)  # luck is no reason to stray
+            shares = np.exp((values - values.max()) / (CLOSE if people else 1e-9))
+            shares *= shares >= min(SELDOM * shares.sum(), 1)
+        rows = zip(legal, shares, forecast.values, self._odds(forecast), strict=True)
+        choices = _only([self._judge.choice(*row) for row in rows], allowed)
+        unsure = misread or forecast.error > SLACK
+        unsure = unsure or (people and abs(choices[0].odds_given_bids - choices[0].odds) > 0.3)
+        source: Source = "people" if against is None else "against"
+        return self._advice(
+            choices,
+            {seat: by_kind.sum(axis=0) for seat, by_kind in question.chances.items()},
+            source=source if searched else "fallback",
+            exploitability=exploitability,
+            off_path_reason=reason,
+            resolve_error=min(forecast.error, 2.0),
+            fragile=bool(unsure or _risk(question, forecast, shares / shares.sum()) > FRAGILE),
+        )
+
+    def _stored(self, spot: Spot, exploitability: float) -> Advice:
+        index, choices = self._index, []
+        for action, value in action_values(spot, index).items():
+            share = spot.policy[action][index] if action in spot.policy else 0
+            odds = action_odds(spot, action)[index]
+            choices.append(self._judge.choice(action, share, value, odds))
+        mixed = _only(choices, self._judge.not_blunders)
+        regret = max(c.value for c in mixed) - sum(c.frequency * c.value for c in mixed)
+        return self._advice(
+            mixed,
+            {seat: reach for seat, reach in enumerate(spot.reach) if seat != self._seat},
+            source="solution",
+            exploitability=exploitability,
+            off_path_reason=None,
+            resolve_error=None,
+            fragile=bool(self.bids) and regret > SLACK,
+        )
+
+    def _question(self, against: Against | None) -> tuple[Question, bool | None]:
+        """The question, and whether a bid contradicts its player. None if time ran out asking."""
+        steps, misread = self.ladder, None
+        opponents = read_opponents(steps, self._seat, against, self.budget)
+        try:
+            chances = {seat: other.chances(self._history) for seat, other in opponents.items()}
+            misread = any(other.surprised for other in opponents.values())
+        except Exhausted:
+            chances = {seat: other.chances(()) for seat, other in opponents.items()}
+        pay = round_payoffs(steps.rules, steps.dice) if self.payoffs is None else self.payoffs
+        view, own = self._view, pay[:, :, self._seat]
+        return Question(view, self.hand, self._history, own, opponents, chances), misread
+
+    def _odds(self, forecast: Forecast) -> Float64:
+        """By action: the chance, given the bids, that its bid is true, or for `exact` exact."""
+        deals, call = forecast.deals, len(self.ladder.bids)
+        bids = np.where(forecast.actions < call, forecast.actions, (0, *self._history)[-1])
+        margins = deals.margins(bids)
+        return np.where(np.c_[forecast.actions > call], margins == 0, margins >= 0) @ deals.weights
+
+    def _advice(
+        self, choices: tuple[Choice, ...], cups: dict[int, Float64], **trust: Any
+    ) -> Advice:
+        rules, dice = self.ladder.rules, self.ladder.dice
+        return Advice(
+            rules=rules,
+            dice=dice,
+            hand=self.hand,
+            history=self.bids,
+            goal="round" if self.payoffs is None else "match",
+            choices=choices,
+            beliefs={seat: Belief(rules, dice[seat], cup) for seat, cup in cups.items()},
+            **trust,
+        )
 
 
-def _plain_odds(spot: Spot, hand: Hand, bid: Bid, *, exactly: bool = False) -> Fraction:
-    rules, dice = spot.profile.ladder.rules, spot.profile.ladder.dice
-    others = sorted(dice[: spot.seat] + dice[spot.seat + 1 :])
-    return odds(rules, bid, hand, others=others, exactly=exactly)
+def _risk(question: Question, forecast: Forecast, shares: Float64) -> float:
+    """The most that the mix gives up if a neighbour is of one likely kind."""
+    seats, turn, risk = len(question.opponents) + 1, len(question.history), 0.0
+    for seat in {(turn - 1) % seats, (turn + 1) % seats}:
+        chances = question.chances[seat]
+        kinds = forecast.deals.secrets[seat] // chances.shape[1]
+        for kind in np.flatnonzero(chances.sum(axis=1) >= LIKELY):
+            weights = forecast.deals.weights * (kinds == kind)
+            values = forecast.worth @ weights / weights.sum()
+            risk = max(risk, values.max() - shares @ values)
+    return risk
 
 
-def _regret(choices: list[Choice]) -> float:
-    return max(c.value for c in choices) - sum(c.frequency * c.value for c in choices)
-
-
-def _without_noise(choices: list[Choice]) -> list[Choice]:
-    """A short re-solve neglects unlikely hands, and leaves dust on poor actions."""
-    good = max(choice.value for choice in choices) - SLACK
-    choices = _only(choices, {c.action for c in choices if c.value >= good})
-    dust = min(SELDOM, max(choice.frequency for choice in choices))
-    return _only(choices, {c.action for c in choices if c.frequency >= dust})
-
-
-def _not_blunders(solution: Solution, spot: Spot, hand: Hand) -> set[Action]:
-    """Only the call of a bid that the hand proves false; otherwise no call that it proves wrong.
-
-    An equilibrium may blunder so where a perfect opponent would never find out. With several dice
-    or a third player's fate at stake, neither need be a blunder.
-    """
-    actions = set(spot.legal)
-    one_die = solution.rules.drops in (None, "loser", "winners") or max(solution.dice) == 1
-    if not spot.last or not (solution.goal == "round" or (len(solution.dice) == 2 and one_die)):
-        return actions
-    true = _plain_odds(spot, hand, spot.last)
-    if true == 0:
-        return {CALL}
-    wrong = {CALL} if true == 1 else set()
-    if EXACT in actions and _plain_odds(spot, hand, spot.last, exactly=True) == 0:
-        wrong.add(EXACT)
-    return actions - wrong or actions
-
-
-def _only(choices: list[Choice], allowed: set[Action]) -> list[Choice]:
+def _only(choices: list[Choice], allowed: set[Action]) -> tuple[Choice, ...]:
     """Share all the frequency among these actions. If they had next to none, the best takes it."""
     shares = np.array([choice.frequency * (choice.action in allowed) for choice in choices])
-    if shares.sum() < SELDOM:
+    if shares.sum() < SELDOM * sum(choice.frequency for choice in choices):
         open_to = (choice for choice in choices if choice.action in allowed)
         best = max(open_to, key=lambda choice: (round(choice.value, 9), choice.odds))
         shares = np.array([choice is best for choice in choices])
     pairs = zip(choices, shares / shares.sum(), strict=True)
-    return [replace(choice, frequency=float(share)) for choice, share in pairs]
+    mixed = (replace(choice, frequency=float(share)) for choice, share in pairs)
+    return tuple(sorted(mixed, key=lambda c: (-c.frequency, -round(c.value, 9))))

@@ -7,8 +7,7 @@ from typing import Any
 
 from liarsolve.analysis.advising.advice import Advice
 from liarsolve.analysis.advising.adviser import advise_from
-from liarsolve.analysis.advising.lookahead import load_kernels
-from liarsolve.analysis.advising.preparation import prepare
+from liarsolve.analysis.advising.preparation import load_kernels, prepare
 from liarsolve.game.bids import Action
 from liarsolve.game.hands import Hand
 from liarsolve.game.notation import ActionLike, read_action
