@@ -7,6 +7,7 @@ import typer
 
 import liarsolve as ls
 from liarsolve.cli.options import (
+    CacheOption,
     ExactlyOption,
     HistoryOption,
     HouseOption,
@@ -55,6 +56,7 @@ def chart(
     unseen: UnseenOption = None,
     exactly: ExactlyOption = False,
     house: HouseOption = None,
+    cache: CacheOption = True,
     quiet: QuietOption = False,
     as_json: JsonOption = False,
 ) -> None:
@@ -81,7 +83,7 @@ def chart(
                 "Rules and DICE chart a match. For a round, run liarsolve solve with --out "
                 "round.liar, and chart that file."
             )
-        subject = ls.solve_match(read_rules(source, house), dice, progress=not quiet, cache=True)
+        subject = ls.solve_match(read_rules(source, house), dice, progress=not quiet, cache=cache)
     elif house or names_rules(source):
         raise InputError("With rules, add DICE such as 5v5 for a match, or --others 4,4 for odds.")
     else:

@@ -39,5 +39,7 @@ def export(
     if out:
         solution.export(out, compact=compact, **options)
         note(f"Saved {out}.")
+        if out.suffix.lower() == ".html" and not compact and options.keys() - {"history"}:
+            note("The page holds every line, whatever --min-reach and --depth say.")
     if as_json:
         say_json(chosen_table(solution, compact, **options).to_dict())

@@ -6,6 +6,7 @@ import typer
 
 import liarsolve as ls
 from liarsolve.cli.options import (
+    CacheOption,
     HouseOption,
     JsonOption,
     QuietOption,
@@ -32,6 +33,7 @@ def summary(
     house: HouseOption = None,
     seeds: SeedsOption = 0,
     out: TableOption = None,
+    cache: CacheOption = True,
     quiet: QuietOption = False,
     as_json: JsonOption = False,
 ) -> None:
@@ -40,7 +42,7 @@ def summary(
 
     check_table(out)
     if dice is not None:
-        solution = ls.solve(*read_round(source, house, dice), progress=not quiet, cache=True)
+        solution = ls.solve(*read_round(source, house, dice), progress=not quiet, cache=cache)
     elif house or names_rules(source):
         raise InputError("With rules, add DICE such as 5v5.")
     else:

@@ -8,6 +8,7 @@ from liarsolve.analysis import habits
 from liarsolve.analysis.habits import Habit
 from liarsolve.game.bids import CALL, EXACT, Action, Bid, following
 from liarsolve.game.notation import show_dice
+from liarsolve.game.rulings import with_rulings
 from liarsolve.reports.provenance import face_notes, solution_notes
 from liarsolve.reports.strategy_table import read_cut_offs
 from liarsolve.reports.table import Column, Table, figures
@@ -66,8 +67,9 @@ def compact_table(solution: Solution, min_reach: float) -> Table[CompactRow]:
         *solution_notes(solution),
     )
     facts = {"checksum": solution.checksum, "min_reach": min_reach, "left_out": left_out}
+    title = f"Strategy by kind of hand for {rules.title} {show_dice(solution.dice)}"
     return Table(
-        f"Strategy by kind of hand for {rules.title} {show_dice(solution.dice)}",
+        with_rulings(title, rules, solution.dice),
         notes,
         columns,
         [row._replace(reach=round(row.reach, 4)) for row in kept],

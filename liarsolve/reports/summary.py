@@ -15,6 +15,7 @@ from liarsolve.analysis.tally import tally
 from liarsolve.errors import InputError, LimitError, quote
 from liarsolve.game.bids import CALL, Bid
 from liarsolve.game.notation import show_dice
+from liarsolve.game.rulings import with_rulings
 from liarsolve.policies.outlook import plain_odds
 from liarsolve.reports.charts.captions import seat_name
 from liarsolve.reports.provenance import solution_notes
@@ -24,7 +25,7 @@ from liarsolve.solutions.solution import Solution, profile_of
 MAX_SEEDS = 20
 STEADY, STEADY_SEAT = 0.05, 0.01  # how far a share, and a chance to lose, may move unmarked
 NOTABLE = 0.1  # the table leaves out rarer openings
-BANDS = 0, 0.25, 0.5, 0.75, 1  # of plain odds
+BANDS = 0, 0.1, 0.25, 0.5, 1  # of plain odds
 
 
 class SummaryRow(NamedTuple):
@@ -75,7 +76,7 @@ class Summary:
         columns += figures("least", three), figures("most", three), Column("seeds")
         filled = [any(row[place] is not None for row in rows) for place in range(len(columns))]
         return Table(
-            f"Summary of {s.rules.title} {show_dice(s.dice)}",
+            with_rulings(f"Summary of {s.rules.title} {show_dice(s.dice)}", s.rules, s.dice),
             (*self._legend(), *solution_notes(s)),
             tuple(replace(c, printed=shown) for c, shown in zip(columns, filled, strict=True)),
             rows,

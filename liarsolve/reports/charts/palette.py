@@ -17,6 +17,13 @@ def face_colour(action: Action) -> str:
     return HUES[(action.face if action.face >= ENS else action.count) % len(HUES)]
 
 
+def bid_colour(action: Action) -> str:
+    """A colour that the action has wherever it is: its face's, in one of three shades by count."""
+    if not isinstance(action, Bid) or action.face < ENS:
+        return face_colour(action)
+    return tint(face_colour(action), (0.62, 1, 0.32)[(action.count + action.zhai) % 3])
+
+
 def distinct_colours(frequencies: Mapping[Action, float]) -> dict[Action, str]:
     """A colour each for the calls and the commonest bids: the face's own, while that is free."""
     bids = [action for action in frequencies if action not in CALLS and frequencies[action] > 1e-3]
@@ -28,9 +35,10 @@ def distinct_colours(frequencies: Mapping[Action, float]) -> dict[Action, str]:
     return {action: colours[action] for action in frequencies if action in colours}
 
 
-def tint(colour: str) -> str:
+def tint(colour: str, strength: float = 0.42) -> str:
     """A paler shade, which spares a printer and lets small dark letters be read."""
-    return "#" + bytes(round(255 - 0.42 * (255 - part)) for part in bytes.fromhex(colour[1:])).hex()
+    parts = bytes.fromhex(colour[1:])
+    return "#" + bytes(round(255 - strength * (255 - part)) for part in parts).hex()
 
 
 def ink_on(colour: str) -> str:

@@ -1,4 +1,4 @@
-"""What the player to act does over all hands, for the range grid and the explorer."""
+"""What the player to act does over all hands, for the range grid."""
 
 import numpy as np
 
@@ -35,8 +35,8 @@ def standing(spot: Spot) -> str:
         return "This player never bids this way with any hand, so there is no play to show."
     if is_off_path(spot):
         return (
-            "Off the equilibrium path: the other bids here are never made. This answer keeps the "
-            "certificate, but may look odd; for a real game, ask for advice."
+            "Off the equilibrium path: someone has made a bid that the solution never makes. This "
+            "is its stored answer; liarsolve advise works out a better one."
         )
     if not spot.history:
         return "Every round starts here."

@@ -54,7 +54,8 @@ def draw(told: Summary, ax: Axes | None) -> Figure:
     scale = BARS / max(told.loses)
     mark = LABELS + fair * scale
     page.write(mark, page.y + 8, f"a fair share, {percent(fair, 1)}", 10, align="centre")
-    top = page.y = page.y + 20
+    page.y += 20
+    page.box(mark - 0.6, page.y - 4, 1.2, ROW * len(table) + 2, INK)
     for row in table:
         page.write(0, page.y + 10, seat_name(row.seat)[4:], 11, bold=True)
         page.write(0, page.y + 23, dice_count(told.solution.dice[row.seat]), 9, colour=MUTED)
@@ -67,7 +68,6 @@ def draw(told: Summary, ax: Axes | None) -> Figure:
         remark, colour = _remark(row, bool(told.others))
         page.write(LABELS + BARS + 10, page.y + 24, remark, 9, colour=colour)
         page.y += ROW
-    page.box(mark - 0.6, top - 4, 1.2, page.y - top + 2, INK)
     small_print.end(page, table.notes)
     return page.finish(ax)
 

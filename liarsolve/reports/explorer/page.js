@@ -1,226 +1,182 @@
-"use strict";
-// The address holds the whole state, as #bids=4x2,5x3&hand=1-3-3, so every position has a link.
+// Showing a position: the bids so far, the user's own move, and what everyone else sees.
 
-const byId = (id) => document.getElementById(id);
-const data = JSON.parse(byId("data").textContent);
-const MOST_DICE = 8; // a larger hand is written as counts of its faces
-let shown = { bids: null, spot: null, cup: null };
+const MOST_ROWS = 6; // besides the calls, and all that the hand plays
+const seatName = (seat) => data.seats[seat].name;
+let at = null; // as readAddress gives it
+let answered = 0; // counts the answers shown, so that an old one stops working out its values
 
-// Pieces of the page. Text only ever goes in as text.
-
-function make(tag, attributes = {}, ...children) {
-  const node = /^(svg|rect|circle|text)$/.test(tag)
-    ? document.createElementNS("http://www.w3.org/2000/svg", tag)
-    : document.createElement(tag);
-  for (const [name, value] of Object.entries(attributes)) node.setAttribute(name, value);
-  node.append(...children);
-  return node;
+function moveLink(names, ...label) {
+  return make("a", { class: "move", href: address(names, at), "data-move": names.at(-1) ?? "" }, ...label);
 }
 
-function die(face) {
-  const { label, pips, letters } = data.faces[face - 1];
-  const marks = pips
-    ? pips.map(([cx, cy]) => make("circle", { cx, cy, r: pips.length > 1 ? 0.1 : 0.15 }))
-    : [make("text", { x: 0.5, y: 0.73 }, letters)];
-  const kind = face === data.wild ? "die wild" : "die";
-  const body = make("rect", { x: 0.03, y: 0.03, width: 0.94, height: 0.94, rx: 0.18 });
-  return make("svg", { class: kind, viewBox: "0 0 1 1", role: "img", "aria-label": label }, body, ...marks);
+function nextLink(action, ...more) {
+  const { last } = at.spot;
+  return moveLink([...at.names, nameOf(action, last).name], swatch(action), spoken(action, last), ...more);
 }
 
-function dice(hand) {
-  if (hand.length <= MOST_DICE) return hand.map(die);
-  return [...new Set(hand)].flatMap((face) => [` ${hand.filter((f) => f === face).length}`, die(face)]);
-}
-
-function spoken(name) {
-  const bid = /^(\d+)x(\d+)(.*)$/.exec(name);
-  const parts = bid && data.faces[bid[2] - 1] ? [bid[1], die(Number(bid[2])), bid[3]] : [name];
-  return make("span", { class: "bid" }, ...parts);
-}
-
-function percent(chance) {
-  if (chance <= 0 || chance >= 1) return chance <= 0 ? "0%" : "100%";
-  return chance < 0.001 ? "<0.1%" : chance > 0.999 ? ">99.9%" : `${(100 * chance).toFixed(1)}%`;
-}
-
-const colourOf = (action) => `background: ${action.colour ?? "var(--faint)"}`;
-const swatch = (action) => make("span", { class: "swatch", style: colourOf(action) });
-const remark = (...text) => make("p", { class: "small" }, ...text);
-const written = (hand) => hand.map((face) => data.faces[face - 1].label).join(" ");
-
-// Reading the address and the user's hand.
-
-function address(bids, hand = "") {
-  const state = new URLSearchParams({ bids: bids.join(","), ...(hand && { hand }) });
-  return `#${state}`.replaceAll("%2C", ",");
-}
-
-function readAddress() {
-  const state = new URLSearchParams(location.hash.slice(1));
-  const bids = (state.get("bids") ?? data.start).toLowerCase().replaceAll("×", "x").split(",");
-  return { bids: bids.map((bid) => bid.trim()).filter(Boolean), hand: state.get("hand") ?? "" };
-}
-
-/** The hand's place among the cup's, or -1. */
-function readHand(text, cup) {
-  const tidy = text.normalize("NFKC").toUpperCase().replace(/[⚀-⚅]/g, (pips) => ` ${pips.charCodeAt(0) - 0x267f} `);
-  const words = tidy.replaceAll("★", "*").split(/[\s,;.·、/()[\]-]+/).filter(Boolean);
-  const readings = [words, [...words.join("")], words.join("").match(/10|./g) ?? []];
-  for (const reading of readings) {
-    const faces = reading.map((word) => data.faces.findIndex(({ label }) => label === word) + 1 || Number(word));
-    const key = String(faces.sort((a, b) => a - b));
-    const place = cup.hands.findIndex((hand) => String(hand) === key);
-    if (place >= 0) return place;
-  }
-  return -1;
-}
-
-async function unpack(packed) {
-  const bytes = Uint8Array.from(atob(packed), (letter) => letter.charCodeAt(0));
-  return new Response(new Blob([bytes]).stream().pipeThrough(new DecompressionStream("deflate"))).json();
-}
-
-// Showing a position.
-
-const holds = (bids) => Object.hasOwn(data.spots, bids.join(", "));
-
-function moveLink(bids, ...label) {
-  const kind = holds(bids) ? "move" : "move absent";
-  return make("a", { class: kind, href: address(bids), "aria-label": bids.at(-1) ?? "Start" }, ...label);
-}
-
-function showTrail(bids) {
-  const steps = [moveLink([], "Start"), ...bids.map((bid, i) => moveLink(bids.slice(0, i + 1), spoken(bid)))];
-  steps.at(-1).setAttribute("aria-current", "step");
+function showTrail() {
+  const moves = at.moves.map((move, i) => moveLink(at.names.slice(0, i + 1), spoken(move, at.moves[i - 1])));
+  const steps = [moveLink([], "Start"), ...moves];
+  if (!at.mistake) steps.at(-1).setAttribute("aria-current", "step");
   byId("trail").replaceChildren(...steps);
+  byId("link").href = address(at.names, at);
 }
 
-function showActions({ bids, spot }) {
-  const played = [], others = [];
-  for (const action of spot.actions) {
-    const often = action.play ? [make("b", {}, percent(action.overall))] : [];
-    const label = [...(action.play ? [swatch(action)] : []), spoken(action.name), ...often];
-    const isBid = /\d/.test(action.name);
-    const move = isBid ? moveLink([...bids, action.name], ...label) : make("span", { class: "move" }, ...label);
-    if (action.colour) played.push(move);
-    else if (isBid) others.push(move);
+function showTurn(mine) {
+  const { spot, call } = at, who = capital(seatName(spot.seat)), bid = spot.last === NONE ? null : spoken(spot.last);
+  const turn = [mine ? `Your turn, as ${seatName(spot.seat)}` : `${who}'s turn`, ...(bid ? [", facing ", bid] : [])];
+  byId("turn").replaceChildren(...(call ? [`${who} calls `, bid, call > data.bids ? " exact" : ""] : turn));
+  byId("standing").textContent = call ? "" : standing(spot);
+}
+
+function standing({ bids, reach, strayed }) {
+  if (strayed.length) {
+    const who = capital(strayed.map(seatName).join(" and "));
+    return `${who} made a bid that the solution never makes, so this page reads nothing into it. ` +
+      "Values here assume simple play from then on, and a clever opponent may give you less.";
   }
-  byId("actions").replaceChildren(...played);
-  byId("others").replaceChildren(...others);
-  byId("unplayed").hidden = !others.length;
+  const chance = reach.reduce((product, hands) => product * hands.reduce((a, b) => a + b), 1);
+  const rare = chance < 1e-3 ? " The solver spends little on a line this rare, so its play may be rough." : "";
+  return bids.length ? `${percent(chance)} of solved rounds come here.${rare}` : "";
+}
+
+function showActions(mine) {
+  const { spot } = at, common = (action) => !isBid(action) || spot.overall(action) > 1e-3;
+  const share = (action) => make("span", { class: "small" }, percent(spot.overall(action)));
+  const rest = spot.legal.filter((action) => !common(action));
+  byId("whose").textContent = mine ? "What the others expect of you" : `What does ${seatName(spot.seat)} say?`;
+  byId("actions").replaceChildren(...spot.legal.filter(common).map((action) => nextLink(action, share(action))));
+  byId("others").replaceChildren(...rest.map((action) => nextLink(action)));
+  byId("unplayed").hidden = !rest.length;
+}
+
+function oddsLine(seat, place) {
+  const { spot, call } = at, exactly = call > data.bids;
+  if (spot.last === NONE) return [];
+  const beliefs = [Spot.start().belief, call ? spot.given(call) : spot.belief];
+  const [plain, given] = beliefs.map((belief) => make("b", {}, percent(odds(seat, place, spot.last, belief, exactly))));
+  const claim = exactly ? " is exactly right: " : " is true: ";
+  return [make("p", { id: "odds" }, "The chance that ", spoken(spot.last), claim, plain, " by the dice alone, and ", given, " given the bids.")];
+}
+
+/** The hand's moves, commonest first, with cells for their values. */
+function playTable(place) {
+  const { spot } = at, often = (action) => spot.policy.get(action)?.[place] ?? 0;
+  const ranked = spot.legal.sort((a, b) => often(b) - often(a) || spot.overall(b) - spot.overall(a));
+  const listed = ranked.filter((action, rank) => often(action) || !isBid(action) || (rank < MOST_ROWS && spot.overall(action) > 1e-3));
+  const figures = data.forMatch ? ["value"] : ["value", "chance to lose"];
+  const line = (tag, cells, about = {}) => make("tr", about, ...cells.map((cell) => make(tag, {}, cell)));
+  const rows = listed.map((action) => {
+    const cells = [nextLink(action), percent(often(action)), ...figures.map(() => "…")];
+    return line("td", cells, often(action) ? { class: "played" } : {});
+  });
+  const table = make("table", {}, line("th", ["move", "share", ...figures]), ...rows);
+  table.onclick = ({ target }) => target.closest("a") || target.closest("tr")?.querySelector("a")?.click();
+  const mixed = listed.filter(often).length > 1;
+  const meaning = remark("A value is what the move earns if all play on as this page shows: a loss is -1.");
+  showValues(place, listed, rows, meaning);
+  const advice = mixed ? "Choose at random, in these shares, so that your bids do not give your hand away." : "This hand has one move here.";
+  return [make("p", {}, advice), table, meaning];
+}
+
+async function showValues(place, actions, rows, meaning) {
+  const { spot } = at, mine = answered, rough = remark("≈ marks a figure from sampled rounds: its value is within about 0.02.");
+  for (const [i, action] of actions.entries()) {
+    await new Promise((resume) => setTimeout(resume));
+    if (mine !== answered) return;
+    const { mean, sampled } = value(spot, action, spot.seat, place), places = sampled ? 2 : 3;
+    const loses = Math.round((1e12 * (1 - (seats - 1) * mean)) / seats) / 1e12;
+    const texts = [(Number(mean.toFixed(places)) + 0).toFixed(places), sampled ? `${Math.round(100 * loses)}%` : percent(loses)];
+    [...rows[i].cells].slice(2).forEach((cell, column) => (cell.textContent = (sampled ? "≈" : "") + texts[column]));
+    if (sampled) meaning.after(rough);
+  }
+  byId("answer").ariaBusy = false;
+}
+
+function trust(spot, place) {
+  if (spot.isFree(place)) {
+    const why = spot.reach[spot.seat][place] ? "Two players have left the solution" : "The solution never bids this way with this hand";
+    return [remark(`${why}, so this move follows a rule of thumb on the plain odds.`)];
+  }
+  if (!spot.reach[spot.seat][place]) return [remark("The solution never bids this way with this hand, so its play here means little.")];
+  return arrivals(spot)[place] < data.rare ? [remark("This hand rarely bids this way, so its play here may be rough.")] : [];
+}
+
+/** Show all that depends on the user's hand. With `peek`, answer for that hand of the player in turn. */
+function showHand(peek = null) {
+  const { spot, call } = at, own = at.hand ? readHand(at.hand, cupOf(at.seat)) : {};
+  const [seat, place] = peek === null ? [at.seat, own.place] : [spot.seat, peek];
+  const plays = place !== undefined && seat === spot.seat && !call, mine = own.place !== undefined && at.seat === spot.seat;
+  answered++;
+  showTrail();
+  if (at.mistake) return;
+  byId("seat").value = at.seat;
+  byId("hand").placeholder = written(cupOf(at.seat).hands[cupOf(at.seat).hands.length >> 1]);
+  byId("hand").ariaInvalid = Boolean(own.mistake);
+  byId("again").href = address([], {});
+  showTurn(mine);
+  showActions(mine);
+  markHand(plays ? place : NONE);
+  const answer = own.mistake && peek === null ? [make("p", { class: "mistake" }, own.mistake)] : [];
+  if (place !== undefined) {
+    const holder = peek === null ? "You hold " : `If ${seatName(seat)} holds `, cup = cupOf(seat);
+    answer.push(make("h3", {}, holder, dice(cup.hands[place]), place === cup.trappe ? ", a trappe" : ""), ...oddsLine(seat, place));
+  }
+  byId("answer").ariaBusy = plays;
+  byId("answer").replaceChildren(...answer, ...(plays ? [...playTable(place), ...trust(spot, place)] : []));
+}
+
+function changeHand() {
+  at.hand = byId("hand").value.trim();
+  if (!at.hand && !at.seated) at.seat = at.spot.seat;
+  history.replaceState(null, "", address(at.names, at));
+  showHand();
+}
+
+function show() {
+  at = readAddress();
+  const { spot, call, mistake } = at;
+  byId("missing").textContent = mistake && `${mistake} Go back to a bid above.`;
+  const showing = { missing: mistake, position: !mistake, ending: call, moves: !call, range: !call };
+  for (const [id, shown] of Object.entries(showing)) byId(id).hidden = !shown;
+  byId("hand").value = at.hand;
   byId("unplayed").open = false;
+  const [caller, bidder] = [0, seats - 1].map((step) => seatName((spot.seat + step) % seats));
+  const loser = call > data.bids ? `exactly right, ${bidder} loses; if not, ${caller}` : `true, ${caller} loses; if not, ${bidder}`;
+  byId("verdict").textContent = `Lift the cups. If the bid is ${loser} does.`;
+  byId("all").textContent = `Every hand of ${seatName(spot.seat)}`;
+  showGrid(spot);
+  showHand();
 }
 
-function handButton({ spot, cup }, place) {
-  const weight = spot.arrivals[place] / Math.max(...spot.arrivals) || 0;
-  const parts = spot.actions.filter((action) => action.play?.[place]).map((action) => {
-    const size = `flex: ${action.play[place]} 0 0; height: ${30 + 70 * weight}%`;
-    const fits = weight > 0.6 && action.play[place] / data.parts > 0.11 * action.name.length;
-    const style = `${size}; ${colourOf(action)}; color: ${action.ink ?? "var(--ink)"}`;
-    return make("span", { style }, fits ? (data.faces.at(-1).pips ? action.name : spoken(action.name)) : "");
-  });
-  const kind = `hand${weight < data.rare ? " never" : ""}${place === cup.trappe ? " trappe" : ""}`;
-  const name = written(cup.hands[place]);
-  const bar = make("span", { class: "bar" }, ...(weight < data.rare ? [weight ? "rarely" : "never"] : parts));
-  const button = make("button", { class: kind, "aria-label": name, "data-place": place }, ...dice(cup.hands[place]), bar);
-  button.onclick = () => {
-    byId("hand").value = name;
-    chooseHand();
-    byId("answer").scrollIntoView({ block: "nearest", behavior: "smooth" });
+async function start() {
+  await load();
+  byId("seat").append(...data.seats.map(({ name }, seat) => make("option", { value: seat }, name)));
+  byId("hand").inputMode = data.keypad;
+  byId("hand").oninput = changeHand;
+  byId("seat").onchange = () => {
+    Object.assign(at, { seat: Number(byId("seat").value), seated: true });
+    changeHand();
   };
-  return button;
+  byId("grid").onclick = ({ target }) => {
+    const place = Number(target.closest(".hand")?.dataset.place);
+    if (Number.isNaN(place)) return;
+    if (at.hand && at.seat !== at.spot.seat) showHand(place);
+    else {
+      [at.seat, byId("hand").value] = [at.spot.seat, written(cupOf(at.spot.seat).hands[place])];
+      changeHand();
+    }
+    byId("answer").scrollIntoView({ block: "nearest" });
+  };
+  byId("skip").onclick = () => byId("rules").focus();
+  window.onhashchange = () => {
+    show();
+    byId("choices").scrollTop = 0;
+    byId(at.mistake ? "missing" : "turn").focus({ preventScroll: true });
+    byId("trail").scrollIntoView();
+  };
+  show();
 }
 
-function showGrid(position) {
-  const { bands, hands } = position.cup;
-  const faces = [...new Set(bands.flatMap(([, blocks]) => Object.keys(blocks)))].sort((a, b) => a - b);
-  const across = Math.min(faces.length, 7);
-  const cell = Math.max(52, 13.1 * Math.min(hands[0].length, MOST_DICE) + 5);
-  const sections = bands.flatMap(([label, blocks]) => {
-    const parts = Object.entries(blocks).map(([face, places]) => {
-      const grouped = label.startsWith("holds");
-      const heading = grouped ? [make("span", { class: "small" }, "mostly ", die(Number(face)))] : [];
-      const column = grouped && faces.length === across ? faces.indexOf(face) + 1 : "auto";
-      const buttons = places.map((place) => handButton(position, place));
-      return make("div", { class: "block", style: `--column: ${column}` }, ...heading, ...buttons);
-    });
-    return [make("h3", {}, label), make("div", { class: "band" }, ...parts)];
-  });
-  byId("grid").style = `--faces: ${across}; --cell: ${cell}px`;
-  byId("grid").replaceChildren(...sections);
-}
-
-function answerFor({ spot, cup }, text, place) {
-  if (!text.trim()) return [];
-  if (place < 0) {
-    const example = byId("hand").placeholder, size = cup.hands[0].length;
-    return [remark(`This cup holds ${size} ${size > 1 ? "dice" : "die"}. Write a hand as ${example}.`)];
-  }
-  const heading = make("p", {}, ...dice(cup.hands[place]), place === cup.trappe ? " trappe" : "");
-  if (!spot.arrivals[place]) {
-    return [heading, remark("This hand never bids this way, so it has no meaningful play here.")];
-  }
-  const figure = (value) => (Math.round((1000 * value) / data.parts) / 1000 + 0).toFixed(3);
-  const worth = (action) => action.value?.[place] ?? 0, often = (action) => action.play?.[place] ?? 0;
-  const listed = spot.actions.filter((action) => often(action) || action.value);
-  listed.sort((a, b) => often(b) - often(a) || worth(b) - worth(a));
-  const row = (tag, ...cells) => make("tr", {}, ...cells.map((cell) => make(tag, {}, cell)));
-  const rows = listed.filter((action, rank) => often(action) || rank < 6 || !/\d/.test(action.name)).map((action) => {
-    const name = make("span", { "aria-label": action.name }, swatch(action), spoken(action.name));
-    return row("td", name, percent(often(action) / data.parts), action.value ? figure(worth(action)) : "none");
-  });
-  const note = listed.some((action) => action.value)
-    ? "A value is what the action earns if all play on as solved: a loss is -1."
-    : "There are no values off the equilibrium path.";
-  const arrival = spot.arrivals[place] < 1 ? ` This hand bids this way ${percent(spot.arrivals[place])} of the time.` : "";
-  const rough = spot.arrivals[place] < data.rare * Math.max(...spot.arrivals) ? " So its play here may be rough." : "";
-  return [heading, make("table", {}, row("th", "action", "frequency", "value"), ...rows), remark(note, arrival, rough)];
-}
-
-function showHand() {
-  const text = byId("hand").value, place = readHand(text, shown.cup);
-  byId("answer").replaceChildren(...answerFor(shown, text, place));
-  for (const button of byId("grid").querySelectorAll(".hand")) {
-    button.setAttribute("aria-pressed", Number(button.dataset.place) === place);
-  }
-  // The hand stays as the user moves on, so that one round can be followed to its end.
-  for (const link of document.querySelectorAll("a.move")) {
-    const bids = new URLSearchParams(link.hash.slice(1)).get("bids");
-    link.href = address([bids], text.trim());
-  }
-  byId("link").href = address(shown.bids, text.trim());
-}
-
-function chooseHand() {
-  history.replaceState(null, "", address(shown.bids, byId("hand").value.trim()));
-  showHand();
-}
-
-async function show() {
-  const asked = location.hash, { bids, hand } = readAddress();
-  const spot = holds(bids) ? await unpack(data.spots[bids.join(", ")]) : null;
-  if (location.hash !== asked) return;
-  const seat = data.seats[bids.length % data.seats.length], cup = data.cups[seat.dice];
-  showTrail(bids);
-  byId("position").hidden = !spot;
-  byId("missing").hidden = Boolean(spot);
-  if (!spot) {
-    byId("missing").textContent =
-      "This line is not on this page: it is rare, never played or not legal, and was left out to keep " +
-      "the page small. Go back a bid above, or ask liarsolve advise, which answers after any legal bids.";
-    return;
-  }
-  shown = { bids, spot, cup };
-  byId("turn").replaceChildren(`Turn: ${seat.name}`, ...(bids.length ? [", facing ", spoken(bids.at(-1))] : []));
-  byId("standing").textContent = spot.standing;
-  byId("hand").value = hand;
-  byId("hand").placeholder = written(cup.hands[cup.hands.length >> 1]);
-  showActions(shown);
-  showGrid(shown);
-  showHand();
-}
-
-byId("hand").oninput = chooseHand;
-window.onhashchange = show;
-if (window.DecompressionStream) show();
+if (window.DecompressionStream && [].with) start();
 else Object.assign(byId("missing"), { hidden: false, textContent: "This page needs a browser from mid-2023 or later." });

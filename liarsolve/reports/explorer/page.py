@@ -1,142 +1,141 @@
-"""Writing the explorer: the template, with its style, its script and the likeliest spots."""
+"""Writing the explorer: a page that carries the plans, and plays them as the solution does."""
 
 import base64
 import html
 import json
-import math
 import os
 import zlib
-from collections.abc import Iterator
 from importlib.resources import files
-from itertools import accumulate, islice
 from string import Template
 from typing import Any
 
-from liarsolve.analysis.likely import likely_spots
+import numpy as np
+
 from liarsolve.arrays import Array
 from liarsolve.files import atomic_write
 from liarsolve.game import Rules
-from liarsolve.game.bids import Bid
-from liarsolve.game.hands import all_hands, is_staircase
-from liarsolve.game.notation import HistoryLike, show_dice, show_face, show_history
+from liarsolve.game.bids import ENS, Action, Bid
+from liarsolve.game.hands import all_hands, ens_faces, is_staircase, share
+from liarsolve.game.notation import HistoryLike, in_words, show_face, show_history
+from liarsolve.policies.outlook import Claim, outlook
 from liarsolve.reports.charts.captions import round_name, seat_name, solution_note
 from liarsolve.reports.charts.hand_groups import bands
 from liarsolve.reports.charts.marks import PIPS, mark
-from liarsolve.reports.charts.palette import distinct_colours, ink_on
-from liarsolve.reports.charts.ranges import RARE, arrivals, frequencies, is_off_path, standing
+from liarsolve.reports.charts.palette import bid_colour, ink_on
+from liarsolve.reports.charts.ranges import RARE
 from liarsolve.reports.provenance import solution_notes
 from liarsolve.reports.strategy_table import read_cut_offs
 from liarsolve.solutions.solution import Solution, profile_of
-from liarsolve.solutions.spot import Spot
+from liarsolve.solutions.spot import Profile
+from liarsolve.solver.model.plan import Plan
+from liarsolve.solver.model.workspace import PROBABILITY_ONE
 
-MIN_REACH = 1e-6
-MAX_BYTES = 9_000_000  # of spots, which leaves the whole page under 10 MB
-SURPRISED = 12  # the likeliest spots also hold the answer to every bid, however rare
-PARTS = 10_000  # figures are stored as whole numbers of these
+SCRIPTS = "round.js", "reading.js", "pieces.js", "grid.js", "page.js"
+MOST_WORK = 1e8  # steps for one exact value: a moment on a phone
+ARRAY_TYPES = {"<i2": "Int16", "<u2": "Uint16", "<i4": "Int32", "<f8": "Float64"}
 
 
 def write_explorer(
     solution: Solution,
     path: str | os.PathLike[str],
     *,
-    min_reach: float = MIN_REACH,
+    min_reach: float = 0,
     depth: int | None = None,
     history: HistoryLike = (),
 ) -> None:
-    """See `Solution.export`. The page opens at `history`."""
-    min_reach, depth = read_cut_offs(min_reach, depth)
-    start, rules = profile_of(solution).spot(history), solution.rules
-    spots, size, covered = {}, 0, 0.0
-    for spot in _spots(start, min_reach, math.inf if depth is None else depth):
-        key, packed = show_history(spot.history), _pack(spot)
-        if (size := size + len(key) + len(packed) + 6) > MAX_BYTES:
-            break
-        spots[key] = packed
-        covered += spot.chance * sum(
-            part for action, part in frequencies(spot).items() if not isinstance(action, Bid)
-        )
-    data = {
-        "start": show_history(start.history),
-        "seats": [{"name": seat_name(seat), "dice": cup} for seat, cup in enumerate(solution.dice)],
-        "cups": {cup: _cup(rules, cup) for cup in set(solution.dice)},
-        "faces": [_face(rules, face) for face in range(1, rules.sides + 1)],
-        "wild": None if start.profile.ladder.sum_round else rules.wild,
-        "parts": PARTS,
-        "rare": RARE,
-        "spots": spots,
-    }
-    coverage = (
-        f"This page holds {len(spots):,} positions of {show_dice(solution.dice)}. "
-        f"{math.floor(1e5 * covered + 1e-6) / 1000:g}% of rounds end in one of them."
-    )
-    notes = [*str(rules).split("\n- ")[1:], *solution_notes(solution), coverage]
+    """See `Solution.export`. The page opens at `history`, and no cut-off leaves a line out."""
+    read_cut_offs(min_reach, depth)
+    data = _data(solution) | {"start": show_history(profile_of(solution).spot(history).history)}
+    notes = [*str(solution.rules).split("\n- ")[1:], *solution_notes(solution)]
     folder = files(__package__)
     page = Template((folder / "page.html").read_text("utf-8")).substitute(
         title=html.escape(round_name(solution)),
         summary=html.escape(solution_note(solution)),
         notes="".join(f"<li>{html.escape(note)}</li>" for note in notes),
         style=(folder / "page.css").read_text("utf-8"),
-        script=(folder / "page.js").read_text("utf-8"),
-        data=_json(data).replace("<", "\\u003c"),
+        script="\n".join((folder / name).read_text("utf-8") for name in SCRIPTS),
+        data=json.dumps(data, separators=(",", ":"), allow_nan=False).replace("<", "\\u003c"),
     )
     with atomic_write(path) as file:
         file.write(page)
 
 
-def _spots(start: Spot, min_reach: float, depth: float) -> Iterator[Spot]:
-    """In the order in which they deserve room. Each comes after its parent."""
-    yield from islice(
-        accumulate(start.history, Spot.after, initial=start.profile.spot()), len(start.history)
-    )
-    longest = len(start.history) + depth
-    likely = likely_spots(start, min_reach, longest)
-    first = list(islice(likely, SURPRISED))
-    yield from first
-    for spot in first:
-        for bid in spot.legal if len(spot.history) < longest else ():
-            if isinstance(bid, Bid) and (then := spot.after(bid)).chance <= min_reach:
-                yield then
-    yield from likely
-
-
-def _pack(spot: Spot) -> str:
-    """A spot as the script reads it. Each is compressed alone, to be unpacked when it is shown."""
-    overall, arrived = frequencies(spot), arrivals(spot)
-    colours = distinct_colours(overall)
-    valued = bool(overall) and not is_off_path(spot)
-
-    def by_hand(figures: Array) -> list[int]:
-        wholes: list[int] = (figures * PARTS * (arrived > 0)).round().astype(int).tolist()
-        return wholes
-
-    actions = []
-    for action in spot.legal:
-        entry: dict[str, Any] = {"name": str(action)}
-        if action in overall:
-            entry |= {"overall": overall[action], "play": by_hand(spot.policy[action])}
-        if action in colours:
-            entry |= {"colour": colours[action], "ink": ink_on(colours[action])}
-        if valued and (action in spot.policy or not isinstance(action, Bid)):
-            entry["value"] = by_hand(spot.value(action))
-        actions.append(entry)
-    facts = {
-        "standing": standing(spot),
-        "arrivals": [float(f"{share:.3g}") for share in arrived],
-        "actions": actions,
+def _data(solution: Solution) -> dict[str, Any]:
+    profile, rules, dice = profile_of(solution), solution.rules, solution.dice
+    steps, faults = profile.ladder, {"": 0}
+    claims = outlook(steps, 0).claims
+    cups = {cup: _cup(profile, dice.index(cup), claims, faults) for cup in sorted(set(dice))}
+    # A numeric keypad has no letters, and nothing to put between faces of two digits.
+    keypad = "text" if rules.labels == "poker" else "numeric" if rules.sides < 10 else "decimal"
+    return {
+        "seats": [{"name": seat_name(seat), "dice": cup} for seat, cup in enumerate(dice)],
+        "cups": cups,
+        "faces": [_face(rules, face) for face in range(1, rules.sides + 1)],
+        "wild": None if steps.sum_round else rules.wild,
+        "keypad": keypad,
+        "actions": [_action(rules, action, claims) for action in steps.actions],
+        "bids": len(steps.bids),
+        "top": steps.top,
+        "faults": list(faults),
+        # More than two seats share one plan.
+        "plans": [_plan(plan) for plan in profile.plans[: 2 if len(dice) == 2 else 1]],
+        "pay": _pack(profile.game.pay, "<f8"),
+        "forMatch": solution.goal == "match",
+        "parts": PROBABILITY_ONE,
+        "mostWork": MOST_WORK,
+        "rare": RARE,
     }
-    return base64.b64encode(zlib.compress(_json(facts).encode())).decode()
 
 
-def _cup(rules: Rules, dice: int) -> dict[str, Any]:
-    hands = all_hands(rules.sides, dice)
+def _plan(plan: Plan) -> dict[str, Any]:
+    return {
+        "parents": _pack(plan.tree.parent, "<i4"),
+        "actions": _pack(plan.tree.action, "<i2"),
+        "weights": _pack(plan.weights, "<u2"),
+        "answers": _pack(plan.answers, "<i2"),
+    }
+
+
+def _cup(
+    profile: Profile, seat: int, claims: list[Claim], faults: dict[str, int]
+) -> dict[str, Any]:
+    """What seats with this cup share. It numbers in `faults` each new reason to refuse a bid."""
+    steps, rules = profile.ladder, profile.ladder.rules
+    hands = all_hands(rules.sides, steps.dice[seat])
     index = {hand: place for place, hand in enumerate(hands)}
+    counted = [(ens_faces(rules) if face == ENS else (face,), zhai) for face, zhai in claims]
+    refused = [
+        [faults.setdefault(steps.fault(seat, last, bid) or "", len(faults)) for bid in steps.bids]
+        for last in (None, *steps.bids)
+    ]
     return {
         "hands": hands,
+        "priors": profile.game.priors[seat, : len(hands)].tolist(),
+        "shares": [
+            [[share(rules, hand, face, zhai) for face in faces] for hand in hands]
+            for faces, zhai in counted
+        ],
+        "faults": _pack(np.array(refused), "<i2"),
+        "fallback": None,
         "trappe": next((index[hand] for hand in hands if is_staircase(rules, hand)), None),
         "bands": [
             [band.label, {face: [index[h] for h in block] for face, block in band.blocks.items()}]
             for band in bands(rules, hands)
         ],
+    }
+
+
+def _action(rules: Rules, action: Action, claims: list[Claim]) -> dict[str, Any]:
+    colour = bid_colour(action)
+    shown = {"name": str(action), "words": in_words(rules, action), "colour": colour}
+    if not isinstance(action, Bid):
+        return shown | {"ink": ink_on(colour)}
+    claim = claims.index((action.face, action.zhai))
+    return shown | {
+        "ink": ink_on(colour),
+        "count": action.count,
+        "zhai": action.zhai,
+        "claim": claim,
     }
 
 
@@ -146,5 +145,7 @@ def _face(rules: Rules, face: int) -> dict[str, Any]:
     return {"label": show_face(rules, face), **drawn}
 
 
-def _json(data: object) -> str:
-    return json.dumps(data, separators=(",", ":"), allow_nan=False)
+def _pack(table: Array, kind: str) -> dict[str, Any]:
+    """An array as the script unpacks it, in rows as wide as its last axis."""
+    packed = base64.b64encode(zlib.compress(table.astype(kind).tobytes())).decode()
+    return {"type": f"{ARRAY_TYPES[kind]}Array", "width": table.shape[-1], "packed": packed}
