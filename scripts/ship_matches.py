@@ -2,9 +2,11 @@
 
 Run it again after an interruption and it goes on from the rounds in --directory. Each match takes
 the place of the shipped one with the same rules and number of seats, as soon as it is solved.
+The smaller tables come first, since the larger ones end in them.
 """
 
 import argparse
+import itertools
 import json
 import os
 from pathlib import Path
@@ -15,7 +17,9 @@ from liarsolve.files import atomic_write
 from liarsolve.matches.shipped import PATH
 from liarsolve.solutions.defaults import DEFAULT_TARGET
 
-MATCHES = "chuiniu:5v5", "taenkeboks:4v4", "taenkeboks:4v4v4", "taenkeboks:4v4v4v4"
+CUPS = {"taenkeboks": "4", "chuiniu": "5", "perudo": "5"}
+MATCHES = [f"{game}:{'v'.join(cup * seats)}" for seats in (2, 3, 4) for game, cup in CUPS.items()]
+DERIVED = "dice", "bounds", "round_bounds", "exploitability"  # of a position, and so not kept
 DIRECTORY = Path(__file__).parent.parent / "build" / "matches"
 
 
@@ -24,9 +28,11 @@ def main() -> None:
     parser.add_argument("matches", nargs="*", default=MATCHES, metavar="RULES:DICE")
     parser.add_argument("--target", type=float, default=DEFAULT_TARGET, help="for each round")
     parser.add_argument("--max-round-seconds", type=float)
+    parser.add_argument("--threads", type=int, help="default: every core")
     parser.add_argument("--directory", type=Path, default=DIRECTORY)
     parser.add_argument("--out", type=Path, default=PATH)
     args = parser.parse_args()
+    cores = args.threads or os.cpu_count()
     for name in args.matches:
         rules, _, dice = name.partition(":")
         match = ls.solve_match(
@@ -34,10 +40,11 @@ def main() -> None:
             dice,
             target=args.target,
             max_round_seconds=args.max_round_seconds,
+            threads=args.threads,
             directory=args.directory / Path(rules).stem,  # one game's matches share their endings
             progress=True,
         )
-        settings = {"max_round_seconds": args.max_round_seconds, "cores": os.cpu_count()}
+        settings = {"max_round_seconds": args.max_round_seconds, "cores": cores}
         ship(match.to_dict() | settings, args.out)
         print(
             f"{name}: {len(match.positions)} positions in {match.seconds:.0f} s, largest gain "
@@ -48,6 +55,8 @@ def main() -> None:
 
 def ship(match: dict[str, Any], path: Path) -> None:
     del match["shipped"]
+    for position, name in itertools.product(match["positions"], DERIVED):
+        del position[name]
     shipped = json.loads(path.read_bytes()) if path.exists() else []
     by_table = {(one["rules"]["name"], len(one["dice"])): one for one in [*shipped, match]}
     text = json.dumps([by_table[table] for table in sorted(by_table)])
