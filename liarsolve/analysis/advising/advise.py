@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING
 
 from liarsolve.errors import InputError, LimitError, quote
 from liarsolve.game import RulesLike, as_rules
+from liarsolve.game.flags import read_flag, read_watcher
 from liarsolve.game.ladder import ladder
 from liarsolve.game.limits import MAX_ADVICE_SEATS, MAX_BIDS, MAX_HANDS
 from liarsolve.game.notation import HandLike, HistoryLike, read_hand, read_history
@@ -48,6 +49,7 @@ def advise(
     began, rules = time.monotonic(), as_rules(rules)
     if goal not in ("round", "match"):
         raise InputError(f"goal must be 'round' or 'match', not {quote(goal)}.")
+    cache, progress = read_flag("cache", cache), read_watcher(progress)
     start = read_position(rules, dice).round(rules)
     solvable = _is_solvable(start)
     if history is None:

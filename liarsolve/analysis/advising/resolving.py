@@ -20,11 +20,11 @@ from liarsolve.analysis.budget import Budget
 from liarsolve.arrays import Float64
 from liarsolve.solutions.solution import Solution, profile_of
 from liarsolve.solutions.spot import Profile
-from liarsolve.solver.certify.certificate import _best_response
+from liarsolve.solver.certify.certificate import best_values
 from liarsolve.solver.model.plan import Plan, next_node
 from liarsolve.solver.model.snapshot import History, Snapshot, planted
 from liarsolve.solver.model.tree import NONE, ROOT
-from liarsolve.solver.model.workspace import PROBABILITY_ONE, new_workspace
+from liarsolve.solver.model.workspace import PROBABILITY_ONE
 from liarsolve.solver.train.search import Limits, Search
 
 MOST_PLANS = 60
@@ -165,7 +165,6 @@ def _conceded(profile: Profile, me: int, history: History, lines: tuple[Line, ..
         calls = line.node == NONE
         plan = planted(game, {}, locked=False).plan if calls else subplan(line.plan, line.node)
         plan.tree.action[ROOT], plan.tree.lock[:] = last, 0  # it may be answered as another bid
-        _best_response(game, plan, work := new_workspace(game), int(turn == me))
-        conceded.append(work.worth[0])
+        conceded.append(best_values(game, plan, int(turn == me))[ROOT].copy())
     mean: Float64 = np.average(conceded, axis=0, weights=[line.reach.sum() for line in lines])
     return mean
