@@ -40,6 +40,7 @@ class Replies(NamedTuple):
 
     best: Int64
     needed: Int64  # only where anything else is a blunder
+    folly: Float64  # how absurd it looks to call
 
 
 def mended(game: Game, snapshots: Sequence[Snapshot], replies: Sequence[Replies]) -> list[Snapshot]:
@@ -71,7 +72,9 @@ def sound_replies(game: Game, seat: int, odds: Float64, wanted: Int16) -> Replie
         must_raise = likely | ((odds[bid] == 1) & (way_out > 0))
         needed[bid, :hands] = np.select([odds[bid] == 0, must_raise], [call, move], NONE)
         best[bid, :hands] = np.where(must_raise | (wanted[bid] < call), move, NONE)
-    return Replies(best, needed)
+    folly = np.zeros(best.shape)
+    folly[:, :hands] = tuning.FOLLY / (1 + tuning.FOLLY - odds)
+    return Replies(best, needed, folly)
 
 
 def _mend(
@@ -159,9 +162,10 @@ def _sites(
 
 def _blunders(plan: Plan, held: Float64, model: Int64, calls: Int64, replies: Replies) -> Float64:
     """By [node, bid]: the reach `held` by [node, hand] that blunders in reply, as `model` does."""
-    best, needed = replies
-    must_raise, must_call = (needed != NONE) & (needed != len(best)), needed == len(best)
-    blunders: Float64 = held @ np.maximum(must_raise, tuning.MILD_MISTAKE * (best != NONE)).T
+    best, needed, folly = replies
+    must_call = needed == len(best)
+    must_raise = folly * ((needed != NONE) & ~must_call)
+    blunders: Float64 = held @ (folly * (best != NONE)).T
     replied: Bool = (model != NONE) & (plan.tree.first[model] != NONE)
     for bid in np.flatnonzero(replied.any(axis=0)):
         at = np.flatnonzero(replied[:, bid])

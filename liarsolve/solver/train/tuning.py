@@ -67,9 +67,9 @@ AFFORDABLE_BELOW = 0.375  # the share of the target that they may take
 # Mending. Looser odds take out milder mistakes, and more room rarer ones, for a larger file.
 LIKELY_BID, LIKELY_RAISE = 0.8, 0.5  # plain odds from which calling is a blunder, given both
 SAFE_RAISE = 0.85  # the plain odds to which a raise in its place jumps
-MILD_MISTAKE = 0.2  # what any other poor call counts for, beside a blunder
+FOLLY = 0.03  # calling a bid that is false this often counts half as much as calling a sure one
 HUMAN_CHOICE = 8  # how many raises a person picks among
-RAREST_MEND = 1e-3  # how often, summed over hands, a blunder must come up
+RAREST_MEND = 5e-5  # how often, summed over hands, a blunder must come up
 MEND_NODES, MEND_SHARE = 2000, 0.2  # the room for mends: this many nodes, and this share of a tree
 
 
