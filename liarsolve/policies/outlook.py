@@ -96,7 +96,8 @@ class Outlook:
             least = min(held.values())
             shape = tuple(sorted((kinds[face], count - least) for face, count in held.items()))
             if shape not in by_shape:
-                short = rolls_within(rules, hand, self.others, range(least, least + top))
+                known = {tuple(true_count(rules, [hand], Bid(0, face)) for face in kinds): 1}
+                short = rolls_within(rules, known, self.others, range(least, least + top))
                 by_shape[shape] = [self.all_rolls - rolls for rolls in short]
             columns.append(([self.all_rolls] * (least + 1) + by_shape[shape])[: top + 1])
         return np.array(columns, object).T
