@@ -1,0 +1,104 @@
+"""How often stored strategies lose among the model players, and how often they blunder.
+
+python benchmarks/panel.py [--rounds DIR] [--earlier DIR] [TABLE...]
+
+A TABLE is a game and its cups, such as perudo-5v4v3. Default solves and their figures are kept in
+--rounds, so a run goes on where the last one stopped; empty that folder when the solver changes.
+Where --earlier has a TABLE.liar that an earlier release solved, it gets a row too.
+"""
+
+import argparse
+import json
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+
+import numpy as np
+
+import liarsolve as ls
+from liarsolve.game.hands import ways
+from liarsolve.game.ladder import ladder
+from liarsolve.policies.outlook import OPENING, outlook
+from liarsolve.policies.panel import HELD_OUT, PANEL, SPAN
+from liarsolve.solutions.as_player import as_player
+
+BUILD = Path(__file__).parent.parent / "build"
+CUPS = {
+    "taenkeboks": "4v4 2v4 4v4v4 4v4v4v4 4v4v4v4v4 4v4v4v4v4v4 2v4v3 3v1v4v2v2",
+    "chuiniu": "5v5 5v3 5v5v5 5v5v5v5 5v5v5v5v5 5v5v5v5v5v5 3v5v2 4v2v5v1v3",
+    "perudo": "5v5 3v4 5v5v5 5v5v5v5 5v5v5v5v5 5v5v5v5v5v5 2v3v4 5v4v3v2",
+}
+TABLES = [f"{game}-{dice}" for game, cups in CUPS.items() for dice in cups.split()]
+COLUMNS = (
+    "round",
+    *(name + "†" * (name in HELD_OUT) for name in PANEL),
+    "±",
+    "bad calls",
+    "bad raises",
+)
+ROUNDS, HISTORIES = 6000, 1200
+LIMIT = 0.9  # of a fair share, with three seats or more
+
+
+def measure(
+    tables: Sequence[str] = TABLES, kept: Path = BUILD / "panel", earlier: Path = BUILD / "earlier"
+) -> Iterator[tuple[str, ...]]:
+    kept.mkdir(parents=True, exist_ok=True)
+    for table in tables:
+        file = kept / f"{table}.liar"
+        if not file.exists():
+            ls.solve(*table.split("-")).save(file)
+        yield row(table.replace("-", " "), ls.load(file), kept)
+        if (earlier / file.name).exists():
+            yield row("the same, earlier release", ls.load(earlier / file.name), kept)
+
+
+def row(title: str, solution: ls.Solution, kept: Path) -> tuple[str, ...]:
+    """Losses and their largest standard error as multiples of a fair share. Misses are bold."""
+    file = kept / f"{solution.checksum[:16]}-{ROUNDS}.json"
+    if not file.exists():
+        found = solution.against_panel(rounds=ROUNDS).to_dict() | {"blunders": blunders(solution)}
+        file.with_suffix(".part").write_text(json.dumps(found))
+        file.with_suffix(".part").replace(file)
+    found, seats = json.loads(file.read_text()), len(solution.dice)
+    shares = [share * seats for share in found["shares"].values()]
+    return (
+        title + ("" if solution.converged else f", solved to {solution.exploitability:.4f}"),
+        *(f"**{x:.2f}**" if seats > 2 and x > LIMIT else f"{x:.2f}" for x in shares),
+        f"{max(found['errors'].values()) * seats:.2f}",
+        *("no chance" if rate is None else f"{rate:.2%}" for rate in found["blunders"]),
+    )
+
+
+def blunders(solution: ls.Solution) -> list[float | None]:
+    """How often it makes each blunder when it could, after one to six random low bids.
+
+    One is to call a bid that is 85% true while some raise is 60% true. The other is to raise over a
+    bid that the hand proves false. A low bid is any of the six lowest that are legal.
+    """
+    steps, player = ladder(solution.rules, solution.dice), as_player(solution)
+    rng, made, could = np.random.default_rng(0), np.zeros(2), np.zeros(2)
+    for trial in range(HISTORIES):
+        history, view = [OPENING], outlook(steps, 0)
+        while len(history) <= 1 + trial % 6 and len(raises := view.raises(history[-1])):
+            history.append(rng.choice(raises[:SPAN]))
+            view = outlook(steps, (len(history) - 1) % len(steps.dice))
+        hands, odds = np.arange(len(view.hands)), view.odds[history[-1]]
+        chances = player(hands, np.tile(history[1:], (len(hands), 1)))
+        way_out = (view.odds[view.raises(history[-1])] >= 0.6).any(axis=0)
+        rolls = np.array([*map(ways, view.hands)])
+        tempted = np.array([(odds >= 0.85) & way_out, odds == 0]) * rolls / rolls.sum()
+        wrong = chances[:, len(steps.bids)], chances[:, : len(steps.bids)].sum(axis=1)
+        made += (tempted * wrong).sum(axis=1)
+        could += tempted.sum(axis=1)
+    return [float(some / most) if most else None for some, most in zip(made, could, strict=True)]
+
+
+if __name__ == "__main__":
+    parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
+    parser.add_argument("tables", nargs="*", metavar="TABLE", default=TABLES)
+    parser.add_argument("--rounds", type=Path, default=BUILD / "panel", metavar="DIR")
+    parser.add_argument("--earlier", type=Path, default=BUILD / "earlier", metavar="DIR")
+    asked = parser.parse_args()
+    print("|", " | ".join(COLUMNS), "|\n" + "| --- " * len(COLUMNS) + "|")
+    for cells in measure(asked.tables, asked.rounds, asked.earlier):
+        print("|", " | ".join(cells), "|", flush=True)
