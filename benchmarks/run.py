@@ -14,6 +14,7 @@ import check
 import kernels
 import matches
 import odds
+import panel
 import peers
 import rounds
 import start_up
@@ -37,6 +38,7 @@ SECTIONS: dict[str, tuple[tuple[str, ...], Callable[[], Rows]]] = {
     "matches": (("figure", "ours", "peer or target"), matches.full_matches),
     "bluff": (("figure", "ours", "published"), matches.bluff_values),
     "checks": (("check", "claimed", "found"), lambda: check.measure(rounds.files_to_check())),
+    "panel": (panel.COLUMNS, panel.measure),
     "baselines": (
         ("figure", "measured", "against our solution"),
         lambda: baselines.measure(ls.load(rounds.files_to_check()[0])),

@@ -48,8 +48,8 @@ def test_every_move_is_legal_and_none_is_a_blunder(steps):
         ("dahua", (3, 3, 3), "29da531ea3f98b17"),
     ],
 )
-def test_the_moves_never_change(name, dice, digest):
-    """Solution files depend on them. If this fails, mend the code: the digests are for good."""
+def test_the_moves_are_the_same_on_every_processor(name, dice, digest):
+    """A change here changes the checksum of every new solution."""
     steps = ladder(ls.Rules.preset(name), dice)
     moves = np.hstack([fallback_moves(steps, seat) for seat in range(len(dice))])
     assert hashlib.sha256(moves.astype("<i2").tobytes()).hexdigest()[:16] == digest

@@ -174,3 +174,30 @@ def test_copying_the_others_loses_a_fair_share():
     assert found.errors["bold"] == pytest.approx(math.sqrt(2 / 9 / 18_000), rel=0.1)
     assert found.mean == pytest.approx(found.fair, abs=3 * found.errors["bold"])
     assert losses(steps, copy, 100) == losses(steps, copy, 100) != losses(steps, copy, 100, seed=1)
+
+
+def test_a_solution_s_losses_match_rounds_played_by_the_referee():
+    rules, dice, rng = ls.Rules.preset("perudo", sides=3), (2, 1, 1), random.Random(0)
+    solution, rival = ls.solve(rules, dice, target=0.05), ls.baseline("loose", rules, dice)
+    lost = 0
+    for number in range(1500):
+        game = ls.Round(rules, dice)
+        hands = game.roll(rng)
+        while not game.call:
+            plays = solution.strategy if game.turn == number % 3 else rival
+            mix = plays(hands[game.turn], game.history)
+            game = game.play(*rng.choices(list(mix), list(mix.values())))
+        lost += game.showdown(hands).loser == number % 3
+    found = solution.against_panel(rounds=6000)
+    assert found.shares["loose"] == pytest.approx(lost / 1500, abs=0.035)
+    for bad in {"rounds": 0}, {"rounds": 1e3}, {"rounds": 10**9}, {"seed": -1}, {"seed": "x"}:
+        with pytest.raises(ls.LiarsolveError):
+            solution.against_panel(**bad)
+
+
+def test_solve_reports_the_panel_from_three_seats(cli):
+    small = "--rule", "sides=3", "--target", 0.05, "--no-cache"
+    found = ls.solve(ls.Rules(sides=3), "2v1v1", target=0.05).against_panel()
+    assert cli("solve", "chuiniu", "2v1v1", *small, "--json").json["panel"] == found.to_dict()
+    assert f"loses {found.mean:.1%}" in cli("solve", "chuiniu", "2v1v1", *small).out
+    assert "panel" not in cli("solve", "chuiniu", "2v1", *small, "--json").json

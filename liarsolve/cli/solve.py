@@ -4,7 +4,7 @@ import os
 import tempfile
 from contextlib import suppress
 from pathlib import Path
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
@@ -28,6 +28,9 @@ from liarsolve.game.rulings import with_rulings
 from liarsolve.reports.provenance import losing_note
 from liarsolve.solutions.defaults import DEFAULT_TARGET
 from liarsolve.solutions.wording import show_bounds, show_error
+
+if TYPE_CHECKING:
+    from liarsolve.policies.losses import Losses
 
 LockOption = Annotated[
     list[str] | None,
@@ -107,10 +110,12 @@ def solve(
     # Before printing, as a reader that closes the pipe ends the command.
     failure = checkpoint and checkpoint.failure
     rescue = _rescue(solution, cache) if failure else ""
+    at_table = len(solution.dice) > 2 and not (interrupted or failure)
+    panel = solution.against_panel() if at_table else None
     if as_json:
-        say_json(solution.to_dict())
+        say_json(solution.to_dict() | ({"panel": panel.to_dict()} if panel else {}))
     else:
-        say(describe(solution))
+        say(describe(solution, panel))
     if solution._from_cache and not quiet:
         note("This used the round in the cache. Add --no-cache to solve it afresh.")
     if failure:
@@ -140,7 +145,7 @@ def _read_lock(typed: str) -> dict[str, str] | str:
     return {history: play} if equals and not os.path.isfile(typed) else typed
 
 
-def describe(solution: "ls.Solution") -> str:
+def describe(solution: "ls.Solution", panel: "Losses | None" = None) -> str:
     """A solution's figures, in a few lines."""
     heading = f"{solution.rules.title} {show_dice(solution.dice)}"
     heading += ", played for the match" * (solution.goal == "match")
@@ -157,6 +162,7 @@ def describe(solution: "ls.Solution") -> str:
             losing_note(solution).removesuffix("."),
             f"Exploitability: {show_error(solution.exploitability)} (the mean gain from deviating; "
             f"the worst seat's is {show_error(max(solution.gains))})",
+            *([str(panel)] if panel else []),
             "With more than two players, another equilibrium may have other values.",
         ]
     if solution.locked:

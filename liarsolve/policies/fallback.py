@@ -4,8 +4,8 @@ It is the best reply, from the hand and the last bid alone, to a table of ordina
 allows for what their bids say about their cups, for how often a raise is called, and for the bid
 that it will face if the bidding comes round again.
 
-Solution files depend on these moves without holding them, so no release may change one. For the
-same reason the arithmetic has one result everywhere: + - * / and sqrt, and our own dot products.
+These moves are part of a solution and of its checksum. So the arithmetic has one result on every
+processor: it keeps to + - * / and sqrt, and to our own dot products.
 """
 
 from functools import lru_cache, reduce

@@ -55,9 +55,9 @@ class Losses:
     def __str__(self) -> str:
         mean_error = math.hypot(*self.errors.values()) / len(self.errors)
         return (
-            f"Loses {self.mean:.1%} (± {mean_error:.1%}) of rounds among model players, where a "
-            f"fair share is {self.fair:.1%}. The most is {self.shares[self.worst]:.1%} "
-            f"(± {self.errors[self.worst]:.1%}), among {self.worst} ones."
+            f"Among model players the strategy loses {self.mean:.1%} of rounds "
+            f"(± {mean_error:.1%}), where a fair share is {self.fair:.1%}. It loses most among "
+            f"{self.worst} ones: {self.shares[self.worst]:.1%} (± {self.errors[self.worst]:.1%})."
         )
 
 

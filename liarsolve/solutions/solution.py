@@ -18,6 +18,8 @@ from liarsolve.game.ladder import ladder
 from liarsolve.game.mapping import ActionMap
 from liarsolve.game.notation import HandLike, HistoryLike, read_hand, show_dice
 from liarsolve.lazy import lazy
+from liarsolve.policies.losses import DEFAULT_ROUNDS, Losses, losses
+from liarsolve.solutions.as_player import as_player
 from liarsolve.solutions.batch import Batcher
 from liarsolve.solutions.spot import Fallback, Profile
 from liarsolve.solver.certify.certificate import Certificate, certify
@@ -148,6 +150,13 @@ class Solution:
         `hands` holds faces and `histories` action numbers, a row for each decision, padded with -1.
         """
         return self._batcher(hands, histories)
+
+    def against_panel(self, *, rounds: int = DEFAULT_ROUNDS, seed: int = 0) -> Losses:
+        """How often the strategy loses among each kind of model player, moving round the table.
+
+        It samples `rounds` against each. The same seed gives the same figures.
+        """
+        return losses(self._profile.ladder, as_player(self), rounds, seed)
 
     def advise(
         self, hand: HandLike, history: HistoryLike = (), *, max_seconds: float | None = None
