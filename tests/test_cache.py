@@ -1,5 +1,7 @@
 """The user's cache of solved rounds."""
 
+import io
+
 import numpy as np
 import pytest
 
@@ -109,3 +111,13 @@ def test_the_commands_fill_list_and_clear_it(cli, cache_folder, tmp_path, solves
     notes.touch()
     assert cli("cache", "clear", "--json").json["deleted"] == 3 + 2 * 3
     assert [path for path in cache_folder.rglob("*") if path.is_file()] == [notes]
+
+
+@pytest.mark.parametrize("command", ["play", "chart"])
+def test_play_and_chart_can_leave_it_out(cli, cache_folder, monkeypatch, command):
+    def fills(*flags):
+        monkeypatch.setattr("sys.stdin", io.StringIO("quit\n"))
+        assert cli(command, "chuiniu", "2v1", "--rule", "sides=2", "--json", *flags).status == 0
+        return any(cache_folder.iterdir())
+
+    assert not fills("--no-cache") and fills()

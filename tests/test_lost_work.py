@@ -4,11 +4,13 @@ import errno
 import os
 import re
 import tempfile
+import warnings
 import zipfile
 
 import pytest
 
 import liarsolve as ls
+from liarsolve.cli.output import plain_warnings
 from liarsolve.errors import LiarsolveWarning
 from liarsolve.solutions import cache, run
 
@@ -147,3 +149,11 @@ def test_a_damaged_cache_entry_is_reported(cli):
     entry.write_bytes(entry.read_bytes()[:200])
     assert cli("solve", *GAME).err.count(entry.name) == 1
     assert entry.name not in cli("solve", *GAME).err
+
+
+def test_the_command_gives_each_warning_once_as_a_plain_line(capsys):
+    with plain_warnings():
+        for _ in range(2):
+            warnings.simplefilter("always")
+            warnings.warn("Mind the gap.", RuntimeWarning, stacklevel=1)
+    assert capsys.readouterr().err == "Mind the gap.\n"

@@ -174,3 +174,9 @@ def test_a_verbatim_column_keeps_its_case(path):
     path.write_text("Bid,Player\n2X3, Ann \nBID,PLAYER\nCall")
     sheet = Spreadsheet(path, ["player", "bid"], "game log", verbatim=["player"])
     assert list(sheet) == [(2, ["Ann", "2x3"]), (4, ["", "call"])]
+
+
+def test_a_rules_file_gets_the_same_advice(tmp_path):
+    (tmp_path / "mine.toml").write_bytes('preset = "chuiniu"\nwild = "没有"'.encode("gbk"))
+    with pytest.raises(ls.RulesError, match=r"mine.toml: line 2: It cannot .* Save it as UTF-8"):
+        ls.odds(tmp_path / "mine.toml", "1x2", others=1)

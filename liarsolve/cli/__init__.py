@@ -87,8 +87,8 @@ def main(args: Sequence[str] | None = None) -> NoReturn:
         sys.exit(130)
     except MemoryError:
         last_words(
-            "Error: The memory ran out. Close other programs, use fewer dice, or give the solver "
-            "less with --max-memory or --threads."
+            "Error: The memory ran out. Close other programs, or use fewer dice or players. "
+            "If a solve was under way, a lower --max-memory stops it in time."
         )
     except typer.TyperException as error:  # Typer would print the user's escape codes as they are
         context = getattr(error, "ctx", None)

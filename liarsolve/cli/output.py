@@ -13,6 +13,7 @@ import textwrap
 import warnings
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager, suppress
+from functools import cache
 from typing import TextIO
 
 from liarsolve.errors import LiarsolveWarning
@@ -32,11 +33,12 @@ def prepare_streams() -> None:
 
 @contextmanager
 def plain_warnings() -> Iterator[None]:
-    """Print warnings as notes, without Python's file and line."""
+    """Print warnings as notes, each once, without Python's file and line."""
+    note_once = cache(note)  # Python forgets what it has shown whenever an import adds a filter
 
     def show(message: Warning | str, *_: object, **__: object) -> None:
         with suppress(OSError):
-            note(message)
+            note_once(str(message))
 
     with warnings.catch_warnings(action="default", category=LiarsolveWarning):
         warnings.showwarning = show
