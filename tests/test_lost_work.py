@@ -100,9 +100,11 @@ def test_an_unfinished_solve_goes_beside_a_different_solution(folder, other):
 
 
 def test_a_locked_solve_goes_on_in_its_own_file():
-    lock = {"opening": "honest"}
-    ls.solve(RULES, DICE, lock=lock, max_iterations=1, checkpoint="a.liar")
-    assert interrupted(lock=lock, resume="a.liar").checksum == ls.load("a.liar").checksum
+    options = {"lock": {"opening": "honest"}, "target": 1e-9, "checkpoint": "a.liar"}
+    ls.solve(RULES, DICE, max_iterations=1, **options)
+    further = ls.solve(RULES, DICE, max_iterations=15, resume="a.liar", **options)
+    assert not further.converged and further.checksum == ls.load("a.liar").checksum
+    assert os.listdir() == ["a.liar"]
 
 
 @pytest.fixture
