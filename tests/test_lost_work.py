@@ -3,6 +3,8 @@
 import errno
 import os
 import re
+import subprocess
+import sys
 import tempfile
 import warnings
 import zipfile
@@ -159,3 +161,25 @@ def test_the_command_gives_each_warning_once_as_a_plain_line(capsys):
             warnings.simplefilter("always")
             warnings.warn("Mind the gap.", RuntimeWarning, stacklevel=1)
     assert capsys.readouterr().err == "Mind the gap.\n"
+
+
+def test_a_full_disk_under_the_kernel_cache_is_named_and_stops_nothing(folder):
+    (folder / "full.py").write_text(f"""
+import os
+from liarsolve.jit import kernel
+def fsync(_):
+    raise OSError({errno.ENOSPC}, "No space left on device")
+os.fsync = fsync
+@kernel
+def double(number):
+    return 2 * number
+print(double(21))
+""")
+    done = subprocess.run(
+        [sys.executable, "full.py"],
+        env=os.environ | {"NUMBA_CACHE_DIR": str(folder / "kernels")},
+        capture_output=True,
+        text=True,
+    )
+    assert done.stdout == "42\n" and "No space left" in done.stderr
+    assert f"cannot be kept in {folder / 'kernels'}" in done.stderr

@@ -19,7 +19,7 @@ import numba
 from numba.core.caching import FunctionCache
 from numba.core.serialize import dumps
 
-from liarsolve.errors import warn
+from liarsolve.errors import FileError, warn
 from liarsolve.files import atomic_write
 
 _PACKAGE = Path(__file__).parents[1]
@@ -51,7 +51,7 @@ class KernelCache(FunctionCache):
             self._impl.locator.ensure_cache_path()
             with atomic_write(self._file(signature, compiled.codegen), "wb") as file:
                 file.write(self._seal(code) + code)
-        except OSError as error:
+        except (OSError, FileError) as error:
             if not _unwritable:
                 warn(
                     f"The compiled solver cannot be kept in {self._cache_path}, so the next run "
