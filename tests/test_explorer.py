@@ -7,6 +7,7 @@ import shutil
 from collections import Counter
 from dataclasses import replace
 from functools import cache
+from pathlib import Path
 
 import pytest
 
@@ -106,9 +107,11 @@ def assert_shows_play(page, expect, solution, hand, history):
     seats = len(solution.dice)
     for action, chance in solution.strategy(hand, history).items():
         if chance or str(action) in shown:
-            often, value, loses = shown[str(action)]
+            often, value, *losing = shown[str(action)]
             assert often == pytest.approx(chance, abs=1.1e-3)
-            assert (1 - loses) / (seats - 1) - loses == pytest.approx(value, abs=3e-3)
+            assert len(losing) == (solution.goal == "round")
+            for loses in losing:
+                assert (1 - loses) / (seats - 1) - loses == pytest.approx(value, abs=3e-3)
             if chance and spot.chance and spot.reach[spot.seat, spot.hands.index(hand)]:
                 worth = spot.value(action)[spot.hands.index(hand)]
                 assert value == pytest.approx(worth, abs=6e-4)
@@ -186,6 +189,19 @@ def test_any_legal_round_is_followed_to_its_end_as_the_solution_plays(visit, exp
         expect(page.locator("#verdict")).to_be_visible()
         page.get_by_role("link", name="New round").click()
         expect(page.get_by_label("Your hand")).to_have_value("")
+
+
+@pytest.mark.parametrize("name", ["duel", "company", "locked", "stakes"])
+def test_a_file_of_the_first_release_is_played_as_it_always_was(visit, expect, name):
+    solution = ls.load(Path(__file__).parent / "stored" / "1" / f"{name}.liar")
+    now, page = ls.Round(solution.rules, solution.dice), visit(solution)
+    for _ in range(3):
+        now = now.play(now.legal[0])
+        hand = now.roll(1)[now.turn]
+        bids, typed = ",".join(map(str, now.history)), show_hand(solution.rules, hand)
+        page.evaluate("hash => location.hash = hash", f"#bids={bids}&hand={typed}")
+        expect(page.locator("#trail a")).to_have_count(len(now.history) + 1)
+        assert_shows_play(page, expect, solution, hand, now.history)
 
 
 def played_out(solution, hands, history, action):

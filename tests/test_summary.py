@@ -127,6 +127,18 @@ def test_what_differs_between_solutions_is_marked():
     assert first.low <= (1 - ls.exact_value(FOUR_SIDES, "2v1")) / 2 <= first.high
 
 
+def test_a_number_of_seeds_solves_the_round_again(cli, tmp_path):
+    s = solved(FOUR_SIDES, "2v1")
+    again = [told.solution for told in s.summary(seeds=2).seeds]
+    assert [one.seed for one in again] == [0, 1, 2] and len({one.checksum for one in again}) == 3
+    assert [told.solution.seed for told in again[1].summary(seeds=2).seeds] == [1, 0, 2]
+    s.save(file := tmp_path / "round.liar")
+    assert len(cli("summary", file, "--seeds", 1, "--json").json["other_seeds"]) == 1
+    assert "2 seeds" in cli("chart", file, "--kind", "seats", "--seeds", 1, "--json").out
+    with pytest.raises(ls.InputError, match="locked"):
+        careless(FOUR_SIDES, "2v1").summary(seeds=1)
+
+
 @pytest.mark.parametrize("seeds", [-1, 1.5, "2", True, [3], 1000])
 def test_bad_seeds(seeds):
     with pytest.raises(ls.LiarsolveError, match="seeds"):

@@ -20,6 +20,8 @@ from liarsolve.policies.outlook import plain_odds
 from liarsolve.reports.charts.captions import seat_name
 from liarsolve.reports.provenance import solution_notes
 from liarsolve.reports.table import Column, Table, bound_columns, figures
+from liarsolve.solutions.limits import read_limits
+from liarsolve.solutions.run import solve_round
 from liarsolve.solutions.solution import Solution, profile_of
 
 MAX_SEEDS = 20
@@ -197,9 +199,19 @@ def _other_seeds(s: Solution, seeds: int | Iterable[Solution], progress: bool) -
 
 
 def _solve_again(solution: Solution, seeds: int, progress: bool) -> list[Solution]:
-    if seeds:
-        raise InputError("Give the other solutions as a list.")
-    return []
+    """The same round from the lowest other seeds, solved as closely as this one was."""
+    s = solution
+    if seeds and s.locked:
+        raise InputError(
+            "A round with locked play cannot be solved again here. Give other seeds' "
+            "solutions as a list."
+        )
+    limits = read_limits(max(s.target, s.exploitability), None)
+    others = [seed for seed in range(seeds + 1) if seed != s.seed][:seeds]
+    return [
+        solve_round(s.rules, s.dice, limits, payoffs=s._payoffs, progress=progress, seed=seed)
+        for seed in others
+    ]
 
 
 def _summary(solution: Solution) -> Summary:

@@ -28,6 +28,7 @@ from liarsolve.reports.strategy_table import read_cut_offs
 from liarsolve.solutions.solution import Solution, profile_of
 from liarsolve.solutions.spot import Profile
 from liarsolve.solver.model.plan import Plan
+from liarsolve.solver.model.tree import LOCKED
 from liarsolve.solver.model.workspace import PROBABILITY_ONE
 
 SCRIPTS = "round.js", "reading.js", "pieces.js", "grid.js", "page.js"
@@ -62,7 +63,7 @@ def write_explorer(
 
 def _data(solution: Solution) -> dict[str, Any]:
     profile, rules, dice = profile_of(solution), solution.rules, solution.dice
-    steps, faults = profile.ladder, {"": 0}
+    steps, fallback, faults = profile.ladder, profile.fallback, {"": 0}
     claims = outlook(steps, 0).claims
     cups = {cup: _cup(profile, dice.index(cup), claims, faults) for cup in sorted(set(dice))}
     # A numeric keypad has no letters, and nothing to put between faces of two digits.
@@ -79,6 +80,8 @@ def _data(solution: Solution) -> dict[str, Any]:
         "faults": list(faults),
         # More than two seats share one plan.
         "plans": [_plan(plan) for plan in profile.plans[: 2 if len(dice) == 2 else 1]],
+        "fallback": fallback and _pack(fallback.moves, "<i2"),
+        "treeFirst": fallback and fallback.tree_first,
         "pay": _pack(profile.game.pay, "<f8"),
         "forMatch": solution.goal == "match",
         "parts": PROBABILITY_ONE,
@@ -91,6 +94,7 @@ def _plan(plan: Plan) -> dict[str, Any]:
     return {
         "parents": _pack(plan.tree.parent, "<i4"),
         "actions": _pack(plan.tree.action, "<i2"),
+        "locked": _pack(plan.tree.lock == LOCKED, "<i2"),
         "weights": _pack(plan.weights, "<u2"),
         "answers": _pack(plan.answers, "<i2"),
     }
@@ -116,7 +120,6 @@ def _cup(
             for faces, zhai in counted
         ],
         "faults": _pack(np.array(refused), "<i2"),
-        "fallback": None,
         "trappe": next((index[hand] for hand in hands if is_staircase(rules, hand)), None),
         "bands": [
             [band.label, {face: [index[h] for h in block] for face, block in band.blocks.items()}]

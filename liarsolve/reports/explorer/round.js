@@ -61,6 +61,7 @@ class Spot {
 
   constructor(bids, nodes, reach, belief) {
     Object.assign(this, { bids, nodes, reach, belief, seat: bids.length % seats, last: bids.at(-1) ?? NONE });
+    Object.assign(this, { plan: data.plans[this.seat % nodes.length], node: nodes[this.seat % nodes.length] });
   }
 
   get legal() {
@@ -75,28 +76,27 @@ class Spot {
 
   /** Whether the hand plays by the fallback table, and not by the plan. */
   get isFree() {
-    const own = this.reach[this.seat], others = this.strayed.filter((seat) => seat !== this.seat);
-    return (hand) => Boolean(cupOf(this.seat).fallback) && (others.length > 1 || !own[hand]);
+    const { plan, node } = this, own = this.reach[this.seat], lost = this.strayed.length > 1;
+    const planned = !data.fallback || (plan.children[node] && (data.treeFirst || plan.locked.values[node]));
+    return (hand) => !planned && (lost || !own[hand]);
   }
 
   /** Each action's probability by hand. Those left out are never taken. */
   get policy() {
     if (this.known) return this.known;
-    const place = this.seat % data.plans.length, plan = data.plans[place], cup = cupOf(this.seat);
-    const policy = new Map(), hands = cup.hands.length, { isFree } = this;
+    const { plan, node, seat, isFree } = this, policy = new Map(), hands = cupOf(seat).hands.length;
     const chances = (action) => policy.get(action) ?? policy.set(action, new Float64Array(hands)).get(action);
-    const children = plan.children[this.nodes[place]];
+    const children = plan.children[node];
     if (!children) chances(data.bids).fill(1);
     for (const [action, child] of children ?? []) {
       const weights = row(plan.weights, child), into = chances(action);
       for (let hand = 0; hand < hands; hand++) into[hand] = weights[hand] / data.parts;
     }
     const planned = [...policy.values()];
-    const moves = cup.fallback && row(cup.fallback, this.last === NONE ? data.bids : this.last);
     for (let hand = 0; hand < hands; hand++) {
       if (!isFree(hand)) continue;
       for (const into of planned) into[hand] = 0;
-      chances(moves[hand])[hand] = 1;
+      chances(row(data.fallback, seat * (data.bids + 1) + this.last)[hand])[hand] = 1;
     }
     return (this.known = policy);
   }
