@@ -5,9 +5,7 @@ the comments that name it, so an interrupted run can go on with the sections tha
 """
 
 import argparse
-import re
 from collections.abc import Callable, Iterable
-from pathlib import Path
 
 import baselines
 import check
@@ -18,10 +16,10 @@ import panel
 import peers
 import rounds
 import start_up
+from pages import line, publish
 
 import liarsolve as ls
 
-DOCS = Path(__file__).parent.parent / "docs"
 Rows = Iterable[tuple[str, ...]]
 
 # Each section's column headings, and what measures its rows. Later ones use earlier ones' files.
@@ -56,23 +54,11 @@ def main() -> None:
         ls.solve(*warm_up)
     for name in names:
         columns, measure = SECTIONS[name]
-        lines = [line(columns), line(["---"] * len(columns))]
+        rows = []
         for row in measure():
-            lines.append(line(row))
-            print(lines[-1], flush=True)
-        publish(name, "\n".join(lines))
-
-
-def line(cells: Iterable[str]) -> str:
-    return f"| {' | '.join(cells)} |"
-
-
-def publish(name: str, table: str) -> None:
-    place = re.compile(f"(?<=<!-- {name} -->\n).*?(?=<!-- end -->)", re.DOTALL)
-    for page in DOCS.glob("*.md"):
-        text = page.read_text(encoding="utf-8")
-        if place.search(text):
-            page.write_text(place.sub(lambda _: f"\n{table}\n\n", text, count=1), encoding="utf-8")
+            rows.append(row)
+            print(line(row), flush=True)
+        publish(name, columns, *rows)
 
 
 if __name__ == "__main__":
