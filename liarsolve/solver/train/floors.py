@@ -29,7 +29,11 @@ class Floors:
         first = 0
         if len(game.widths) == 2:
             affordable = self._chances * (room <= tuning.FIRST_ROOM)
-            first = floors[affordable > affordable.max() - 0.02].min()
+            safest = affordable > affordable.max() - 0.02
+            # Where wilds can go off there are two ladders, and one's floor is far down the other.
+            if room[floors <= floors[safest].min()].max() > tuning.FIRST_ROOM:
+                floors = np.unique(room.round(6), return_inverse=True)[1]
+            first = floors[safest].min()
         self._allowed_from: Array = np.maximum(floors - first, 0)
         self.lowest = int(self._allowed_from.max())
         """The floor that allows every bid."""
