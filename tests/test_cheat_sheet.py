@@ -71,10 +71,14 @@ def by_the_page(solution, now, hand):
         if move.startswith("switch"):
             raises = ladder(rules, solution.dice).legal(now.turn, place[0])
             bids = [b for b in raises if isinstance(b, ls.Bid) and b.zhai == last.zhai]
+            more = next((b for b in bids if b.face == last.face), None)
             bids = [b for b in bids if b.face not in (last.face, ls.ENS)]
+            if " up" in move:
+                bids = [b for b in reversed(bids) if b.count == place[0].count]
             most = max(held(b.face, b.zhai) for b in bids)
             lowest = next(b for b in bids if held(b.face, b.zhai) == most)
-            move = str(lowest) if most >= int(move[12:] or 0) else "call"
+            needs = int("".join(filter(str.isdigit, move)) or 0)
+            move = str(lowest if most >= needs else more if "one more" in move else "call")
         said[move] += 1
     return said
 
@@ -107,6 +111,15 @@ def test_it_never_calls_a_bid_that_the_hand_proves(rules, dice, briefly_tuned):
     assert proved
     for now, hand in proved:
         assert ls.CALL not in cheat_sheet(solution).policy(hand, now.history)
+
+
+def test_the_page_states_the_sheets_own_figures(briefly_tuned):
+    solution = solved(*ROUNDS[2])
+    found = ls.evaluate(*ROUNDS[2], cheat_sheet(solution).policy, against=solution)
+    page = page_for(solution, 0)
+    assert f"earns {found.versus:z.3f} a round" in page.notes[-1]
+    assert f"own exploitability is {found.exploitability:.3f}" in page.notes[-1]
+    assert page.facts["sheet"]["exploitability"] == pytest.approx(found.exploitability)
 
 
 def test_tuning_closes_leaks(monkeypatch):

@@ -25,9 +25,18 @@ class Switch:
     """Raise on your best other face if you hold `needs` of it or more, and otherwise call."""
 
     needs: int
+    up: bool = False
+    """Whether to choose only among the raises that keep the count."""
+    stays: bool = False
+    """Whether a hand that falls short says one more of the same face, in place of a call."""
+
+    @property
+    def always_raises(self) -> bool:
+        return self.stays or not self.needs
 
     def __str__(self) -> str:
-        return f"switch with {self.needs}" if self.needs else "switch"
+        condition = f" with {self.needs}" * bool(self.needs)
+        return f"switch{' up' * self.up}{condition}{', else one more' * self.stays}"
 
 
 Move: TypeAlias = Action | Switch
@@ -95,19 +104,43 @@ def carry_out(steps: Ladder, seat: int, last: Bid | None, hand: Hand, move: Move
     if not isinstance(move, Switch):
         return move
     assert last is not None
+    best, held = _best_switch(steps, seat, last, hand, move.up)
+    if held >= move.needs:
+        return best
+    return _lowest_raises(steps, seat, last)[last.face] if move.stays else CALL
 
-    def held(bid: Bid) -> int:
-        return share(steps.rules, hand, bid.face, bid.zhai)
 
-    best = max(switches(steps, seat, last), key=held)  # the lowest bid among equals
-    return best if held(best) >= move.needs else CALL
+def switch_moves(steps: Ladder, seat: int, last: Bid) -> list[Switch]:
+    """The switches that can answer a bid, plainest first."""
+    can_stay = last.face in _lowest_raises(steps, seat, last)
+    return [
+        Switch(needs, up, stays)
+        for stays in (False, True)[: 1 + can_stay]
+        for up in (False, True)
+        for needs in range(stays, steps.dice[seat] + 1)
+        if _switches(steps, seat, last, up)
+    ]
 
 
 @lru_cache(maxsize=1024)
-def switches(steps: Ladder, seat: int, last: Bid) -> list[Bid]:
-    """The lowest raise on each other face, without entering or leaving zhai."""
+def _best_switch(steps: Ladder, seat: int, last: Bid, hand: Hand, up: bool) -> tuple[Bid, int]:
+    held = {b: share(steps.rules, hand, b.face, b.zhai) for b in _switches(steps, seat, last, up)}
+    return max(held.items(), key=lambda pair: pair[1])
+
+
+def _switches(steps: Ladder, seat: int, last: Bid, up: bool) -> list[Bid]:
+    """In the order that settles ties: from the lowest bid, or with `up` from the highest."""
+    bids = [
+        b for face, b in _lowest_raises(steps, seat, last).items() if face not in (ENS, last.face)
+    ]
+    return [bid for bid in reversed(bids) if bid.count == last.count] if up else bids
+
+
+@lru_cache(maxsize=1024)
+def _lowest_raises(steps: Ladder, seat: int, last: Bid) -> dict[int, Bid]:
+    """By face, without entering or leaving zhai."""
     lowest: dict[int, Bid] = {}
     for bid in steps.legal(seat, last):
-        if isinstance(bid, Bid) and bid.zhai == last.zhai and bid.face not in (ENS, last.face):
+        if isinstance(bid, Bid) and bid.zhai == last.zhai:
             lowest.setdefault(bid.face, bid)
-    return list(lowest.values())
+    return lowest

@@ -11,6 +11,7 @@ from weakref import WeakKeyDictionary
 
 import numpy as np
 
+from liarsolve.analysis.cards.figures import Figures, measure
 from liarsolve.analysis.likely import likely_spots
 from liarsolve.analysis.sheets.cheat_sheet import (
     COLUMNS,
@@ -23,7 +24,7 @@ from liarsolve.analysis.sheets.cheat_sheet import (
     column_of,
     opening_row,
     row_for,
-    switches,
+    switch_moves,
 )
 from liarsolve.analysis.sheets.critic import OPENING
 from liarsolve.analysis.sheets.tuning import Cell, tuned
@@ -38,6 +39,7 @@ ROWS = 48  # replies that fit on a page
 TUNED_BIDS = 130  # the critic keeps a table of hands by hands for each bid
 
 _made: WeakKeyDictionary[Solution, CheatSheet] = WeakKeyDictionary()
+_measured: WeakKeyDictionary[Solution, Figures] = WeakKeyDictionary()
 
 
 def cheat_sheet(solution: Solution) -> CheatSheet:
@@ -45,6 +47,13 @@ def cheat_sheet(solution: Solution) -> CheatSheet:
     if solution not in _made:
         _made[solution] = _make(solution)
     return _made[solution]
+
+
+def sheet_figures(solution: Solution) -> Figures:
+    """The sheet's own loss and exploitability."""
+    if solution not in _measured:
+        _measured[solution] = measure(cheat_sheet(solution).policy, solution)
+    return _measured[solution]
 
 
 def _make(solution: Solution) -> CheatSheet:
@@ -120,9 +129,7 @@ def _rows(steps: Ladder, seat: int, faced: Mapping[Bid, Array]) -> Iterator[tupl
 
     for run in runs.values():
         for bid in run:
-            moves: list[Move] = list(steps.legal(seat, bid))
-            if switches(steps, seat, bid):
-                moves += map(Switch, range(steps.dice[seat] + 1))
+            moves: list[Move] = [*steps.legal(seat, bid), *switch_moves(steps, seat, bid)]
             if bid == run[0] and bid not in lowest:  # it answers bids too low to call
                 moves = _raising(moves)
             yield bid, moves
@@ -185,4 +192,5 @@ def _sensible(
 
 def _raising(moves: Sequence[Move]) -> list[Move]:
     """The moves that never call, if there are any."""
-    return [move for move in moves if isinstance(move, Bid) or move == Switch(0)] or list(moves)
+    sure = (m for m in moves if isinstance(m, Bid) or (isinstance(m, Switch) and m.always_raises))
+    return [*sure] or list(moves)

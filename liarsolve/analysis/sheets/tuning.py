@@ -12,9 +12,10 @@ from liarsolve.game.bids import Bid
 from liarsolve.solutions.spot import Profile
 
 STEPS = 64
-RATE = 0.25
-FREE = 0.25  # the share of the steps before the first cell is rounded to whole slots
-DROP = 0.003  # a move this rare is given up, which keeps the search small
+RATE = 0.35
+FREE = 0.3  # the share of the steps before the first cell is rounded to whole slots
+DROP = 0.001  # a move this rare is given up, which keeps the search small
+SPREAD = 0.25  # the weight that a cell starts by spreading over all that it may try
 RAISES = 7  # every cell may try this many of the lowest
 
 
@@ -47,17 +48,16 @@ class Cell:
 def tuned(profile: Profile, cells: Sequence[Cell]) -> list[list[int]]:
     """Each cell's moves, for two players: multiplicative steps down the critics' slope.
 
-    Cells are rounded a few at a time, commonest first, so that the rest can make up for them.
+    Cells are rounded a few at a time, the steepest first, so that the rest can make up for them.
     """
     judge = _Judge(profile, cells)
     mixes, plain = np.zeros((2, len(cells), judge.most))
     for cell, mix, start in zip(cells, mixes, plain, strict=True):
         np.add.at(start, cell.nearest(SLOTS), 1 / SLOTS)
         np.add.at(mix, cell.nearest(4 * SLOTS), 1 / (4 * SLOTS))
-        for i, move in enumerate(cell.moves):
-            mix[i] += 0.02 * (i < RAISES or not isinstance(move, Bid))
+        tried = [i for i, move in enumerate(cell.moves) if i < RAISES or not isinstance(move, Bid)]
+        mix[tried] += SPREAD / len(tried)
     mixes /= mixes.sum(axis=1, keepdims=True)
-    order = np.argsort([-cell.play.sum() for cell in cells], kind="stable")
     rounded = np.zeros(len(cells), bool)
     drift, scale = np.zeros_like(mixes), np.zeros((len(cells), 1))
     for step in range(1, STEPS + 1):
@@ -70,7 +70,8 @@ def tuned(profile: Profile, cells: Sequence[Cell]) -> list[list[int]]:
         mixes[mixes < DROP] = 0
         mixes /= mixes.sum(axis=1, keepdims=True)
         due = max(step / STEPS - FREE, 0) / (1 - FREE)
-        rounded[order[: round(due**1.5 * len(cells))]] = True
+        order = np.lexsort((-scale[:, 0], ~rounded))
+        rounded[order[: round(due**2.5 * len(cells))]] = True
         mixes[rounded] = _whole_slots(mixes[rounded]) / SLOTS
     best = min(mixes, plain, key=lambda mix: judge(mix, thorough=True)[0])
     return [np.repeat(np.arange(judge.most), slots).tolist() for slots in _whole_slots(best)]

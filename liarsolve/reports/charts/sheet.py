@@ -16,12 +16,13 @@ from liarsolve.analysis.sheets.cheat_sheet import (
     claim,
     row_for,
 )
-from liarsolve.analysis.sheets.draft import cheat_sheet
+from liarsolve.analysis.sheets.draft import cheat_sheet, sheet_figures
 from liarsolve.game import Rules
 from liarsolve.game.bids import CALL, EXACT, SUM, Bid, bid_flag
 from liarsolve.game.ladder import ladder
+from liarsolve.game.notation import show_dice
 from liarsolve.reports.charts.canvas import Canvas, Phrase, spoken, width_of
-from liarsolve.reports.charts.captions import dice_count, round_name, solution_note
+from liarsolve.reports.charts.captions import dice_count, round_name, rules_note, version_note
 from liarsolve.reports.charts.palette import INK, MUTED, WHITE, face_colour, tint
 from liarsolve.reports.table import Column, Table
 from liarsolve.solutions.solution import Solution
@@ -53,7 +54,8 @@ def rows(solution: Solution, seat: int | None = None) -> Table[SheetRow]:
     numbers = (Column(name, plain=int, figure=True) for name in SheetRow._fields[1:4])
     notes = (*_instructions(solution.rules, replies), _caveat(solution))
     columns = Column("faced"), *numbers, Column("move")
-    return Table(_title(solution, seat or 0), notes, columns, found, solution.to_dict())
+    facts = solution.to_dict() | {"sheet": sheet_figures(solution).to_dict()}
+    return Table(_title(solution, seat or 0), notes, columns, found, facts)
 
 
 def draw(solution: Solution, ax: Axes | None, seat: int | None = None) -> Figure:
@@ -115,7 +117,9 @@ def _instructions(rules: Rules, replies: Mapping[Bid, Strips]) -> Iterator[str]:
         yield (
             "3. S is a switch: of the other faces, take the one you hold most, and make the "
             "lowest bid on it that raises the row's bid; among equals, take the lower bid. S3 "
-            "means switch if you hold 3 or more of that face, and otherwise call."
+            "means switch if you hold 3 or more of that face, and otherwise call. S3+ "
+            "otherwise says one more than the row's bid. U, U3 and U3+ switch up: only among the "
+            "raises that keep the row's count, and to the higher of equals."
             + " A switch neither enters nor leaves zhai."
             * rules.has_zhai
         )
@@ -127,8 +131,9 @@ def _instructions(rules: Rules, replies: Mapping[Bid, Strips]) -> Iterator[str]:
 
 def _caveat(solution: Solution) -> str:
     return (
-        "The sheet forgets earlier bids, so it loses more than the solution that it is drawn from, "
-        f"whose figures follow. {solution_note(solution)}"
+        f"{sheet_figures(solution).in_words('Followed to the letter, this sheet')} "
+        f"{rules_note(solution.rules, solution.dice)} Dice: {show_dice(solution.dice)}. "
+        f"A loss is -1. {version_note()}"
     )
 
 
@@ -167,7 +172,7 @@ def _row(page: Canvas, name: Phrase, strips: Strips, columns: list[int], pitch: 
 
 def _label(move: Move) -> Phrase:
     if isinstance(move, Switch):
-        return [f"S{move.needs or ''}"]
+        return [f"{'U' if move.up else 'S'}{move.needs or ''}{'+' * move.stays}"]
     if isinstance(move, Bid) and bid_flag(move):
         return [*spoken(move)[:2], bid_flag(move)[1].upper()]
     return spoken(move)
