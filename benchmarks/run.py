@@ -8,6 +8,7 @@ import argparse
 from collections.abc import Callable, Iterable
 
 import baselines
+import cards
 import check
 import kernels
 import matches
@@ -37,6 +38,8 @@ SECTIONS: dict[str, tuple[tuple[str, ...], Callable[[], Rows]]] = {
     "bluff": (("figure", "ours", "published"), matches.bluff_values),
     "checks": (("check", "claimed", "found"), lambda: check.measure(rounds.files_to_check())),
     "panel": (panel.COLUMNS, panel.measure),
+    "cards": (cards.ROUND_COLUMNS, cards.rounds),
+    "match-cards": (cards.MATCH_COLUMNS, cards.matches),
     "baselines": (
         ("figure", "measured", "against our solution"),
         lambda: baselines.measure(ls.load(rounds.files_to_check()[0])),

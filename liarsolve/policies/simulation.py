@@ -47,7 +47,7 @@ def play_rounds(
     """The seat that loses each round, with a player for each seat."""
     seats, call = len(ladder.dice), len(ladder.bids)
     hands = deal(ladder, rounds, rng)
-    view, counts = outlook(ladder, 0), _counts(ladder, hands)
+    view, counts = outlook(ladder, 0), true_counts(ladder, hands)
     losers, going = np.empty(rounds, np.int64), np.arange(rounds)
     histories = np.empty((rounds, 0), np.int64)
     while len(going):
@@ -75,7 +75,7 @@ def draw(chances: Float64, luck: Float64) -> Int64:
     return moves
 
 
-def _counts(ladder: Ladder, hands: Int64) -> Int64:
+def true_counts(ladder: Ladder, hands: Int64) -> Int64:
     """By [round, claim]: what the lifted cups show."""
     claims, faces = outlook(ladder, 0).claims, ens_faces(ladder.rules)
     counts: Int64 = np.sum([outlook(ladder, s).held[:, held] for s, held in enumerate(hands)], 0).T

@@ -9,11 +9,11 @@ import numpy as np
 
 from liarsolve.analysis.cards.view import View, moves_of, view_of
 from liarsolve.arrays import Array
-from liarsolve.game.bids import ENS
-from liarsolve.game.hands import all_hands, ens_faces, ways
+from liarsolve.game.hands import all_hands
 from liarsolve.game.ladder import Ladder
+from liarsolve.policies import simulation
 from liarsolve.policies.baselines import Baseline, baseline
-from liarsolve.policies.outlook import OPENING
+from liarsolve.policies.outlook import OPENING, outlook
 from liarsolve.solutions.spot import Profile, Spot
 
 History: TypeAlias = tuple[int, ...]
@@ -137,9 +137,8 @@ def deal(
     """
     steps, view = players.steps, view_of(players.steps, seat)
     seats, bids, widest = len(steps.dice), len(steps.bids), max(steps.dice)
-    hands = [_roll(steps.rules.sides, cup, rounds, rng) for cup in steps.dice]
-    totals, claims = _totals(steps, hands)
-    counts = np.array([bid.count for bid in steps.bids])
+    hands, claims = simulation.deal(steps, rounds, rng), outlook(steps, seat)
+    totals = simulation.true_counts(steps, hands)
 
     # A line is a round, or a trial that branched off it.
     dealt, trial = np.arange(rounds), np.full(rounds, UNKNOWN)
@@ -158,7 +157,7 @@ def deal(
                 moves, trial = np.append(moves, trials), np.append(trial, trials)
             action = view.actions.take(moves)
         over, going = np.flatnonzero(action >= bids), np.flatnonzero(action < bids)
-        margins = totals[claims[last[over]], dealt[over]] - counts[last[over]]
+        margins = totals[dealt[over], claims.claim_of[last[over]]] - claims.counts[last[over]]
         calls = (action[over] - bids) * seats + (turn - 1) % seats
         ended.append(
             (trial[over], calls * (2 * widest + 1) + margins.clip(-widest, widest) + widest)
@@ -182,21 +181,3 @@ def _branch(
     moves[lines[curious]] = firsts[curious] + rng.integers(choices[curious])
     line, move = np.nonzero(np.arange(width) < choices[:, None])
     return lines[line], firsts[line] + move
-
-
-def _roll(sides: int, cup: int, rounds: int, rng: np.random.Generator) -> Array:
-    chances = np.array([ways(hand) for hand in all_hands(sides, cup)]) / sides**cup
-    return rng.permutation(np.repeat(np.arange(len(chances)), rng.multinomial(rounds, chances)))
-
-
-def _totals(steps: Ladder, hands: list[Array]) -> tuple[Array, Array]:
-    """The true counts by [claim, round], and each bid's claim."""
-    bids = {(bid.face, bid.zhai): number for number, bid in enumerate(steps.bids)}
-    claims = list(bids)
-    shares = (view_of(steps, seat).held[[*bids.values()]] for seat in range(len(hands)))
-    totals = np.sum([cup.take(hand, axis=1) for cup, hand in zip(shares, hands, strict=True)], 0)
-    for number, (face, zhai) in enumerate(claims):
-        if face == ENS:
-            named = [claims.index((each, zhai)) for each in ens_faces(steps.rules)]
-            totals[number] = totals[named].max(axis=0)
-    return totals, np.array([claims.index((bid.face, bid.zhai)) for bid in steps.bids])

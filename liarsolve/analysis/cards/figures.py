@@ -16,6 +16,8 @@ class Figures(NamedTuple):
     versus: Result
     """What it earns a round against the solution, as the mean over the seats."""
     exploitability: tuple[float, float]
+    estimate: Result
+    """What the best counter that was found wins."""
     seats: int
 
     def in_words(self, subject: str) -> str:
@@ -24,6 +26,8 @@ class Figures(NamedTuple):
         sure = f" (± {show_error(round(error, 4))})" * (error >= 5e-5)
         lost = f"{(1 - value * (self.seats - 1)) / self.seats:.1%} of rounds"
         leak = f"{low:.3f}" if high - low < 5e-4 else show_bounds((low, high), 3)
+        if self.estimate.value - 2 * self.estimate.error > low + 0.01:
+            leak += f", and the best counter found wins {self.estimate.value:.2f}"
         return (
             f"{subject} earns {value:z.3f}{sure} a round against the solution, and so loses {lost} "
             f"where a fair share is {1 / self.seats:.1%}. Its own exploitability is {leak}."
@@ -36,6 +40,7 @@ class Figures(NamedTuple):
             "versus_error": self.versus.error,
             "exploitability": self.exploitability[0],
             "exploitability_bounds": list(self.exploitability),
+            "estimate": self.estimate.to_dict(),
         }
 
 
@@ -54,4 +59,4 @@ def measure(policy: Policy, solution: Solution, dealt: Result | None = None) -> 
     low, high = map(fmean, zip(*(result.bounds for result in results), strict=True))
     versus = Result(found.versus, (low, high), error=fmean(result.error for result in results))
     surest = min(versus, dealt or versus, key=lambda result: result.error)
-    return Figures(surest, found.exploitability_bounds, len(solution.dice))
+    return Figures(surest, found.exploitability_bounds, found.estimate, len(solution.dice))
