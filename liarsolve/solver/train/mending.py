@@ -1,26 +1,35 @@
 """Taking blunders out of a finished plan, wherever that gives a best response nothing.
 
 Training leaves a bid to be called by every hand if no best response wants to make it. People do
-make such bids. Here each gets a node at which the hands that would blunder do better. All else
-about a lone deviator's game stays as it was, so each mend can be tested on its own.
+make such bids. Here each gets a node at which the hands that should not call do better. A mend
+stays only if no hand of a deviator would then prefer that bid to its best move before.
 """
 
-from collections.abc import Sequence
-from dataclasses import replace
+from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 import numpy as np
 
-from liarsolve.arrays import Bool, Float32, Float64, Int16, Int64
+from liarsolve.arrays import Float64, Int16, Int64
 from liarsolve.solver.certify.certificate import best_values
 from liarsolve.solver.model.game import Game
 from liarsolve.solver.model.plan import Plan, own_reach
 from liarsolve.solver.model.snapshot import Snapshot
-from liarsolve.solver.model.tree import FREE, LOCKED, NONE, child_table, linked, outline, packed
+from liarsolve.solver.model.tree import FREE, LOCKED, NONE, ROOT, child_table, outline
 from liarsolve.solver.model.workspace import PROBABILITY_ONE
 from liarsolve.solver.train import tuning
+from liarsolve.solver.train.plan_edit import PlanEdit
 
 ROUNDING = 1e-12  # a leak below this is only the order of a sum
+
+
+class Replies(NamedTuple):
+    """How one seat should answer each bid. Moves are as `PlanEdit.redirect` takes them."""
+
+    best: Int64  # [bid, hand]
+    needed: Int64  # [bid, hand]: only where anything else is a blunder
+    folly: Float64  # [bid, hand]: how absurd it looks to call
+    nodes: Int64  # [bid]: the most that its mend adds
 
 
 class _Site(NamedTuple):
@@ -30,30 +39,8 @@ class _Site(NamedTuple):
     bid: int
     model: int  # the node that holds its replies now, or NONE if it is simply called
     seat: int  # who replies
-    deviator: int
-    back: int  # how many actions before it the deviator last acted
     sparing: bool  # whether it gets only the replies that are needed
-
-
-class Replies(NamedTuple):
-    """By [bid, hand]: the call, a raise to take a call's place, or NONE to leave the hand be."""
-
-    best: Int64
-    needed: Int64  # only where anything else is a blunder
-    folly: Float64  # how absurd it looks to call
-
-
-def mended(game: Game, snapshots: Sequence[Snapshot], replies: Sequence[Replies]) -> list[Snapshot]:
-    """The snapshots with each seat's `replies`, where there is room and they give nothing away."""
-    seats = range(len(game.widths))
-    if len(seats) == 2:
-        return [_mend(game, snapshots[seat], replies, [1 - seat]) for seat in seats]
-    (snapshot,) = snapshots
-    for _ in seats[1:]:  # one seat's new raise is a bid for the next to answer
-        before, snapshot = snapshot, _mend(game, snapshot, replies, seats)
-        if snapshot is before:
-            break
-    return [snapshot]
+    alike: list[int]  # other bids there that no hand calls, and that get the same raises
 
 
 def sound_replies(game: Game, seat: int, odds: Float64, wanted: Int16) -> Replies:
@@ -74,173 +61,126 @@ def sound_replies(game: Game, seat: int, odds: Float64, wanted: Int16) -> Replie
         best[bid, :hands] = np.where(must_raise | (wanted[bid] < call), move, NONE)
     folly = np.zeros(best.shape)
     folly[:, :hands] = tuning.FOLLY / (1 + tuning.FOLLY - odds)
-    return Replies(best, needed, folly)
+    return Replies(best, needed, folly, np.array([1 + len(set(row)) for row in best.tolist()]))
+
+
+def mended(game: Game, snapshots: Sequence[Snapshot], replies: Sequence[Replies]) -> list[Snapshot]:
+    """The snapshots with each seat's `replies`, where there is room and they give nothing away."""
+    seats, plans = len(game.widths), list(snapshots)
+    for deviator in range(seats):
+        index = (deviator + 1) % len(plans)
+        room = tuning.MEND_NODES + tuning.MEND_SHARE * len(snapshots[index].regret_scale)
+        plans[index] = _mend(game, plans[index], replies, deviator, room / (seats - 1))
+    return plans
 
 
 def _mend(
-    game: Game, snapshot: Snapshot, replies: Sequence[Replies], deviators: Sequence[int]
+    game: Game, snapshot: Snapshot, replies: Sequence[Replies], deviator: int, room: float
 ) -> Snapshot:
-    """Mend the likeliest sites. One that leaks gets only what is needed, and then nothing."""
-    plan = snapshot.plan
-    sites = _sites(game, plan, replies, deviators)
-    before = {seat: best_values(game, plan, seat) for seat in {site.deviator for site in sites}}
-    while sites:
-        edit = _Edit(snapshot)
-        places = [edit.mend(site, replies[site.seat][site.sparing][site.bid]) for site in sites]
-        after, number = edit.snapshot()
-        values = {seat: best_values(game, after.plan, seat) for seat in before}
-        kept = []
-        for site, place in zip(sites, places, strict=True):
-            for _ in range(site.back):
-                place = edit.parent[place]
-            gain = values[site.deviator][number[place]] - before[site.deviator][edit.parent[place]]
-            if game.priors[site.deviator] @ np.maximum(gain, 0) <= ROUNDING:
-                kept.append(site)
-            elif not site.sparing and (replies[site.seat].needed[site.bid] != NONE).any():
-                kept.append(site._replace(sparing=True))
-        if kept == sites:
-            return after
-        sites = kept
+    """Mend the replies to a deviator, seat by seat: one's new raise is a bid for the next."""
+    before = None
+    for back in range(len(game.widths) - 1):  # how many seats have bid since the deviator
+        offers = sorted(_offers(game, snapshot.plan, replies, deviator, back))
+        fitting = np.cumsum([cost for _, cost, _ in offers]) <= room
+        sites = [site for (_, _, site), fits in zip(offers, fitting, strict=True) if fits]
+        if sites and before is None:
+            before = best_values(game, snapshot.plan, deviator)
+        while sites and before is not None:
+            edit = PlanEdit(snapshot)
+            moves = [_apply(edit, site, replies[site.seat]) for site in sites]
+            for _ in range(back):
+                moves = [edit.parent[node] for node in moves]
+            trial, number = edit.snapshot()
+            after = best_values(game, trial.plan, deviator)
+            gains = after[number[moves]] - before[[edit.parent[node] for node in moves]]
+            leaky = np.maximum(gains, 0) @ game.priors[deviator] > ROUNDING
+            if not leaky.any():
+                snapshot, before = trial, after
+                break
+            # One that leaks gets only what is needed, and then nothing.
+            sites = [
+                site._replace(sparing=True, alike=[]) if leaks else site
+                for site, leaks in zip(sites, leaky, strict=True)
+                if not leaks or not site.sparing
+            ]
+            sites = [
+                s for s in sites if not s.sparing or replies[s.seat].needed[s.bid].max() > NONE
+            ]
     return snapshot
 
 
-def _sites(
-    game: Game, plan: Plan, replies: Sequence[Replies], deviators: Sequence[int]
-) -> list[_Site]:
-    """The bids after which a player is likeliest to blunder, as many as there is room for."""
-    (tree, weights, answers), seats, call = plan, len(game.widths), len(game.counts)
-    _, depth, size = outline(tree)
-    reach, row = own_reach(plan, seats)
+def _apply(edit: PlanEdit, site: _Site, replies: Replies) -> int:
+    node = edit.spell_out(site.node, site.bid, site.model)
+    edit.redirect(node, (replies.needed if site.sparing else replies.best)[site.bid])
+    edit.answer(site.node, site.alike, site.bid)
+    return node
+
+
+def _offers(
+    game: Game, plan: Plan, replies: Sequence[Replies], deviator: int, back: int
+) -> Iterator[tuple[float, int, _Site]]:
+    """Each bid worth mending: the follies that a node of it would save, negated, and its nodes."""
+    (tree, _, answers), seats, call = plan, len(game.widths), len(game.counts)
+    bidder, seat = (deviator + back) % seats, (deviator + back + 1) % seats
+    (_, depth, size), (reach, latest) = outline(tree), own_reach(plan, seats)
     mass = np.einsum("nh,nh->n", reach, game.priors[(depth - 1) % seats])
-    mass[0] = 1
+    mass[ROOT] = 1
+    # How often a deviator who picks among a few raises comes to each node and bids.
+    chance = np.delete(mass[latest], deviator, axis=1).prod(axis=1)
+    chance *= tuning.HUMAN_CHOICE ** -((depth - deviator) // seats + 1.0)
+    rarest = tuning.RAREST_MEND if seats == 2 else tuning.RAREST_MEND_IN_COMPANY
+    at = np.flatnonzero((depth % seats == bidder) & (tree.action < call) & (chance >= rarest / 10))
+
     children = child_table(tree, game.legal.shape[2])
-    nodes = np.flatnonzero(tree.action < call)
+    child = children[at, :call]
+    like = np.where(answers[at] == NONE, NONE, children[at[:, None], answers[at]])
+    model, said = np.where(child == NONE, like, child), np.where(child == NONE, 0, mass[child])
     # A node that answers other bids keeps its replies, and takes no child that is illegal for one.
     asked, bids = np.nonzero(answers != NONE)
-    likes, stands_in = children[asked, answers[asked, bids]], np.zeros(len(depth), bool)
-    stands_in[likes] = True
-    takes = np.repeat((tree.lock != LOCKED)[:, None], call, axis=1)
-    np.logical_and.at(takes, likes, game.legal[depth[likes] % seats, bids, :call])
+    stand_ins, takes = children[asked, answers[asked, bids]], game.legal[bidder, tree.action[at]]
+    mine = np.isin(stand_ins, at)
+    np.logical_and.at(takes, at.searchsorted(stand_ins[mine]), game.legal[bidder, bids[mine]])
+    takes = takes[:, :call] & (tree.lock[at] != LOCKED)[:, None]
+    may = np.where(child == NONE, takes, (tree.lock[child] == FREE) & ~np.isin(child, stand_ins))
+    if seats > 2:  # a shared plan's own path makes its values
+        may &= said == 0 if back == 0 else (mass[latest[at, deviator]] == 0)[:, None]
 
-    found = []
-    for deviator in deviators:
-        # How often a player who picks among a few raises comes to each node, among solvers.
-        others = np.delete(mass[row[nodes]], deviator, axis=1).prod(axis=1)
-        chance = others * tuning.HUMAN_CHOICE ** -((depth[nodes] - deviator - 1) // seats + 1.0)
-        for actor in range(seats):
-            if (seat := (actor + 1) % seats) == deviator:
-                continue
-            here = (depth[nodes] % seats == actor) & (chance >= tuning.RAREST_MEND)
-            at, child = nodes[here], children[nodes[here], :call]
-            said = np.where(child == NONE, 0, mass[child])
-            if actor == deviator:
-                may = game.legal[actor, tree.action[at], :call]
-                may &= (child != NONE) | takes[at]
-                off_plan, share = said == 0, may / tuning.HUMAN_CHOICE
-            else:
-                off_plan = (mass[row[at, deviator]] == 0)[:, None]
-                share = said / mass[row[at, actor], None]
-            like = np.where(answers[at] == NONE, NONE, children[at[:, None], answers[at]])
-            model = np.where(child == NONE, like, child)
-            # Each hand counts alike, since a rare one is noticed all the more.
-            held = reach[row[at, seat]] * (game.priors[seat] > 0)
-            blunders = _blunders(plan, held, model, children[:, call], replies[seat])
-            blunders *= share * (chance[here] / mass[row[at, seat]])[:, None]
-            blunders *= (child == NONE) | ((tree.lock[child] == FREE) & ~stands_in[child])
-            blunders *= off_plan | (seats == 2)  # in a shared plan, play on the path is a value
-            cost = 2 + np.where((child == NONE) & (model != NONE), size[model], 0)
-            for i, bid in np.argwhere(blunders >= tuning.RAREST_MEND).tolist():
-                trained = model[i, bid] != NONE and tree.first[model[i, bid]] != NONE
-                back = (actor - deviator) % seats
-                site = _Site(at[i], bid, model[i, bid], seat, deviator, back, bool(trained))
-                found.append((-blunders[i, bid] / cost[i, bid], cost[i, bid], site))
-    found.sort()
-    room = tuning.MEND_NODES + tuning.MEND_SHARE * len(weights)
-    fitting = np.cumsum([cost for _, cost, _ in found]) <= room
-    return [site for (_, _, site), fits in zip(found, fitting, strict=True) if fits]
+    # Each hand counts alike, since a rare one is noticed all the more.
+    held = reach[latest[at, seat]] * (game.priors[seat] > 0)
+    trained = (model != NONE) & (tree.first[model] != NONE)
+    follies = _follies(plan, held, np.where(trained, model, NONE), children[:, call], replies[seat])
+    follies *= may * (chance[at] / mass[latest[at, seat]])[:, None]
+    if back:  # the deviator's bid may stand for many
+        follies *= said / mass[latest[at, bidder], None]
+        stood_for = 1 + np.bincount(stand_ins, minlength=len(depth))
+        follies *= stood_for[latest[at, deviator], None]
+    costs = replies[seat].nodes + np.where(trained & (child == NONE), size[model], 0)
+
+    best = replies[seat].best
+    shared: dict[tuple[int, bytes], list[_Site]] = {}
+    uncalled = (best[:, game.priors[seat] > 0] != NONE).all(axis=1)
+    for i, bid in np.argwhere(follies >= rarest * costs).tolist():
+        site = _Site(at[i], bid, model[i, bid], seat, bool(trained[i, bid]), [])
+        if uncalled[bid] and site.model == NONE:
+            shared.setdefault((i, best[bid].tobytes()), []).append(site)
+        else:
+            yield -follies[i, bid] / costs[i, bid], costs[i, bid], site
+    for (i, _), (*lower, site) in shared.items():
+        site.alike.extend(other.bid for other in lower)
+        cost = costs[i, site.bid]
+        yield -follies[i, [*site.alike, site.bid]].sum() / cost, cost, site
 
 
-def _blunders(plan: Plan, held: Float64, model: Int64, calls: Int64, replies: Replies) -> Float64:
-    """By [node, bid]: the reach `held` by [node, hand] that blunders in reply, as `model` does."""
-    best, needed, folly = replies
+def _follies(plan: Plan, held: Float64, model: Int64, calls: Int64, replies: Replies) -> Float64:
+    """By [node, bid]: the reach `held` by [node, hand] that errs, calling or as `model` plays."""
+    best, needed, folly, _ = replies
     must_call = needed == len(best)
     must_raise = folly * ((needed != NONE) & ~must_call)
-    blunders: Float64 = held @ (folly * (best != NONE)).T
-    replied: Bool = (model != NONE) & (plan.tree.first[model] != NONE)
-    for bid in np.flatnonzero(replied.any(axis=0)):
-        at = np.flatnonzero(replied[:, bid])
+    follies: Float64 = held @ (folly * (best != NONE)).T
+    for bid in np.flatnonzero((model != NONE).any(axis=0)):
+        at = np.flatnonzero(model[:, bid] != NONE)
         calling = calls[model[at, bid]]
         called = plan.weights[calling] * (calling != NONE)[:, None] / PROBABILITY_ONE
         wrong = called * must_raise[bid] + (1 - called) * must_call[bid]
-        blunders[at, bid] = (held[at] * wrong).sum(axis=1)
-    return blunders
-
-
-class _Edit:
-    """A snapshot that grows a node at a time. The old nodes keep their numbers."""
-
-    def __init__(self, snapshot: Snapshot) -> None:
-        self._old, (tree, weights, answers) = snapshot, snapshot.plan
-        self._call, self._outline = answers.shape[1], outline(tree)
-        self.parent: list[int] = tree.parent.tolist()
-        self._action: list[int] = tree.action.tolist()
-        self._weights = list(weights)
-        self._source = list(range(len(weights)))  # the old node with its answers, or NONE
-        self._children: dict[int, dict[int, int]] = {}
-        for node in self._source[1:]:
-            self._children.setdefault(self.parent[node], {})[self._action[node]] = node
-
-    def mend(self, site: _Site, moves: Int64) -> int:
-        """Make the hands that would blunder take their `moves`. Returns the bid's node."""
-        self._open(site.node)
-        node = self._child(site.node, site.bid)
-        if site.model not in (NONE, node):
-            self._copy(site.model, node)
-        self._open(node)
-        freed = np.zeros_like(self._weights[node])
-        for action, child in self._children[node].items():
-            wrong = (moves != NONE) & ((moves == self._call) != (action == self._call))
-            freed += self._weights[child] * wrong
-            self._weights[child] = self._weights[child] * ~wrong
-        for action in np.unique(moves[freed > 0]).tolist():
-            child = self._child(node, action)
-            self._weights[child] = self._weights[child] + freed * (moves == action)
-        return node
-
-    def snapshot(self) -> tuple[Snapshot, Int64]:
-        """The result, and each node's number in it."""
-        old, parent, action = self._old, np.array(self.parent), np.array(self._action)
-        source = np.array(self._source)
-        lock = np.pad(old.plan.tree.lock, (0, len(parent) - len(old.regret_scale)))
-        ranked = np.lexsort((action, action != self._call, parent))  # siblings in their order
-        place = np.append(np.argsort(ranked), NONE)
-        tree = linked(place[parent[ranked]], action[ranked], lock[ranked])
-        nodes = outline(tree).nodes
-        order = ranked[nodes]
-        answers = np.where(source[order, None] == NONE, NONE, old.plan.answers[source[order]])
-        plan = Plan(packed(tree, nodes), np.array(self._weights)[order], answers.astype(np.int16))
-        scale: Float32 = old.regret_scale[source[order]] * (source[order] != NONE)
-        return replace(old, plan=plan, regret_scale=scale), np.argsort(order)
-
-    def _open(self, node: int) -> None:
-        """Spell out that a node with no children calls."""
-        if node not in self._children:
-            self._weights[self._child(node, self._call)] += PROBABILITY_ONE
-
-    def _child(self, node: int, action: int) -> int:
-        children = self._children.setdefault(node, {})
-        if action not in children:
-            children[action] = len(self.parent)
-            self.parent.append(node)
-            self._action.append(action)
-            self._weights.append(np.zeros_like(self._weights[0]))
-            self._source.append(NONE)
-        return children[action]
-
-    def _copy(self, model: int, node: int) -> None:
-        """Give `node` the old subtree of `model`."""
-        (tree, weights, _), (nodes, _, size) = self._old.plan, self._outline
-        copies, self._source[node] = {model: node}, model
-        for old in nodes[np.argmax(nodes == model) :][1 : size[model]].tolist():
-            copies[old] = copy = self._child(copies[tree.parent[old]], self._action[old])
-            self._weights[copy], self._source[copy] = weights[old], old
+        follies[at, bid] = (held[at] * wrong).sum(axis=1)
+    return follies

@@ -76,7 +76,7 @@ class Trainer:
         self._tested, self._finished = True, False
         self._exploiters = [seat for seat in range(self._seats) if seat != hero]
         self._best, self._responses = start, np.full(self._seats, np.inf)
-        for seat in self._exploiters if start.iterations else ():
+        for seat in self._exploiters if start.iterations or start.regret_scale.any() else ():
             self._responses[seat] = best_response(game, start.plan, seat)
 
         duel = tuning.SMALL if hero is None else tuning.DUEL
