@@ -37,13 +37,13 @@ def odds_batch(
     """
     rules, exactly = as_rules(rules), read_flag("exactly", exactly)
     zhai = read_flag("zhai", zhai) if isinstance(zhai, str) else zhai
-    given = counts, faces, [] if hands is None else hands, zhai
+    given: tuple[ArrayLike, ...] = counts, faces, () if hands is None else hands, zhai
     asked = _questions(*given)
     masked = _masked_rows(given, len(asked.counts))
     if masked is None:
         return _chances(rules, asked, others, total, exactly, range(len(asked.counts)))
     rows, chances = np.flatnonzero(~masked), np.full(len(masked), np.nan)
-    kept = Questions(*(array[rows] for array in asked))
+    kept = Questions._make(array[rows] for array in asked)
     chances[rows] = _chances(rules, kept, others, total, exactly, rows)
     return np.ma.MaskedArray(chances, masked, fill_value=np.nan)
 
