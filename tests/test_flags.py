@@ -12,6 +12,9 @@ CALLS = [
     ("cache", lambda **flag: ls.solve_match(TINY, "1v1", **flag)),
     ("progress", lambda **flag: ls.solve_match(TINY, "1v1", **flag)),
     ("recompute", lambda **flag: ls.solve_match(TINY, "1v1", **flag)),
+    ("cache", lambda **flag: ls.solve(TINY, "1v1", **flag)),
+    ("progress", lambda **flag: ls.advise(TINY, "1v1", "1", **flag)),
+    ("check", lambda **flag: ls.solve(TINY, "1v1").cite(**flag)),
     ("last_bid_only", lambda **flag: ls.evaluate(TINY, "1v1", "honest", **flag)),
 ]
 

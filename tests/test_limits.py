@@ -20,6 +20,8 @@ STATED = {
     "MAX_DICE": "{} dice in all",
     "MAX_ENS_STEPS": "{} steps",
     "MAX_ENS_TERMS": "{} terms",
+    "MAX_SOME_FACE_STEPS": "{} steps",
+    "MAX_ASSUMED_HANDS": "{} hands",
     "MAX_SEATS": "{} seats",
     "MAX_HANDS": "{} hands a cup",
     "MAX_CUP": "{} dice a cup",

@@ -25,6 +25,8 @@ def test_the_total_includes_my_dice(cli):
         2: Fraction(1, 3),
     }
     assert "1163/2187" in cli("odds", "liarsdice", "6x3", "--hand", "1335", "--total", 12).out
+    charted = cli("chart", "liarsdice", "--hand", "1335", "--total", 12, "--json").json
+    assert charted["others"] == [8]
 
 
 @pytest.mark.parametrize(

@@ -14,6 +14,7 @@ from liarsolve.cli.options import (
     JsonOption,
     OthersOption,
     QuietOption,
+    TotalOption,
     UnseenOption,
     read_rules,
     read_unseen,
@@ -54,6 +55,7 @@ def chart(
     ] = None,
     others: OthersOption = None,
     unseen: UnseenOption = None,
+    total: TotalOption = None,
     exactly: ExactlyOption = False,
     house: HouseOption = None,
     cache: CacheOption = True,
@@ -70,11 +72,11 @@ def chart(
         raise InputError("Name the picture to write, as in --out chart.png, or add --json.")
 
     subject: ls.Solution | ls.Summary | ls.OddsTable | ls.Match
-    if others is not None or unseen is not None:
+    if (others, unseen, total) != (None, None, None):
         if dice is not None:
             raise InputError("Give DICE to chart a match, or --others to chart the odds, not both.")
-        cups = read_unseen(others, unseen)
-        subject = ls.odds_table(read_rules(source, house), hand, others=cups, exactly=exactly)
+        rules, cups = read_rules(source, house), read_unseen(others, unseen, total)
+        subject = ls.odds_table(rules, hand, others=cups, total=total, exactly=exactly)
     elif hand is not None or exactly:
         raise InputError("--hand and --exactly are for odds. Give rules and --others 4,4 too.")
     elif dice is not None:

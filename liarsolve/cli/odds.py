@@ -14,9 +14,11 @@ from liarsolve.cli.options import (
     OthersOption,
     RulesArgument,
     TableOption,
+    TotalOption,
     UnseenOption,
     check_table,
     read_rules,
+    read_unseen,
 )
 from liarsolve.cli.output import note, say, say_json, say_table
 from liarsolve.errors import InputError, LimitError
@@ -39,9 +41,7 @@ def odds(
     ] = None,
     others: OthersOption = None,
     unseen: UnseenOption = None,
-    total: Annotated[
-        int | None, typer.Option(metavar="DICE", help="All the dice in play, with yours, instead.")
-    ] = None,
+    total: TotalOption = None,
     after: Annotated[
         str | None, typer.Option(metavar="BID", help="List only your legal raises of this bid.")
     ] = None,
@@ -61,11 +61,7 @@ def odds(
 ) -> None:
     """Print the exact chance that a bid is true."""
     chosen, by_chance = read_rules(rules, house), sorts_by_chance(sort)
-    if [others, unseen, total].count(None) != 2:
-        raise InputError(
-            "Give either the unseen cups, --others 4,4, or the unseen dice, --unseen 8, "
-            "or all the dice in play, --total 12."
-        )
+    given = read_unseen(others, unseen, total)
     if distribution and bid is None:
         raise InputError("--distribution needs a bid, to name the face.")
     if after is not None and bid is not None:
@@ -76,7 +72,7 @@ def odds(
     question = read_question(
         chosen,
         hand,
-        unseen if others is None else others,
+        given,
         total,
         on_sum=bool(claim and claim.face == SUM),
         exactly=exactly,

@@ -36,6 +36,9 @@ OthersOption = Annotated[
 UnseenOption = Annotated[
     int | None, typer.Option(metavar="TOTAL", help="The unseen dice in all, instead.")
 ]
+TotalOption = Annotated[
+    int | None, typer.Option(metavar="DICE", help="All the dice in play, with yours, instead.")
+]
 ExactlyOption = Annotated[
     bool, typer.Option("--exactly", help="The chance of exactly the count, not at least.")
 ]
@@ -70,13 +73,14 @@ def read_round(name: str, house: list[str] | None, dice: str) -> tuple[Rules, tu
     return rules, cups
 
 
-def read_unseen(others: str | None, unseen: int | None) -> str | int:
-    """What an OthersOption and an UnseenOption ask for, as the library's `others`."""
-    if others is not None and unseen is None:
-        return others
-    if unseen is not None and others is None:
-        return unseen
-    raise InputError("Give either the unseen cups, --others 4,4, or their total, --unseen 8.")
+def read_unseen(others: str | None, unseen: int | None, total: int | None) -> str | int | None:
+    """The library's `others`, from the one of these three options that was given."""
+    if [others, unseen, total].count(None) != 2:
+        raise InputError(
+            "Give either the unseen cups, --others 4,4, or the unseen dice, --unseen 8, "
+            "or all the dice in play, --total 12."
+        )
+    return unseen if others is None else others
 
 
 def check_solution_name(out: Path | None) -> None:

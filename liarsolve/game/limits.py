@@ -7,6 +7,8 @@ MAX_DICE = 1000
 MAX_LIVES = 100
 MAX_ENS_STEPS = 6_000_000_000  # as probability/ens.py estimates them: a minute or two
 MAX_ENS_TERMS = 4_000_000  # at a few hundred bytes each
+MAX_SOME_FACE_STEPS = 20_000_000  # seconds at most, since the command offers it unasked
+MAX_ASSUMED_HANDS = 50_000  # of the bidder's cup: up to 19 ordinary dice
 
 # Solving
 MAX_SEATS = 6

@@ -16,10 +16,8 @@ from typing import TypeAlias
 
 from liarsolve.errors import LimitError
 from liarsolve.game.hands import can_be_staircase, ens_faces
-from liarsolve.game.limits import MAX_ENS_STEPS, MAX_ENS_TERMS
+from liarsolve.game.limits import MAX_ENS_STEPS, MAX_ENS_TERMS, MAX_SOME_FACE_STEPS
 from liarsolve.game.rules import Rules
-
-MAX_SOME_FACE_STEPS = 20_000_000
 
 Fixed: TypeAlias = tuple[int, ...]  # each face's count before any plain die is rolled
 Cases: TypeAlias = Mapping[Fixed, int]  # what the known cups may show -> in how many ways

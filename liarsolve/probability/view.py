@@ -10,12 +10,11 @@ from math import comb
 from liarsolve.errors import InputError, LimitError
 from liarsolve.game.bids import ENS, SUM, Bid
 from liarsolve.game.hands import Hand, ens_faces, share, top_share, true_count, ways
+from liarsolve.game.limits import MAX_ASSUMED_HANDS
 from liarsolve.game.rules import Rules
 from liarsolve.lazy import lazy
 from liarsolve.probability import ens
 from liarsolve.probability.rolls import convolve, rolls_by_count
-
-MAX_ASSUMED_HANDS = 50_000
 
 
 class View:

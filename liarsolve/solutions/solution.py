@@ -14,6 +14,7 @@ from liarsolve.arrays import Array, Float64
 from liarsolve.errors import FileError, InputError, quote
 from liarsolve.game import Rules
 from liarsolve.game.bids import Action
+from liarsolve.game.flags import read_flag
 from liarsolve.game.ladder import ladder
 from liarsolve.game.mapping import ActionMap
 from liarsolve.game.notation import HandLike, HistoryLike, read_hand, show_dice
@@ -213,7 +214,7 @@ class Solution:
         """
         from liarsolve.reports.summary import summarise
 
-        return summarise(self, seeds, progress)
+        return summarise(self, seeds, read_flag("progress", progress))
 
     def export(
         self,
@@ -230,6 +231,7 @@ class Solution:
         """
         from liarsolve.reports.export import export_solution
 
+        compact = read_flag("compact", compact)
         export_solution(self, path, compact, min_reach=min_reach, depth=depth, history=history)
 
     def to_pandas(
@@ -245,7 +247,7 @@ class Solution:
         """
         from liarsolve.reports.citation import cite
 
-        return cite(self, check)
+        return cite(self, read_flag("check", check))
 
     def to_dict(self) -> dict[str, Any]:
         """Everything but the strategies, ready for JSON."""

@@ -4,6 +4,7 @@ import os
 from typing import TYPE_CHECKING
 
 from liarsolve.game import RulesLike, as_rules
+from liarsolve.game.flags import read_flag, read_watcher
 from liarsolve.game.notation import DiceLike, read_dice
 from liarsolve.game.solvable import check_size
 from liarsolve.solutions.defaults import DEFAULT_TARGET
@@ -62,6 +63,7 @@ def solve(
     if checkpoint is not None and not isinstance(checkpoint, Checkpoint):
         checkpoint = Checkpoint(checkpoint)
     seed = read_seed(seed)
+    cache, progress = read_flag("cache", cache), read_watcher(progress)
     if cache and resume is None and lock is None and not seed:
         solved = cached_round(rules, cups, limits, checkpoint=checkpoint, progress=progress)
         return checkpoint.checked(solved) if checkpoint else solved
