@@ -11,6 +11,7 @@ _HOMES = {
     "IllegalMoveError": "errors",
     "InputError": "errors",
     "LiarsolveError": "errors",
+    "LiarsolveWarning": "errors",
     "LimitError": "errors",
     "NotationError": "errors",
     "RulesError": "errors",
@@ -80,6 +81,7 @@ if TYPE_CHECKING:
     from liarsolve.errors import IllegalMoveError as IllegalMoveError
     from liarsolve.errors import InputError as InputError
     from liarsolve.errors import LiarsolveError as LiarsolveError
+    from liarsolve.errors import LiarsolveWarning as LiarsolveWarning
     from liarsolve.errors import LimitError as LimitError
     from liarsolve.errors import NotationError as NotationError
     from liarsolve.errors import RulesError as RulesError

@@ -15,7 +15,7 @@ class Forgery:
         with np.load(path) as archive:
             self.header = json.loads(archive["header.json"])
             self.arrays = {
-                name: archive[name] for name in archive if "/" in name or name == "payoffs"
+                name: archive[name] for name in archive if name not in ("header.json", "padding")
             }
 
     def write(self, path, *, reseal=True, members=(), method=zipfile.ZIP_DEFLATED):

@@ -37,9 +37,7 @@ def solve(table, iterations, target=1e-4, **more):
 @contextlib.contextmanager
 def as_if_large():
     """Give even a tiny round floors, passes and growing trees."""
-    with (
-        mock.patch("liarsolve.solver.train.tuning.SMALL_BIDS", 0),
-    ):
+    with mock.patch("liarsolve.solver.train.tuning.SMALL_BIDS", 0):
         yield
 
 
@@ -189,6 +187,23 @@ def test_any_plan_is_certified(table, seed):
         solution, _snapshots=tuple(snapshots), _certificate=certify(game, plans)
     )
     assert_certified(solution, table)
+
+
+@pytest.mark.parametrize(
+    ("column", "change", "fault"),
+    [
+        ("weights", lambda rows: rows - (rows == PROBABILITY_ONE), "do not sum to 1"),
+        ("weights", lambda rows: rows[:-1], "wrong shape"),
+        ("answers", lambda rows: rows * 0 + 99, "answer is unknown"),
+        ("tree", lambda tree: tree._replace(sibling=tree.sibling * 0 - 1), "wrongly linked"),
+    ],
+)
+def test_the_certificate_refuses_what_is_no_strategy(column, change, fault):
+    profile = profile_of(ls.solve(rules("chuiniu", sides=3), "2v1", max_iterations=30))
+    good = profile.plans[1]
+    bad = good._replace(**{column: change(getattr(good, column))})
+    with pytest.raises(ValueError, match=fault):
+        certify(profile.game, [profile.plans[0], bad])
 
 
 @settings(max_examples=25)

@@ -1,59 +1,53 @@
-"""Imports run one way."""
+"""Imports run one way. The layers are in pyproject.toml."""
 
-import ast
 import subprocess
 import sys
+from graphlib import TopologicalSorter
 from pathlib import Path
 
-import pytest
+import grimp
+from importlinter.cli import lint_imports
 
 import liarsolve as ls
 
-PACKAGE = Path(ls.__file__).parent
-# Modules at the top of the package, such as errors.py, lie below all of these.
-LAYERS = [
-    "game",
-    "jit",
-    "probability",
-    "solver",
-    "policies",
-    "solutions",
-    "matches",
-    "analysis",
-    "reports",
-    "cli",
-]
-MODULES = [
-    path for path in sorted(PACKAGE.rglob("*.py")) if path.parent != PACKAGE or path.name[0] != "_"
+# Results whose methods hand over to the modules that word, save or export them.
+RESULTS = [
+    "game.rules",
+    "probability.exact",
+    "solutions.solution",
+    "matches.match",
+    "reports.table",
 ]
 
 
-def height(name):
-    return LAYERS.index(name) if name and (PACKAGE / name).is_dir() else -1
+def graph():
+    options = {"exclude_type_checking_imports": True, "include_external_packages": True}
+    return grimp.build_graph("liarsolve", cache_dir=None, **options)
 
 
-def imports(node, deferred=False):
-    """Each imported name, and whether it is in a method or only there for type checking."""
-    if isinstance(node, ast.Import):
-        yield from ((alias.name, deferred) for alias in node.names)
-    elif isinstance(node, ast.ImportFrom):
-        assert node.level == 0, "imports are absolute"
-        yield from ((f"{node.module}.{alias.name}", deferred) for alias in node.names)
-    for_types = isinstance(node, ast.If) and ast.unparse(node.test) == "TYPE_CHECKING"
-    for child in ast.iter_child_nodes(node):
-        yield from imports(child, deferred or for_types or isinstance(node, ast.ClassDef))
+def test_the_layers_hold_and_training_stays_out_of_the_certificate():
+    assert lint_imports(str(Path(__file__).parents[1] / "pyproject.toml"), no_cache=True) == 0
 
 
-@pytest.mark.parametrize("path", MODULES, ids=lambda path: str(path.relative_to(PACKAGE)))
-def test_a_module_imports_only_from_below(path):
-    layer = path.relative_to(PACKAGE).parts[0]
-    for name, deferred in imports(ast.parse(path.read_text(encoding="utf-8"))):
-        library, home, *_ = [*name.split("."), ""]
-        if library != "liarsolve":
-            assert layer != "game" or library in sys.stdlib_module_names
-        # A result's methods, such as Solution.export, may hand over to a later layer.
-        elif not (deferred and height(layer) >= height("probability") and home != "cli"):
-            assert height(home) <= height(layer), f"{name} is in a later layer"
+def test_only_a_results_methods_close_a_cycle():
+    imports, order = graph(), TopologicalSorter()
+    for module in imports.find_descendants("liarsolve"):
+        for used in imports.find_modules_directly_imported_by(module):
+            line = imports.get_import_details(importer=module, imported=used)[0]["line_number"]
+            in_method = module.removeprefix("liarsolve.") in RESULTS and indented(module, line)
+            order.add(module, *[used] * (not in_method))
+    assert "liarsolve.cli" in order.static_order()  # which raises on a cycle
+
+
+def indented(module, line):
+    path = Path(ls.__file__).parents[1] / f"{module.replace('.', '/')}.py"
+    return path.read_text(encoding="utf-8").splitlines()[line - 1].startswith(8 * " ")
+
+
+def test_the_referee_needs_only_the_standard_library():
+    imports = graph()
+    used = {name.split(".")[0] for name in imports.find_upstream_modules("liarsolve.game", True)}
+    assert used - sys.stdlib_module_names == {"liarsolve"}
 
 
 def test_importing_the_package_loads_nothing_else():

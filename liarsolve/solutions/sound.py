@@ -1,6 +1,6 @@
 """Making a trained plan fit for a real table: mending it, and adding the fallback."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 
 import numpy as np
@@ -17,14 +17,16 @@ from liarsolve.solver.train.mending import mended, sound_replies
 
 
 def without_blunders(
-    steps: Ladder, game: Game, trained: Sequence[Snapshot]
+    steps: Ladder, game: Game, trained: Sequence[Snapshot], go_on: Callable[[], bool] = lambda: True
 ) -> tuple[Snapshot, ...]:
-    """The plans, mended. No best response earns more against them than before."""
+    """The plans, mended while `go_on`. No best response earns more against them than before."""
+    if not go_on():
+        return tuple(trained)
     replies = [
         sound_replies(game, seat, plain_odds(steps, seat), fallback_moves(steps, seat))
         for seat in range(len(steps.dice))
     ]
-    return tuple(mended(game, trained, replies))
+    return tuple(mended(game, trained, replies, go_on))
 
 
 def usual_fallback(steps: Ladder, *, tree_first: bool = False) -> Fallback:

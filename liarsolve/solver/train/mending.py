@@ -5,7 +5,7 @@ make such bids. Here each gets a node at which the hands that should not call do
 stays only if no hand of a deviator would then prefer that bid to its best move before.
 """
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -64,28 +64,37 @@ def sound_replies(game: Game, seat: int, odds: Float64, wanted: Int16) -> Replie
     return Replies(best, needed, folly, np.array([1 + len(set(row)) for row in best.tolist()]))
 
 
-def mended(game: Game, snapshots: Sequence[Snapshot], replies: Sequence[Replies]) -> list[Snapshot]:
+def mended(
+    game: Game, snapshots: Sequence[Snapshot], replies: Sequence[Replies], go_on: Callable[[], bool]
+) -> list[Snapshot]:
     """The snapshots with each seat's `replies`, where there is room and they give nothing away."""
     seats, plans = len(game.widths), list(snapshots)
     for deviator in range(seats):
         index = (deviator + 1) % len(plans)
         room = tuning.MEND_NODES + tuning.MEND_SHARE * len(snapshots[index].regret_scale)
-        plans[index] = _mend(game, plans[index], replies, deviator, room / (seats - 1))
+        plans[index] = _mend(game, plans[index], replies, deviator, room / (seats - 1), go_on)
     return plans
 
 
 def _mend(
-    game: Game, snapshot: Snapshot, replies: Sequence[Replies], deviator: int, room: float
+    game: Game,
+    snapshot: Snapshot,
+    replies: Sequence[Replies],
+    deviator: int,
+    room: float,
+    go_on: Callable[[], bool],
 ) -> Snapshot:
     """Mend the replies to a deviator, seat by seat: one's new raise is a bid for the next."""
     before = None
     for back in range(len(game.widths) - 1):  # how many seats have bid since the deviator
+        if not go_on():
+            break
         offers = sorted(_offers(game, snapshot.plan, replies, deviator, back))
         fitting = np.cumsum([cost for _, cost, _ in offers]) <= room
         sites = [site for (_, _, site), fits in zip(offers, fitting, strict=True) if fits]
         if sites and before is None:
             before = best_values(game, snapshot.plan, deviator)
-        while sites and before is not None:
+        while sites and before is not None and go_on():
             edit = PlanEdit(snapshot)
             moves = [_apply(edit, site, replies[site.seat]) for site in sites]
             for _ in range(back):

@@ -27,6 +27,8 @@ from liarsolve.solver.train.training_tree import bytes_per_node
 StopReason: TypeAlias = Literal[
     "target", "time", "iterations", "memory", "stalled", "interrupted", "given"
 ]
+Finish: TypeAlias = Callable[[tuple[Snapshot, ...], Callable[[], bool]], tuple[Snapshot, ...]]
+"""Changes the best strategies before they are certified, for as long as it is told to go on."""
 
 
 @dataclass(frozen=True)
@@ -55,14 +57,11 @@ class Outcome:
     certificate: Certificate
     stop_reason: StopReason
     iterations: int
-    cramped: bool = False  # whether the limit on memory ever held a tree back
+    cramped: bool = False  # whether a limit on memory or time held it back
 
 
 class Search:
-    """One solve. It goes on from `start` if given, or else from a tree that holds only `locks`.
-
-    `finish` may change the best strategies before they are certified.
-    """
+    """One solve. It goes on from `start` if given, or else from a tree that holds only `locks`."""
 
     def __init__(
         self,
@@ -72,7 +71,7 @@ class Search:
         start: Sequence[Snapshot] = (),
         locks: Policies | None = None,
         seed: int = 0,
-        finish: Callable[[tuple[Snapshot, ...]], tuple[Snapshot, ...]] = tuple,
+        finish: Finish = lambda snapshots, _: snapshots,
     ) -> None:
         self._game, self._limits, self._began = game, limits, clock()
         self._finish, self._stopping = finish, False
@@ -115,12 +114,16 @@ class Search:
     def outcome(self, reason: StopReason) -> Outcome:
         """The best strategies so far, certified."""
         reports, seats = [trainer.report() for trainer in self._trainers], len(self._game.widths)
-        snapshots = self._finish((reports[0].best, reports[-1].best)[: 2 if seats == 2 else 1])
+        due = self._began + (1 + tuning.MEND_OVERTIME) * self._limits.seconds
+        if reason == "interrupted":
+            due = min(due, clock() + 1)
+        snapshots = (reports[0].best, reports[-1].best)[: 2 if seats == 2 else 1]
+        snapshots = self._finish(snapshots, lambda: clock() < due)
         large = any(report.pace > tuning.SHARED_PACE for report in reports)
         run = partial(self._pools[0].run, together=large)
         certificate = certify(self._game, seat_plans(snapshots, seats), run)
         iterations = max(report.iterations for report in reports)
-        cramped = any(report.cramped for report in reports)
+        cramped = any(report.cramped for report in reports) or clock() >= due
         return Outcome(snapshots, certificate, reason, iterations, cramped)
 
     def _train(self, watch: Callable[[Progress], None]) -> Iterator[StopReason]:

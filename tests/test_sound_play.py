@@ -1,0 +1,135 @@
+"""Play after bids that no solver makes: the fallback, the mends, and the batch that reads both."""
+
+import dataclasses
+import random
+
+import numpy as np
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+from naive_solver import assert_certified, small_tables
+from test_certificate import as_if_large, solve
+
+import liarsolve as ls
+from liarsolve.solutions import run
+from liarsolve.solutions.solution import profile_of
+from liarsolve.solutions.sound import made_sound
+
+SMALL = ls.Rules.preset("chuiniu", sides=3)
+
+
+@pytest.fixture(scope="module")
+def duel():
+    return ls.solve("chuiniu", "5v5")
+
+
+def random_history(rng, rules, dice, most, choice=8):
+    """Some bids, each among the lowest that are legal."""
+    table, history = ls.Round(rules, dice, seed=0), []
+    for _ in range(most):
+        if not (raises := [bid for bid in table.legal if isinstance(bid, ls.Bid)][:choice]):
+            break
+        history.append(rng.choice(raises))
+        table = table.play(history[-1])
+    return history, [rng.randint(1, rules.sides) for _ in range(dice[len(history) % len(dice)])]
+
+
+@pytest.mark.parametrize(
+    ("dice", "history", "hand"), [("4v4v4v4v4v4", "2x3", "1245"), ("4v4v4", "6x2", "1234")]
+)
+def test_taenkeboks_calls_no_sure_bid(dice, history, hand):
+    assert ls.solve("taenkeboks", dice).strategy(hand, history)[ls.CALL] == 0
+
+
+@pytest.mark.parametrize(("history", "hand"), [("6x3", "33333"), ("3x6, 4x6, 5x1", "11111")])
+def test_chuiniu_calls_no_sure_bid(duel, history, hand):
+    assert duel.strategy(hand, history)[ls.CALL] == 0
+
+
+def test_blunders_are_rare_after_random_low_bids(duel):
+    rng, blunders = random.Random(0), []
+    for _ in range(300):
+        history, hand = random_history(rng, duel.rules, duel.dice, rng.randint(1, 6))
+        odds, mix = ls.odds_table(duel.rules, hand, others=[5]), duel.strategy(hand, history)
+        way_out = max(odds[bid] for bid in mix if bid != ls.CALL)
+        blunders.append(mix[ls.CALL] * (odds[history[-1]] >= 0.85 and way_out >= 0.6))
+        blunders[-1] += (1 - mix[ls.CALL]) * (odds[history[-1]] == 0)
+    assert np.mean(blunders) < 0.01
+
+
+@settings(max_examples=30)
+@given(small_tables(), st.sampled_from([1, 20, 60]))
+def test_mending_helps_no_best_response(table, iterations):
+    with as_if_large(), pytest.MonkeyPatch.context() as patch:
+        patch.setattr(run, "without_blunders", lambda steps, game, trained, go_on: trained)
+        raw = dataclasses.replace(solve(table, iterations), _fallback=None)
+    sound = made_sound(raw)
+    assert_certified(sound, table)
+    assert (np.add(sound.values, sound.gains) <= np.add(raw.values, raw.gains) + 1e-9).all()
+    assert table.seats == 2 or sound.values == pytest.approx(raw.values, abs=1e-12)
+
+
+def padded(rows):
+    width = max(map(len, rows))
+    return np.array([[*row, *[-1] * (width - len(row))] for row in rows])
+
+
+@settings(max_examples=30)
+@given(small_tables(), st.sampled_from([None, False, True]), st.integers(0, 99))
+def test_a_batch_is_the_strategy_row_by_row(table, tree_first, seed):
+    with as_if_large():
+        solution, rng = solve(table, 30), random.Random(seed)
+    fallback = None if tree_first is None else solution._fallback._replace(tree_first=tree_first)
+    solution = dataclasses.replace(solution, _fallback=fallback)
+    index = profile_of(solution).ladder.index
+    spots = [random_history(rng, table.rules, table.dice, rng.randint(0, 5), 4) for _ in range(60)]
+    histories = padded([[index[bid] for bid in history] for history, _ in spots])
+    batch = solution.probabilities(padded([hand for _, hand in spots]), histories)
+    for row, (history, hand) in zip(batch, spots, strict=True):
+        mix = solution.strategy(hand, history)
+        assert {n: p for n, p in enumerate(row) if p} == {index[a]: p for a, p in mix.items() if p}
+
+
+@pytest.mark.parametrize(
+    ("hands", "histories", "cause"),
+    [
+        ([[1, 2], [1, 4]], [[-1], [-1]], "Row 1"),
+        ([[1, -1]], [[-1]], "Row 0"),
+        ([[1, 2]], [[4, 3]], "Row 0"),
+        ([[1, 2]], [[-1, 3]], "then only -1"),
+        ([[1, 2]], [[9]], "bids from 0 to 8"),
+        ([[1, 2]], [[-1], [-1]], "Pair them"),
+        ([[1.5, 2]], [[-1]], "whole numbers"),
+        ([[1, 2], [1]], [[-1], [0]], "differ in length"),
+        ([1, 2], [[-1]], "a row for each"),
+    ],
+)
+def test_a_bad_batch_is_refused(hands, histories, cause):
+    with pytest.raises(ls.InputError, match=cause):
+        ls.solve(SMALL, "2v1", max_iterations=5).probabilities(hands, histories)
+
+
+@pytest.mark.parametrize("rng", [np.random.default_rng(0), random.Random(0)])
+def test_samples_follow_the_strategy(rng):
+    solution = ls.solve(SMALL, "2v1", max_iterations=2)
+    mix, drawn = solution.strategy("12"), [solution.sample("12", (), rng) for _ in range(1500)]
+    assert max(mix.values()) < 0.9 and all(mix[action] for action in drawn)
+    assert [drawn.count(a) / 1500 for a in mix] == pytest.approx(list(mix.values()), abs=0.04)
+    assert solution.sample("12", rng=5) == solution.sample("12", rng=5)
+
+
+@pytest.mark.parametrize("dice", ["2v1", "3v3", "2v1v2"])
+def test_a_seed_is_repeatable_and_starts_elsewhere(dice, cli):
+    usual, other = (ls.solve(SMALL, dice, seed=seed, threads=1, cache=True) for seed in (0, 3))
+    assert other.converged and other.checksum != usual.checksum
+    assert ls.solve(SMALL, dice, seed=3, threads=2).checksum == other.checksum
+    assert "--seed 3" in other.cite(check=True)
+    assert (
+        cli("solve", "chuiniu", dice, "--rule", "sides=3", "--seed", 3, "--json").json["seed"] == 3
+    )
+
+
+def test_a_resume_is_never_worse_than_its_start():
+    first = ls.solve(SMALL, "2v1", lock={"opening": "honest"}, max_iterations=1)
+    again = ls.solve(SMALL, "2v1", resume=first, max_iterations=1)
+    assert again.exploitability <= first.exploitability + 1e-6
