@@ -158,6 +158,7 @@ def test_a_total_is_refused_only_where_the_split_matters():
         ("3x3", "1 7", [5], "not a face"),
         ("3x3", [1.0, 2], [5], "not a face"),
         ("3x3", [True, 2], [5], "not a face"),
+        ("3x3", [np.arange(2), np.arange(2)], [5], "not a face"),
         ("3x3", [[1], 2], [5], "not a face"),
         (ls.Bid(3.0, 3), [1, 2], [5], "whole count"),
         (["3x3"], [1, 2], [5], "Cannot read the bid"),

@@ -76,6 +76,7 @@ def test_hands_and_cups_may_come_in_any_sequence():
     for given_as in list, np.array, iter:
         chance = ls.odds("taenkeboks", "7 ens", given_as([1, 2, 3, 3]), others=given_as([4, 4]))
         assert chance == Fraction(16627, 46656)
+    assert ls.odds("liarsdice", "3x3", ["A", 10], others=[1]) == Fraction(1, 3)
 
 
 def test_a_rules_file_is_read_afresh(tmp_path):
@@ -257,3 +258,10 @@ def test_a_key_that_is_no_action_is_missing(key):
     assert key not in table and table.get(key) is None
     with pytest.raises(ls.InputError):
         table[key]
+
+
+def test_advice_refuses_such_keys_too():
+    advice = ls.advise(ls.Rules.preset("liarsdice", sides=2), "1v1", "1", threads=1)
+    for key in None, 3.5, ["1x2"], ls.Bid([1], 2):
+        with pytest.raises(ls.InputError):
+            advice[key]

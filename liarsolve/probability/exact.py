@@ -95,7 +95,9 @@ def odds(
     if assume is None and some_face is False:
         try:
             return chance_from_parts(rules, bid, hand, others, total, exactly)
-        except TypeError:  # such as a list of lists, which gets its message below
+        except InputError:
+            raise
+        except (TypeError, ValueError):  # such as ["A", 10], which is read or refused below
             pass
     rules, some_face = as_rules(rules), read_flag("some_face", some_face)
     exactly = read_flag("exactly", exactly) or some_face

@@ -21,6 +21,7 @@ from liarsolve.probability.rolls import rolls_by_count
 from liarsolve.probability.view import shared_view
 
 Given: TypeAlias = Any  # an argument as the user gave it
+_WHOLE_OR_TEXT: tuple[type, ...] = Integral, str
 
 
 class Game:
@@ -70,7 +71,7 @@ class Chances(dict[int, Fraction]):
 def chance_from_parts(
     rules: Given, bid: Given, hand: Given, others: Given, total: Given, exactly: Given
 ) -> Fraction:
-    """See `odds`. Raises TypeError for an argument that cannot be hashed."""
+    """See `odds`. What cannot be hashed or sorted raises TypeError or ValueError."""
     if type(rules) is not str or rules not in PRESETS:  # a file may change between calls
         rules = as_rules(rules)
     if type(bid) is Bid:
@@ -78,14 +79,14 @@ def chance_from_parts(
     else:
         claim, count = _claim(rules, exactly, bid)
     if type(hand) is tuple or type(hand) is list:
-        shares = _shares_of_dice(claim.game, *hand)
+        shares = _shares_of_dice(claim.game, *sorted(hand))
     elif type(hand) is str or hand is None:
         shares = _shares_of_text(claim.game, hand)
     else:
         shares = _shares(claim.game, read_faces(claim.game.rules, hand))
     if type(others) is list or type(others) is tuple:
         chances = _chances_of_cups(claim, shares.dice, total, *others)
-    elif others is None or isinstance(others, (int, str, Integral)):
+    elif others is None or type(others) is int or isinstance(others, _WHOLE_OR_TEXT):
         chances = _chances(claim, shares.dice, total, others)
     else:
         cups = read_dice(others, empty=True, players=0)
@@ -122,7 +123,7 @@ def _shares_of_text(game: Game, hand: str | None) -> Shares:
     return _shares(game, () if hand is None else read_faces(game.rules, hand))
 
 
-@lru_cache(maxsize=8192, typed=True)
+@lru_cache(maxsize=2048, typed=True)
 def _shares_of_dice(game: Game, *dice: Given) -> Shares:
     return _shares(game, read_faces(game.rules, dice))
 
