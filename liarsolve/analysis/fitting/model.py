@@ -24,6 +24,7 @@ from liarsolve.policies.simulation import deal, draw
 
 PANEL_ROUNDS = 240  # dealt to the panel, at the player's own tables
 PANEL_WEIGHT = 4  # how many of the player's rounds all those count for
+STYLE_ROUNDS = 1000
 FOLDS = 5
 
 
@@ -72,18 +73,20 @@ class Model:
         rng, first = np.random.default_rng(0), outlook(steps, 0)
         odds: dict[str, list[float]] = {"bid": [], "faced": []}
         calls = 0
-        for part in _play(steps, [self._habits], 2000, rng):
+        for part in _play(steps, [self._habits], STYLE_ROUNDS, rng):
             view = outlook(steps, part.seat)
             own = view.odds[:, view.hands.index(part.hand or ())]
             odds["bid"] += [own[action] for _, action in part.moves if action < len(own)]
             odds["faced"] += [own[last] for last, _ in part.moves if last != OPENING]
             calls += part.moves[-1][1] >= len(own)
         openings = first.counts @ self._habits.chances(first, OPENING)[: len(steps.bids)]
+        faced, times = np.unique(odds["faced"], return_counts=True)
+        lines = (faced + np.append(faced[1:], 1)) / 2  # odds come in steps, and a line lies between
         return Style(
             dice=steps.dice,
             opens=float(np.average(openings, weights=[ways(hand) for hand in first.hands])),
             bluff_rate=float(np.mean(np.array(odds["bid"]) < 0.5)),
-            calls_below=float(np.quantile(odds["faced"], calls / len(odds["faced"]))),
+            calls_below=float(np.interp(calls, times.cumsum(), lines)),
         )
 
     @lazy
