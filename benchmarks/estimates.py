@@ -1,21 +1,29 @@
-"""How much of a policy's true exploitability `estimate` finds, and what its counters lose.
+"""How much of a policy's true exploitability `estimate` finds.
 
 python benchmarks/estimates.py [--seconds 60] [--solution FILE.liar] [NAME ...]
 
-Each policy is a plain function of one hand, with no `last_bid_only`. Time is counted in CPU
-seconds, so that a busy machine gives the same figures, and memory is the process's peak so far.
+A name is a baseline or "card", perhaps with "noisy-" before it, or else "recall", "rough" or
+"crowd". Each policy is a plain function of one hand, with no `last_bid_only`. Time is counted in
+CPU seconds, so that a busy machine gives the same figures. Memory is the process's peak so far.
 """
 
 import argparse
+import random
 import resource
 import time
-from functools import cache
+from functools import cache, partial
+
+import numpy as np
 
 import liarsolve as ls
 from liarsolve.analysis.budget import Budget
+from liarsolve.game.ladder import ladder
+from liarsolve.policies.simulation import by_last_bid, play_rounds
+from liarsolve.solutions.as_player import as_player
 
 RULES, DICE = "chuiniu", (5, 5)
 NOISE = 0.1
+TRUTH = {"threshold": 0.9638, "expected": 0.7755, "honest": 0.7028, "card": None}  # baselines.py
 CARD = ("s++++", "ss+++", "ss+++", "sscc+", "ssccc")  # switch, one more or call
 
 
@@ -55,37 +63,84 @@ def plain(name):
     return noisy if base != name else lambda hand, history: policy(hand, history)
 
 
-def report(name, found, began, truth):
-    peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1e6
-    estimate = found.estimate
+def measure(name, rules, dice, policy, truth, **options):
+    began = time.process_time()
+    found = ls.evaluate(rules, dice, policy, **options)
+    estimate, peak = found.estimate, resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1e6
+    share = f"truth at most {truth:.3f}, found {estimate.value / truth:.0%} | " if truth else ""
     print(
-        f"{name} | estimate {estimate.value:.3f} ± {estimate.error:.3f} | lower bound "
-        f"{found.exploitability:.3f} | loses to the solution {-found.versus:.3f} | {truth} | "
-        f"{time.process_time() - began:.0f} s, {peak:.2f} GB",
+        f"{name} | estimate {estimate.value:.3f} ± {estimate.error:.3f} | {share}lower bound "
+        f"{found.exploitability:.3f} | loses to the solution {-found.versus:.3f} | "
+        f"{time.process_time() - began:.1f} s, {peak:.2f} GB",
         flush=True,
     )
+    return found
 
 
 def full_size(name, solution, seconds):
-    began = time.process_time()
-    found = ls.evaluate(RULES, DICE, plain(name), against=solution, max_seconds=seconds)
-    report(name, found, began, f"at least {found.estimate.value:.0%} of 1, the most there can be")
+    """For a noisy policy the truth is an upper bound, from a search that has the hint."""
+    truth = TRUTH.get(name)
+    if not truth:
+        hinted = {"last_bid_only": True, "against": solution, "max_seconds": seconds, "leaks": 0}
+        truth = ls.evaluate(RULES, DICE, plain(name), **hinted).exploitability_bounds[1]
+    measure(name, RULES, DICE, plain(name), truth, against=solution, max_seconds=seconds)
 
 
-def truth(name, solution, seconds):
-    """With the hint, the search brackets the true figure."""
-    options = {"against": solution, "max_seconds": seconds, "leaks": 0}
-    found = ls.evaluate(RULES, DICE, plain(name), last_bid_only=True, **options)
-    print("{} | truly {:.3f} to {:.3f}".format(name, *found.exploitability_bounds), flush=True)
+def recall(solution, seconds):
+    """Small games, cut off at a quarter of the time that the exact figure takes."""
+    for sides, dice in (3, (2, 2)), (4, (2, 2)), (3, (2, 1, 1)):
+        rules = ls.Rules.preset(RULES, sides=sides)
+        usual, against = ls.baseline("steady", rules, dice), ls.solve(rules, dice, threads=1)
+
+        def moody(hand, history, usual=usual, rules=rules, dice=dice):
+            """Half the time it follows a whim, which depends on the hand and on every bid."""
+            actions = ls.Round(rules, dice, history=history).legal
+            whim = random.Random(f"{hand} {history}").choice(actions[:3] + actions[-1:])
+            mix = {action: chance / 2 for action, chance in usual(hand, history).items()}
+            return mix | {whim: mix.get(whim, 0) + 0.5}
+
+        name, began = f"recall, {sides} sides {dice}", time.process_time()
+        whole = measure(name, rules, dice, moody, 0, against=against, leaks=0, max_seconds=seconds)
+        truth, short = whole.exploitability_bounds[1], (time.process_time() - began) / 4
+        measure("  cut short", rules, dice, moody, truth, against=against, max_seconds=short)
+
+
+def rough(solution, seconds):
+    """Full recall at full size: an unfinished solve, whose certificate gives the truth."""
+    early = ls.solve(RULES, DICE, max_iterations=100, threads=1)
+
+    def policy(hand, history):
+        return early.strategy(hand, history)
+
+    truth = early.exploitability
+    measure("rough", RULES, DICE, policy, truth, against=solution, max_seconds=seconds)
+
+
+def crowd(solution, seconds):
+    """Four seats of Perudo, where copying the policy loses a quarter of the rounds."""
+    rules, dice = ls.Rules.preset("perudo"), (5, 5, 5, 5)
+    steps, against = ladder(rules, dice), ls.solve(rules, dice, max_iterations=100, threads=1)
+    for name in "timid", "trusting":
+        found = measure(name, rules, dice, name, 0, against=against, max_seconds=seconds)
+        theirs = by_last_bid(steps, ls.baseline(name, rules, dice).chances)
+        ours, rng = as_player(found.best_response), np.random.default_rng(0)
+        tables = ([ours if s == seat else theirs for s in range(4)] for seat in range(4))
+        lost = [play_rounds(steps, table, 2500, rng) == seat for seat, table in enumerate(tables)]
+        print(
+            f"  the counter loses {(1 - 3 * found.estimate.value) / 4:.1%} of rounds, and as "
+            f"best_response {np.mean(lost):.1%}"
+        )
 
 
 if __name__ == "__main__":
+    others = {"recall": recall, "rough": rough, "crowd": crowd}
+    names = [*TRUTH, *(f"noisy-{name}" for name in TRUTH), *others]
     parser = argparse.ArgumentParser()
-    parser.add_argument("names", nargs="*")
+    parser.add_argument("names", nargs="*", default=names)
     parser.add_argument("--seconds", type=float, default=60)
     parser.add_argument("--solution")
     given = parser.parse_args()
     Budget.now = staticmethod(time.process_time)
     solution = ls.load(given.solution) if given.solution else ls.solve(RULES, DICE)
     for name in given.names:
-        full_size(name, solution, given.seconds)
+        others.get(name, partial(full_size, name))(solution, given.seconds)

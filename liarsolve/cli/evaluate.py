@@ -105,6 +105,7 @@ def _report(found: "ls.Evaluation") -> None:
     else:
         low, high = show_bounds(found.exploitability_bounds).split(" to ")
         say(f"Exploitability: at least {low}, a lower bound (at most {high})")
+        say(f"The best counter found wins: {_show_estimate(found.estimate)}")
         say(f"Gains, opener first: {', '.join(map(show_bounds, found.gain_bounds))}")
         note("The search did not finish. More --max-seconds or --max-memory would narrow this.")
     error = show_error(found.solution.exploitability)
@@ -132,6 +133,10 @@ def _show_result(result: "Result") -> str:
     if result.deals:
         return f"{result.value:.4f}, standard error {result.error:.4f} over {result.deals} deals"
     return f"{result.value:.5f}" if result.error < 1e-9 else show_bounds(result.bounds)
+
+
+def _show_estimate(estimate: "Result") -> str:
+    return _show_result(estimate) if estimate.deals else f"{estimate.value:.4f} or more"
 
 
 def _show_play(plays: dict[str, float]) -> str:

@@ -45,6 +45,18 @@ class _Record:
         self.label, self.start = label, _read_start(rules, dice)
         self.round, self.names, self.hands = self.start, list[str](), dict[str, Hand]()
 
+    def ends_before(self, label: str, *, opens: bool) -> bool:
+        """Whether a row begins the next round. After a call, so may one with no label."""
+        if not self.round.call:
+            if label and self.label and label != self.label:
+                raise InputError(
+                    f"Round {quote(label)} begins, but round {quote(self.label)} has no call. "
+                    "Add the call, or correct the number."
+                )
+            self.label = self.label or label
+            return False
+        return label != self.label if label else opens
+
     def enter(self, dice: str, name: str, move: str, hand: str) -> None:
         if dice and _read_start(self.start.rules, dice) != self.start:
             raise InputError(
@@ -100,10 +112,7 @@ def read_log(path: str | os.PathLike[str], rules: Rules) -> dict[str, list[Part]
         with sheet.at(line):
             if not player and (move or hand not in _UNSEEN):
                 raise InputError("It names no player.")
-            now = records[-1] if records else None
-            if not now or (
-                label != now.label if label else now.round.call and (move or not player)
-            ):
+            if not records or records[-1].ends_before(label, opens=bool(move or not player)):
                 records.append(_Record(rules, label, dice))
             name = " ".join(player.split())
             records[-1].enter(dice, spellings.setdefault(name.casefold(), name), move, hand)

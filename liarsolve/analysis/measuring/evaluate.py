@@ -34,6 +34,7 @@ from liarsolve.solutions.defaults import DEFAULT_TARGET
 from liarsolve.solutions.limits import read_limits
 from liarsolve.solutions.solution import Solution, profile_of
 from liarsolve.solutions.solve import solve
+from liarsolve.solutions.sound import usual_fallback
 from liarsolve.solver.certify.certificate import best_response
 from liarsolve.solver.certify.playout import Evaluator
 from liarsolve.solver.model.game import Game, compile_game
@@ -65,10 +66,10 @@ def evaluate(
     """Measure a policy: a function of hand and history, a solution, or the path of a CSV table.
 
     The policy plays every seat, or only `seat` while a solution plays the rest. That solution is
-    `against`, or else solved here. A `batched` function gets all hands in one call, and
-    `last_bid_only` promises that it ignores earlier bids, which makes the search far shorter. Where
-    a table is silent it follows `default`: "call", "solution" or a baseline. If time or memory runs
-    out, the result says that it is a lower bound; `seed` deals any rounds that estimate `versus`.
+    `against`, or else solved here. A `batched` function gets all hands in one call, as an array if
+    that is "array". `last_bid_only` promises that it ignores earlier bids, which makes the search
+    far shorter. Where a table is silent it follows `default`: "call", "solution" or a baseline. If
+    time or memory runs out, the result is a lower bound and an `estimate`; `seed` deals the rounds.
     """
     began, rules, cups = time.monotonic(), as_rules(rules), read_dice(dice)
     limits = read_limits(DEFAULT_TARGET, max_seconds, None, max_memory)
@@ -130,6 +131,7 @@ def evaluate(
     best = [certified[s] or contests[s].result for s in places]
     transcripts = [contest.transcript for contest in contests]
     stop_reason: StopReason = "given" if all(t.whole for t in transcripts) else "memory"
+    fallback = usual_fallback(steps, tree_first=True) if len(cups) > 2 else None
     best_bounds = tuple(result.bounds for result in best)
     return Evaluation(
         rules=rules,
@@ -142,7 +144,7 @@ def evaluate(
         estimate=mean_result(best),
         results=results,
         leaks=tuple(found),
-        best_response=adopt(rules, cups, Policies(transcripts), stop_reason),
+        best_response=adopt(rules, cups, Policies(transcripts), stop_reason, fallback),
         solution=solution,
     )
 
