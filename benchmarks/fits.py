@@ -28,6 +28,7 @@ from liarsolve.policies.panel import PANEL
 from liarsolve.solutions.solution import profile_of
 
 DEALS = 1500  # in each seat
+ADVISED = 40  # rounds
 
 
 def gambler(hand, history):
@@ -72,6 +73,24 @@ def winnings(solution, truth, known):
     return mean_result(won).value
 
 
+def shortfall(policy, model):
+    """What advice against the model gives up a round, by its values against the truth."""
+    rng, lost = random.Random(1), 0.0
+    for number in range(ADVISED):
+        game = ls.Round(RULES, DICE)
+        hands = game.roll(rng)
+        while not game.call:
+            hand = hands[game.turn]
+            if game.turn == number % 2:
+                told, true = (ls.advise(RULES, game, hand, against=p) for p in (model, policy))
+                lost += true.best.value - true[told.best.action].value
+                game = game.play(told.best.action)
+            else:
+                mix = policy(hand, game.history)
+                game = game.play(*rng.choices(list(mix), list(mix.values())))
+    return lost / ADVISED
+
+
 if __name__ == "__main__":
     parser = argparse.ArgumentParser()
     parser.add_argument("names", nargs="*", default=["gambler", "card", "threshold", "expected"])
@@ -84,12 +103,12 @@ if __name__ == "__main__":
     for name in given.names:
         policy = gambler if name == "gambler" else plain(name)
         policy.last_bid_only = True
-        truth, model = (
-            read_player(steps, p) for p in (policy, fitted(policy, given.rounds, given.shown))
-        )
+        fitted_model = fitted(policy, given.rounds, given.shown)
+        truth, model = read_player(steps, policy), read_player(steps, fitted_model)
         usual, fit, best = (winnings(solution, truth, known) for known in (None, model, truth))
         print(
             f"{name} | solution {usual:.2f} | against the model {fit:.2f} | against the truth "
-            f"{best:.2f} | {(fit - usual) / (best - usual):.0%} of the gain",
+            f"{best:.2f} | {(fit - usual) / (best - usual):.0%} of the gain, and by advise "
+            f"{1 - shortfall(policy, fitted_model) / (best - usual):.0%}",
             flush=True,
         )

@@ -1,6 +1,7 @@
 import math
 from functools import cache
 from itertools import count
+from statistics import fmean
 
 import numpy as np
 import pytest
@@ -51,7 +52,7 @@ def test_every_figure_is_that_of_a_walk_of_the_whole_tree(table, seed, recall):
     values, best = judge(table, policy)
     assert not found.is_lower_bound
     same(found.gains, best - values)
-    same(found.exploitability_bounds, [best.mean()] * 2)
+    same([*found.exploitability_bounds, found.estimate.value], [best.mean()] * 3)
     for seat in range(seats):
         same(sum(leak.loss for leak in found.leaks if leak.seat == seat), found.gains[seat])
     seat = seed % seats
@@ -105,6 +106,12 @@ def test_a_search_cut_short_anywhere_gives_true_bounds(dice, recall, monkeypatch
         ]
         assert all(low - 1e-10 <= truth <= high + 1e-10 for (low, high), truth in pairs)
         assert found.is_lower_bound or abs(found.exploitability - best.mean()) < 1e-10
+        in_hand = zip(found.best_bounds, found.value_bounds, strict=True)
+        assert all(counter[0] >= copy[0] - 1e-10 for counter, copy in in_hand)
+        if len(dice) == 2:
+            assert (
+                found.exploitability >= -fmean(r.bounds[1] for r in found.results.values()) - 1e-10
+            )
         assert all(leak.loss <= losses[leak.history] + 1e-10 for leak in found.leaks)
         earned = judge(table, in_seat(0, len(dice), found.best_response.strategy, policy))[0][0]
         assert earned >= found.best_bounds[0][0] - 1e-10
@@ -120,6 +127,8 @@ def test_a_tree_too_large_gives_a_lower_bound_and_a_dealt_result(monkeypatch):
     found = evaluate(rules, dice, batched, batched=True, max_memory="3MB", seat=0)
     assert found.is_lower_bound and "at least" in repr(found) and not exact.is_lower_bound
     assert 0.2 < found.exploitability <= exact.exploitability <= found.exploitability_bounds[1]
+    assert 0.8 * exact.exploitability < found.estimate.value
+    assert found.estimate.value <= exact.exploitability + 4 * found.estimate.error
     assert abs(found.versus - exact.versus) <= 4 * found.results[0].error < 0.3
 
 
@@ -127,6 +136,7 @@ def test_dealt_rounds_follow_the_seed_and_agree_with_the_exact_result(monkeypatc
     policy = made_up_policy(Table(SMALL, (2, 1)), 5)
     exact = evaluate(SMALL, (2, 1), policy, seat=0).versus
     monkeypatch.setattr("liarsolve.analysis.measuring.bracket.Bracket.close", lambda self: None)
+    monkeypatch.setattr("liarsolve.analysis.measuring.contest.Contest.run", lambda *_: None)
     monkeypatch.setattr("liarsolve.analysis.measuring.versus.MAX_DEALS", 2000)
     dealt = [evaluate(SMALL, (2, 1), policy, seat=0, seed=s).results[0] for s in (0, 0, 1)]
     assert dealt[0] == dealt[1] != dealt[2] and dealt[0].deals == 2000
@@ -148,6 +158,34 @@ def test_batches_and_text_give_the_same_figures():
     for row in [1, 1, math.nan, 1, 1, 1], [1, 1, 0.5, 1, 1, 1]:
         with pytest.raises(ls.InputError, match="hand 1 3 at the opening"):
             evaluate(SMALL, (2, 1), lambda *_, row=row: {"1x2": np.array(row)}, batched=True)
+
+
+def test_a_batch_may_be_a_matrix_and_its_hands_an_array():
+    policy, actions = made_up_policy(Table(SMALL, (2, 1)), 2), rough(SMALL, (2, 1)).actions
+
+    def matrix(hands, history):
+        assert hands.shape == ((6, 2), (3, 1))[len(history) % 2]
+        rows = [policy(tuple(hand), history) for hand in hands.tolist()]
+        return np.float32([[row.get(action, 0) for action in actions] for row in rows])
+
+    expected = evaluate(SMALL, (2, 1), policy).gains
+    same(evaluate(SMALL, (2, 1), matrix, batched="array").gains, expected)
+    matrix.batched = "array"
+    same(evaluate(SMALL, (2, 1), matrix).gains, expected)
+    with pytest.raises(ls.InputError, match=r"shape \(10, 6\) at the opening. Give \(6, 10\)"):
+        evaluate(SMALL, (2, 1), lambda *given: matrix(*given).T, batched="array")
+    with pytest.raises(ls.InputError, match=r"hand 1 1 at the opening .* must bid"):
+        evaluate(SMALL, (2, 1), lambda *_: np.full((6, 10), 0.1), batched=True)
+    with pytest.raises(ls.InputError, match="batched must be"):
+        evaluate(SMALL, (2, 1), matrix, batched="numpy")
+
+
+def test_a_solution_among_strangers_is_measured_as_its_strategy_plays():
+    rules, dice = SMALL.replace(sum_round=False), (1, 1, 1)
+    table, theirs = Table(rules, dice), ls.solve(rules, dice, max_iterations=5, seed=1, threads=1)
+    found = evaluate(rules, dice, theirs, seat=1)
+    values, best = judge(table, in_seat(1, 3, theirs.strategy, found.solution.strategy))
+    same([found.versus, *found.gains], [values[1], *(best - values)])
 
 
 @pytest.mark.parametrize(

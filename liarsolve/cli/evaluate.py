@@ -33,7 +33,7 @@ def evaluate(
         str,
         typer.Argument(
             metavar="STRATEGY",
-            help="A CSV table, a .liar file, or a baseline: threshold, expected or honest.",
+            help="A CSV table, a .liar file, a baseline such as threshold, or LOG.csv:PLAYER.",
         ),
     ],
     house: HouseOption = None,

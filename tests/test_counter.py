@@ -1,0 +1,63 @@
+import math
+
+import numpy as np
+import pytest
+from made_up import made_up_policy
+from naive_solver import Table, judge
+
+import liarsolve as ls
+from liarsolve.analysis.budget import Budget
+from liarsolve.analysis.measuring.bracket import Bracket
+from liarsolve.analysis.measuring.counter import Counter
+from liarsolve.analysis.measuring.sketch import Sketch
+from liarsolve.analysis.measuring.sources import read_player
+from liarsolve.analysis.measuring.versus import find_result
+from liarsolve.game.ladder import ladder
+from liarsolve.solver.model.game import compile_game
+
+
+def meet(rules, dice, policy, seat, searching):
+    """The counter against the policy, not yet worked out."""
+    game, budget = compile_game(rules, dice), Budget(math.inf, math.inf)
+    players = [read_player(ladder(rules, dice), policy)] * len(dice)
+    sketch = Sketch(game, list(players), budget)
+    sketch.survey()
+    players[seat] = Counter(sketch, seat, 0, budget, np.random.default_rng(0))
+    if searching:
+        players[seat].search(budget)
+    return Bracket(game, players, None, budget)
+
+
+@pytest.mark.parametrize(
+    ("preset", "house", "dice", "recall"),
+    [
+        ("chuiniu", {}, (2, 1), None),
+        ("chuiniu", {"order": "both"}, (1, 2), None),
+        ("perudo", {"exact": "regain"}, (2, 1), None),
+        ("taenkeboks", {}, (2, 1), None),
+        ("taenkeboks", {"min_count": 4}, (1, 2, 1), 1),
+        ("perudo", {"exact": "regain"}, (1, 1, 1), 1),
+    ],
+)
+def test_a_counter_finds_most_of_the_gain_of_a_walk_of_the_whole_tree(preset, house, dice, recall):
+    rules = ls.Rules.preset(preset, sides=3, **house)
+    table = Table(rules, dice)
+    policy = made_up_policy(table, 4, recall)
+    values, best = judge(table, policy)
+    for seat in range(len(dice)):
+        meeting = meet(rules, dice, policy, seat, searching=len(dice) == 2)
+        dealt = find_result(
+            meeting, seat, Budget(math.inf, math.inf), np.random.default_rng(0), 4000
+        )
+        meeting.close()
+        won = meeting.bounds(seat)[0]
+        assert values[seat] + 0.8 * (best - values)[seat] <= won <= best[seat] + 1e-10
+        assert abs(dealt.value - won) < 4 * dealt.error < 0.1
+
+
+def test_a_policy_too_slow_to_ask_is_taken_to_call():
+    rules, dice = ls.Rules.preset("chuiniu", sides=3), (2, 1)
+    player = read_player(ladder(rules, dice), "steady")
+    sketch = Sketch(compile_game(rules, dice), [player] * 2, Budget(0, math.inf))
+    sketch.survey()
+    assert sketch.chances(())[0].all() and sketch.chances((0,))[-1].all()
