@@ -82,7 +82,9 @@ def full_size(name, solution, seconds):
     truth = TRUTH.get(name)
     if not truth:
         hinted = {"last_bid_only": True, "against": solution, "max_seconds": seconds, "leaks": 0}
-        truth = ls.evaluate(RULES, DICE, plain(name), **hinted).exploitability_bounds[1]
+        truth = ls.evaluate(
+            RULES, DICE, plain(name), max_memory="1GB", **hinted
+        ).exploitability_bounds[1]
     measure(name, RULES, DICE, plain(name), truth, against=solution, max_seconds=seconds)
 
 

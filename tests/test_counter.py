@@ -8,6 +8,7 @@ from naive_solver import Table, judge
 import liarsolve as ls
 from liarsolve.analysis.budget import Budget
 from liarsolve.analysis.measuring.bracket import Bracket
+from liarsolve.analysis.measuring.challenges import Challenges
 from liarsolve.analysis.measuring.counter import Counter
 from liarsolve.analysis.measuring.sketch import Sketch
 from liarsolve.analysis.measuring.sources import read_player
@@ -53,6 +54,24 @@ def test_a_counter_finds_most_of_the_gain_of_a_walk_of_the_whole_tree(preset, ho
         won = meeting.bounds(seat)[0]
         assert values[seat] + 0.8 * (best - values)[seat] <= won <= best[seat] + 1e-10
         assert abs(dealt.value - won) < 4 * dealt.error < 0.1
+
+
+@pytest.mark.parametrize(
+    ("preset", "house", "dice"),
+    [
+        ("perudo", {"exact": "regain"}, (2, 1, 3, 1)),
+        ("taenkeboks", {}, (1, 3, 2)),
+        ("chuiniu", {}, (1, 1, 1)),
+        ("dahua", {"special_cups": True, "start_dice": 3}, (3, 2, 3)),
+    ],
+)
+def test_challenges_of_all_bids_are_those_of_each(preset, house, dice):
+    game, rng = compile_game(ls.Rules.preset(preset, **house), dice), np.random.default_rng(0)
+    beliefs, bids = game.priors * rng.random(game.priors.shape), len(game.counts)
+    calls = rng.random((np.count_nonzero(game.priors[2]), bids, len(game.pay)))
+    challenges, own = Challenges(game, 1, calls), np.count_nonzero(game.priors[1])
+    each = [challenges.of(bid, beliefs, calls[:, bid].T)[:own] for bid in range(3, bids)]
+    np.testing.assert_allclose(challenges.above(2, beliefs)[:, :own], each, atol=1e-6)
 
 
 def test_a_policy_too_slow_to_ask_is_taken_to_call():

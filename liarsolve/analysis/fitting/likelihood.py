@@ -12,7 +12,7 @@ from liarsolve.policies.habits import CHOICES, Choice, Habits, bid_cues, call_cu
 from liarsolve.policies.outlook import OPENING, outlook
 
 GUESSES = 40  # the most hands that stand in for one that was not shown
-RIDGE = 0.02  # keeps weights finite where a cue foretells every move
+RIDGE = 0.3  # keeps weights finite where a cue foretells every move
 
 
 class _Choices(NamedTuple):

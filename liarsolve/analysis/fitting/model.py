@@ -23,7 +23,7 @@ from liarsolve.policies.panel import PANEL, Manner
 from liarsolve.policies.simulation import deal, draw
 
 PANEL_ROUNDS = 240  # dealt to the panel, at the player's own tables
-PANEL_WEIGHT = 4  # how many of the player's rounds all those count for
+PANEL_WEIGHT = 6  # how many of the player's rounds all those count for
 STYLE_ROUNDS = 1000
 FOLDS = 5
 
@@ -116,7 +116,7 @@ class Model:
 
     def __str__(self) -> str:
         style, told = self.style, self.prediction
-        few = " So few say little, and the panel fills in." * (self.rounds < 5 * PANEL_WEIGHT)
+        few = " So few say little, and the panel fills in." * (self.rounds < 4 * PANEL_WEIGHT)
         return (
             f"{self.name}, from {self.rounds} round{'s' * (self.rounds != 1)}.{few}\n"
             f"  At {show_dice(style.dice)}, opens at a count of about {style.opens:.1f}, bluffs in "

@@ -30,7 +30,7 @@ class Contest:
 
     def run(self, sketch: Sketch, budget: Budget, rng: np.random.Generator) -> None:
         """Try the contenders, and measure the best on deals that had no part in choosing it."""
-        seat, search = self.seat, self.search
+        seat, search, duel = self.seat, self.search, self.search.seats == 2
 
         def meeting(player: Player, others: Sequence[Player] = search.players) -> Bracket:
             return Bracket(search.game, [*others[:seat], player, *others[seat + 1 :]], None, budget)
@@ -43,22 +43,22 @@ class Contest:
         counters: list[Counter] = []
         with budget.share(0.6):
             counters.append(Counter(sketch, seat, 0, budget, rng))
-            if search.seats == 2:
+            if duel:
                 counters.append(Counter(sketch, seat, HOPE, budget, rng))
                 with budget.share(0.3):
                     counters[0].search(budget)
         field = [*map(meeting, counters), *self.in_hand]
         winner = max(field, key=lambda bracket: trial(bracket, 0.25 / len(field)))
-        with budget.share(0.3):
+        with budget.share(0.3 if duel else 0.5):
             self._result = find_result(winner, seat, budget, rng)
 
         player = winner.players[seat]
         rehearsal, used = meeting(player, [sketch] * search.seats), budget.used
-        with budget.share(0.2 if search.seats == 2 else 0.7):
+        with budget.share(0.2 if duel else 0.4):
             rehearsal.close()
         transcript, budget.used = Transcript(rehearsal, seat), used
         del rehearsal
-        self._written = trial(meeting(transcript), 0.1), transcript
+        self._written = trial(meeting(transcript), 0.1 if duel else 0.6), transcript
         search.guide = counters[0] if counters else None
         with budget.share(1):
             search.close()

@@ -112,8 +112,11 @@ class Counter(Player):
         values = np.zeros((len(actions), np.count_nonzero(beliefs[self._free])), np.float32)
         for row, bid in zip(values, actions, strict=True):
             row[:] = rollout.facing(bid, joint[bid] / weights[bid])
-        calls = rollout.called(history[-1], beliefs, chances[bids:]) if history else 0.0
-        return _Node(actions, values, weights[actions], calls)
+        node = _Node(actions, values, weights[actions])
+        if history:
+            calls = rollout.challenges.of(history[-1], beliefs, chances[bids:])
+            node.calls = calls[: values.shape[1]]
+        return node
 
     def _values(self, history: History, hands: Array | slice = slice(None)) -> Array:
         return self._rollout.values(history[-1] if history else NONE, self._beliefs(history), hands)

@@ -20,7 +20,7 @@ from liarsolve.analysis.measuring.sources import (
     read_solution,
     read_source,
 )
-from liarsolve.analysis.measuring.transcripts import Policies
+from liarsolve.analysis.measuring.transcripts import Policies, cover
 from liarsolve.analysis.measuring.versus import Result, find_result, mean_result
 from liarsolve.errors import InputError, quote, suggest
 from liarsolve.game import RulesLike, as_rules
@@ -121,15 +121,19 @@ def evaluate(
     certified = [_certified_best(game, search) for search in searches]
     contests = [Contest(searches[s], s, list(dict.fromkeys([play, visits[s]]))) for s in places]
     unsettled = [contests[s] for s in places if not (searches[s].exact or certified[s])]
-    with budget.share(0.6 if simple else 0.9):
-        _hold(unsettled, Sketch(game, play.players, budget), budget, rng)
-    _take_turns(searches, budget, 0.6)
-    _take_turns([play], budget, 0.5)
+    sketch = Sketch(game, play.players, budget)
+    with budget.share(0.6 if simple else 0.8):
+        _hold(unsettled, sketch, budget, rng)
+    _take_turns(searches, budget, 0.6 if len(cups) == 2 else 0.2)
+    _take_turns([play], budget, 0.2)
+    transcripts = [contest.transcript for contest in contests]
+    if unsettled and len(cups) > 2:
+        with budget.share(0.7):
+            cover(transcripts, sketch, budget)
     found = find_leaks(steps, play, {s: searches[s] for s in measured}, leaks, budget)
 
     values = _certified_values(game, play) or [play.bounds(s) for s in places]
     best = [certified[s] or contests[s].result for s in places]
-    transcripts = [contest.transcript for contest in contests]
     stop_reason: StopReason = "given" if all(t.whole for t in transcripts) else "memory"
     fallback = usual_fallback(steps, tree_first=True) if len(cups) > 2 else None
     best_bounds = tuple(result.bounds for result in best)

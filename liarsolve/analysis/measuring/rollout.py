@@ -10,13 +10,14 @@ import math
 import numpy as np
 
 from liarsolve.analysis.budget import Budget
+from liarsolve.analysis.measuring.challenges import Challenges
 from liarsolve.analysis.measuring.sketch import Sketch
 from liarsolve.analysis.measuring.versus import true_counts
 from liarsolve.arrays import Array
 from liarsolve.solver.certify.playout import Evaluator
 from liarsolve.solver.model.tree import NONE
 
-DEALS = 500  # at least, with three or more seats
+DEALS = 250  # at least, with three or more seats
 
 
 class Rollout:
@@ -60,9 +61,8 @@ class Rollout:
             margins = pay.shape[-1] // 2 + true_counts(self._steps, bid, dealt) - bid.count
             up = number + 1
             onward = (returns[:, None, number, up:] @ faced[:, up:])[:, 0] + spared[:, number, None]
-            said[number] = onward + np.einsum(
-                "dc,cdh->dh", calls[:, number], pay[:, free][:, margins]
-            )
+            called = np.einsum("dc,cdh->dh", calls[:, number], pay[:, free][:, margins])
+            said[number] = onward + called
             kept = onward if rest else said[number]
             self._onward[:, number] = kept.reshape(-1, theirs, own).mean(axis=0).T
             said[bids:] = pay[:, free - 1][:, margins]
@@ -73,39 +73,23 @@ class Rollout:
             if hope:
                 seen = said[up:].max(axis=0, where=legal[:, None, None], initial=-1)
                 faced[:, number] += hope * (seen - faced[:, number])
-        self._calls = calls[:theirs].copy()
+        self.challenges = Challenges(game, free, calls[:theirs])
         self._faced = faced[:theirs, : 0 if rest else bids].copy()
 
     def values(self, last: int, beliefs: Array, hands: Array | slice = slice(None)) -> Array:
-        """By [action, hand], given each cup's chances by [seat, hand]. The hopeless get -inf."""
+        """By [action, hand], given each cup's chances by [seat, hand]. The illegal get -inf."""
         game, free, (own, bids, theirs) = self._game, self._free, self._onward.shape
-        belief, legal = beliefs[self._next, :theirs], game.legal[free, last]
-        onward = (self._onward[hands, last + 1 :] @ belief.astype(np.float32)).T
-        values = np.full((len(legal), onward.shape[1]), -np.inf, np.float32)
+        belief = beliefs[self._next, :theirs].astype(np.float32)
+        onward = (self._onward[hands, last + 1 :] @ belief).T
+        values = np.zeros((game.legal.shape[2], onward.shape[1]), np.float32)
+        values[last + 1 : bids] = onward
+        if len(beliefs) > 2:
+            values[last + 1 : bids] += self.challenges.above(last, beliefs)[:, :own][:, hands]
         for call in range(len(game.pay)) if last != NONE else ():
-            values[bids + call] = self._evaluator.called(free, free, last, call, beliefs)[:own][
-                hands
-            ]
-        raises = np.flatnonzero(legal[:bids])
-        if len(beliefs) == 2:
-            values[raises] = onward[raises - last - 1]
-            return values
-        hopeful = np.ones((game.claims.max() + 2, values.shape[1]), bool)  # by [claim, hand]
-        for bid in raises.tolist():
-            if (trying := hopeful[game.claims[bid]]).any():
-                called = self.called(bid, beliefs, self._calls[:, bid].T)[hands]
-                values[bid, trying] = (called + onward[bid - last - 1])[trying]
-                # Once the calls cost more than a win makes up for, higher counts are not tried.
-                trying &= called + 1 / (len(beliefs) - 1) >= values.max(axis=0)
+            ending = self._evaluator.called(free, free, last, call, beliefs)
+            values[bids + call] = ending[:own][hands]
+        values[~game.legal[free, last]] = -np.inf
         return values
-
-    def called(self, bid: int, beliefs: Array, calls: Array) -> Array:
-        """By hand: what an own bid gets from the next seat's calls, given by [call, hand]."""
-        value, reach = np.zeros(len(self._onward)), beliefs.copy()
-        for call, row in enumerate(calls):
-            reach[self._next, : len(row)] = beliefs[self._next, : len(row)] * row
-            value += self._evaluator.called(self._free, self._next, bid, call, reach)[: len(value)]
-        return value
 
     def facing(self, bid: int, belief: Array) -> Array:
         """By hand, with two seats: a quick figure for what facing the bid is worth."""

@@ -3,17 +3,22 @@
 import heapq
 from collections.abc import Iterator, Mapping, Sequence
 from itertools import count
+from typing import TypeAlias
 
 import numpy as np
 
+from liarsolve.analysis.budget import Budget
 from liarsolve.analysis.measuring.bracket import Bracket, Node
 from liarsolve.analysis.measuring.players import Mix, Player
+from liarsolve.analysis.measuring.sketch import Sketch
 from liarsolve.arrays import Array
 from liarsolve.policies.fallback import fallback_moves
 from liarsolve.solver.model.snapshot import History
 from liarsolve.solver.model.tree import NONE
 
 MAX_HISTORIES = 20_000  # for all seats together
+
+Rows: TypeAlias = list[Array]
 
 
 class Transcript(Player):
@@ -59,12 +64,43 @@ class Transcript(Player):
         return {action: moves == action for action in set(moves[needed].tolist())}
 
 
+def cover(transcripts: Sequence[Transcript], sketch: Sketch, budget: Budget) -> None:
+    """Write the fallback out where a solution would call instead, at ever rarer histories.
+
+    All seats' counters share one tree, and a seat falls back only outside it, once two others have
+    left it. What one seat adds may keep another in the tree, so it takes several passes.
+    """
+    seats, bids = len(transcripts), len(sketch.ladder.bids)
+    priors = [prior[prior > 0] for prior in sketch.game.priors]
+    tree = {h[:n] for seat in transcripts for h in seat.mixes for n in range(len(h) + 1)}
+
+    def walk(seat: int, history: History, room: float, reach: Rows, planned: Rows) -> None:
+        """`reach` has each cup's chances while `seat` counters, and `planned` has the tree's."""
+        budget.check()
+        turn, outside = len(history) % seats, sum(not hands.any() for hands in planned) >= 2
+        if (outside and history not in tree) or len(tree) > MAX_HISTORIES:
+            return
+        written = transcripts[turn].mixes
+        if turn == seat and history not in written:
+            written[history] = transcripts[seat].whole_mix(history)
+            tree.update(history[:n] for n in range(len(history) + 1))
+        for bid, row in (written[history] if turn == seat else sketch.mix(None, history)).items():
+            if bid < bids and (chance := row @ reach[turn]) * room > 1:
+                onward, kept = reach.copy(), planned.copy()
+                onward[turn] = reach[turn] * row / chance
+                kept[turn] = planned[turn] * written.get(history, {}).get(bid, 0)
+                walk(seat, (*history, bid), room * chance, onward, kept)
+
+    for rarity in 100, 300, 1e3, 3e3, 1e4, 3e4, 3e4:
+        for seat in range(seats):
+            walk(seat, (), rarity, priors, priors)
+
+
 class Policies(Mapping[History, Array]):
     """The seats' transcripts by [action, hand]. Those are large, so each is made when asked for."""
 
     def __init__(self, transcripts: Sequence[Transcript]) -> None:
-        lines = {h[:n] for seat in transcripts for h in seat.mixes for n in range(len(h) + 1)}
-        self._seats = {history: transcripts[len(history) % len(transcripts)] for history in lines}
+        self._seats = {history: seat for seat in transcripts for history in seat.mixes}
 
     def __getitem__(self, history: History) -> Array:
         chances = self._seats[history].chances(history)
