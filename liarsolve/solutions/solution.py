@@ -1,7 +1,6 @@
 """A solved round."""
 
 import os
-import random
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Any, Literal
@@ -11,13 +10,14 @@ from numpy.typing import ArrayLike
 
 from liarsolve import __version__
 from liarsolve.arrays import Array, Float64
-from liarsolve.errors import FileError, InputError, quote
+from liarsolve.errors import FileError
 from liarsolve.game import Rules
 from liarsolve.game.bids import Action
 from liarsolve.game.flags import read_flag
 from liarsolve.game.ladder import ladder
 from liarsolve.game.mapping import ActionMap
 from liarsolve.game.notation import HandLike, HistoryLike, read_hand, show_dice
+from liarsolve.game.round import RandomSource, as_random
 from liarsolve.lazy import lazy
 from liarsolve.policies.losses import DEFAULT_ROUNDS, Losses, losses
 from liarsolve.solutions.as_player import as_player
@@ -59,6 +59,8 @@ class Solution:
     """The liarsolve that made it."""
     seed: int = 0
     """Where its solve started."""
+    earnings: float | None = None
+    """For a result of `exploit`, what it was measured to win a round from that policy."""
     _repaired: str | None = None
     """Its checksum as stored, if it had to be repaired when it was loaded."""
     _repeatable: bool = False
@@ -135,15 +137,11 @@ class Solution:
         self,
         hand: HandLike,
         history: HistoryLike = (),
-        rng: np.random.Generator | random.Random | int | None = None,
+        rng: RandomSource | int | None = None,
     ) -> Action:
         """One action, drawn from `strategy`. `rng` is NumPy's or Python's generator, or a seed."""
-        if rng is None or (isinstance(rng, int | np.integer) and rng >= 0):
-            rng = np.random.default_rng(rng)
-        if not callable(draw := getattr(rng, "random", None)):
-            raise InputError(f"rng must be a random generator or a seed, not {quote(rng)}.")
-        mix = self.strategy(hand, history)
-        return list(mix)[np.searchsorted(np.cumsum(list(mix.values())), draw(), side="right")]
+        luck, mix = as_random(rng).random(), self.strategy(hand, history)
+        return list(mix)[np.searchsorted(np.cumsum(list(mix.values())), luck, side="right")]
 
     def probabilities(self, hands: ArrayLike, histories: ArrayLike) -> Float64:
         """`strategy` for many decisions: a row for each, and a column for each of `actions`.
@@ -268,6 +266,7 @@ class Solution:
             "seconds": self.seconds,
             "version": self.version,
             "seed": self.seed,
+            "earnings": self.earnings,
         }
 
     def __repr__(self) -> str:

@@ -193,7 +193,7 @@ def _solution(
     require(len(values) == len(gains) == len(dice), "its certificate is for other seats")
     require(header["stop_reason"] in get_args(StopReason), "its stop reason is unknown")
     require(re.fullmatch(r"[\w.+!-]{1,40}", header["version"]), "its version is unreadable")
-    for_match = header["goal"] == "match"
+    for_match, earnings = header["goal"] == "match", header.get("earnings")
     plain = np.array_equal(payoffs, round_payoffs(rules, dice))
     require(plain or for_match, "its payoffs are not a round's")
     return Solution(
@@ -206,6 +206,7 @@ def _solution(
         trace=tuple(_progress(*point) for point in header.get("trace", ())),
         version=header["version"],
         seed=number(header.get("seed", 0), int, most=2**32),
+        earnings=None if earnings is None else number(earnings, float, least=-20, most=20),
         _repeatable=header.get("repeatable") is True,
         _certificate=Certificate(values, gains),
         _snapshots=snapshots,

@@ -19,7 +19,7 @@ _WHOLE = np.array([ROOT])
 class Sweeper:
     def __init__(self, game: Game, training: TrainingTree, pool: ThreadPool) -> None:
         self._game, self._training, self._pool = game, training, pool
-        self._workspaces = [new_workspace(game) for _ in range(pool.size)]
+        self.workspaces = [new_workspace(game) for _ in range(pool.size)]
         self._branches = _WHOLE[:0]
 
     def split(self, worthwhile: bool) -> None:
@@ -37,20 +37,20 @@ class Sweeper:
 
     def run(self, passes: Array) -> int:
         """Sweep the tree once for each `PASS`. Returns how many nodes were visited."""
-        for work in self._workspaces:
+        for work in self.workspaces:
             work.meter[VISITS] = 0
         self._sweep(passes)
-        return sum(int(work.meter[VISITS]) for work in self._workspaces)
+        return sum(int(work.meter[VISITS]) for work in self.workspaces)
 
     def _sweep(self, passes: Array) -> None:
         sweep_with = partial(sweep, self._game, self._training.tree, self._training.regrets)
         if self._pool.size == 1 or not len(self._branches):
-            sweep_with(self._workspaces[0], _WHOLE, False, passes)
+            sweep_with(self.workspaces[0], _WHOLE, False, passes)
             return
         for one in passes[:, None]:
-            shares = zip(self._workspaces, self._deal(int(one["seat"][0])), strict=True)
+            shares = zip(self.workspaces, self._deal(int(one["seat"][0])), strict=True)
             self._pool.run([partial(sweep_with, work, tops, False, one) for work, tops in shares])
-            sweep_with(self._workspaces[0], _WHOLE, True, one)
+            sweep_with(self.workspaces[0], _WHOLE, True, one)
 
     def _deal(self, seat: int) -> list[Array]:
         """Runs of branches that cost about the same when the seat last swept them."""

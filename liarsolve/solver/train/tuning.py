@@ -64,6 +64,19 @@ YOUNG_ROUNDS = 80  # in which a bound may pause for longer
 NOISE_BELOW = 0.5  # gains below a shared floor may be chance while under this share of the gap
 AFFORDABLE_BELOW = 0.375  # the share of the target that they may take
 
+# Counters to a model. More of each earns more from it, and takes longer.
+COUNTER_ROUNDS, COUNTER_WORK = 200, 12_000 * WORK_SLICE  # it stops at either
+COUNTER_ROWS = 12_000_000  # the most nodes of a tree, times its hands
+COUNTER_AGE = 100  # the iterations that the safe start counts for: steadier, or quicker to change
+FINEST_COUNTER = 0.005  # its tree grows as for an error of the risk, but no finer than this
+COUNTER_GROWS_EVERY = 4  # rounds in which the hero gets new bids once
+RAREST_MODEL = 1e-4  # the chance of a history down to which the tree follows the model
+COUNTER_EXPLORATION = 0.02  # the least that one of the hero's bids counts for in that chance
+EAGER_ROUNDS, IMPOSE_EVERY = 20, 3  # the model is followed in each early round, and then less often
+FIRST_TRUST = 0.2  # the model's share of the opponent's hands at the start
+TRUST_STEP = 0.1  # how fast that follows the risk left over: sooner there, or less overshoot
+TRUST_LEAD = 3  # the rounds that it looks ahead
+
 # Mending. Looser odds take out milder mistakes, and more room rarer ones, for a larger file.
 LIKELY_BID, LIKELY_RAISE = 0.8, 0.5  # plain odds from which calling is a blunder, given both
 SAFE_RAISE = 0.85  # the plain odds to which a raise in its place jumps
