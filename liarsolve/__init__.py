@@ -47,6 +47,7 @@ _HOMES = {
     "advise": "analysis.advising.advise",
     "Card": "analysis.cards.card",
     "card": "analysis.cards.card",
+    "exploit": "analysis.exploiting",
     "exact_value": "analysis.exact.value",
     "fit": "analysis.fitting.fit",
     "environment": "analysis.learning.environment",
@@ -70,6 +71,7 @@ if TYPE_CHECKING:
     from liarsolve.analysis.cards.card import Card as Card
     from liarsolve.analysis.cards.card import card as card
     from liarsolve.analysis.exact.value import exact_value as exact_value
+    from liarsolve.analysis.exploiting import exploit as exploit
     from liarsolve.analysis.fitting.fit import fit as fit
     from liarsolve.analysis.learning.environment import environment as environment
     from liarsolve.analysis.measuring.evaluate import evaluate as evaluate

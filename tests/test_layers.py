@@ -46,7 +46,10 @@ def indented(module, line):
 
 def test_the_referee_needs_only_the_standard_library():
     imports = graph()
-    used = {name.split(".")[0] for name in imports.find_upstream_modules("liarsolve.game", True)}
+    modules = imports.find_descendants("liarsolve.game")
+    used = {
+        name.split(".")[0] for m in modules for name in imports.find_modules_directly_imported_by(m)
+    }
     assert used - sys.stdlib_module_names == {"liarsolve"}
 
 

@@ -198,7 +198,14 @@ def test_a_resealed_answer_must_be_playable(forgery, refused, bid, answer, fault
 
 def test_a_lock_cannot_hide_in_one_plan(forgery, refused):
     forgery.arrays["plan1/lock"][0] = 2  # which would stop the opener from deviating
+    forgery.header["locked"] = True
     refused("different locks")
+
+
+@pytest.mark.parametrize(("move", "fault"), [(0, "move is illegal"), (CALL + 1, "move is unknown")])
+def test_a_resealed_fallback_must_be_playable(forgery, refused, move, fault):
+    forgery.arrays["fallback"][1, 4, 0] = move
+    refused(fault)
 
 
 def test_verify_catches_a_better_certificate(forgery, tmp_path):
@@ -277,6 +284,7 @@ def test_loading_does_not_build_the_tables_of_a_huge_round(forgery, tmp_path):
     rules, dice = ls.Rules.preset("taenkeboks"), (6, 6, 5, 4, 3, 3)  # those take 2 GB
     steps = ladder(rules, dice)
     forgery.header |= {"rules": rules.to_dict(), "dice": dice, "plans": [{"nodes": 2}]}
+    forgery.header["fallback"] = None
     forgery.header["actions"] = [str(action) for action in steps.actions]
     widths = {"plan0/weights": [462], "plan0/answers": [len(steps.bids)]}
     forgery.arrays = {"payoffs": round_payoffs(rules, dice)} | {

@@ -132,7 +132,7 @@ def test_a_short_match_directory_is_not_solved_again(tmp_path, cli, monkeypatch)
     folder = shutil.copytree(SHORT / "match", tmp_path / "match")
     monkeypatch.delattr("liarsolve.matches.job.solve_round")
     command = "match", "chuiniu", "2v1", "--rule", "sides=3", "--target", "0.02", "--no-cache"
-    first, second = (cli(*command, "--dir", folder) for _ in range(2))
+    first, second = (cli(*command, "--directory", folder) for _ in range(2))
     assert (first.status, first.err.count("repaired"), second.err.count("repaired")) == (0, 1, 0)
     low, high = ls.solve_match(
         ls.Rules.preset("chuiniu", sides=3), "2v1", target=0.02, directory=folder

@@ -68,6 +68,8 @@ def method(solution: "Solution", reason: str | None) -> str:
 
 def obstacle(solution: "Solution", check: bool = False) -> str | None:
     """Why no command would give this very solution again, or None. With `check`, try it."""
+    if solution.earnings is not None:
+        return "they are a counter to a policy that the file does not hold"
     if solution.locked:
         return "the locks are not options of a command"
     if solution.goal == "match":
@@ -93,7 +95,7 @@ def _again(s: "Solution") -> "Solution":
 def command(solution: "Solution", same: bool) -> str | None:
     """The command that gives the same solution again, or else one as accurate."""
     s = solution
-    if s.locked or s.goal == "match":
+    if s.locked or s.goal == "match" or s.earnings is not None:
         return None
     words = [f"liarsolve solve {s.rules.name} {show_dice(s.dice)}"]
     words += [f"--rule {key}={spell(value)}" for key, value in s.rules.house.items()]

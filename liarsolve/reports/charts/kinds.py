@@ -1,5 +1,6 @@
 """`chart` and `chart_data`, and the kinds that they know."""
 
+from collections.abc import Sequence
 from importlib import import_module
 from numbers import Integral
 from types import ModuleType
@@ -19,7 +20,7 @@ if TYPE_CHECKING:
     from liarsolve.reports.summary import Summary
     from liarsolve.solutions.solution import Solution
 
-Source: TypeAlias = "Solution | Summary | OddsTable | Match | Card"
+Source: TypeAlias = "Solution | Summary | OddsTable | Match | Card | Sequence[Solution]"
 
 
 class Kind(NamedTuple):
@@ -40,6 +41,7 @@ KINDS = {
     "odds": Kind("odds_map", "an odds table"),
     "match": Kind("match_map", "a match"),
     "card": Kind("card", "a card"),
+    "risk": Kind("risk", "a list of counters"),
 }
 
 
@@ -55,7 +57,8 @@ def chart(
 
     A solution has the kinds "range" (the default, at `history`), "reply", "sheet" and "error",
     and those of its summary: "openings", "calls" and "seats". An odds table has "odds", a match
-    "match" and a card "card". `seat`, 0 for the opener, picks whose replies or sheet to show.
+    "match", a card "card" and a list of results of `exploit` "risk". `seat`, 0 for the opener,
+    picks whose replies or sheet to show.
     """
     from matplotlib.axes import Axes
 
@@ -112,6 +115,8 @@ def _what(source: object) -> str:
     from liarsolve.reports.summary import Summary
     from liarsolve.solutions.solution import Solution
 
+    if isinstance(source, list | tuple) and source and all(type(s) is Solution for s in source):
+        return "a list of counters"
     names = {Solution: "a solution", Summary: "a summary", Match: "a match", Card: "a card"}
     for what, name in names.items():
         if isinstance(source, what):

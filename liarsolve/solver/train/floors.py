@@ -31,7 +31,8 @@ class Floors:
             affordable = self._chances * (room <= tuning.FIRST_ROOM)
             safest = affordable > affordable.max() - 0.02
             # Where wilds can go off there are two ladders, and one's floor is far down the other.
-            if room[floors <= floors[safest].min()].max() > tuning.FIRST_ROOM:
+            too_roomy = room[floors <= floors[safest].min()].max() > tuning.FIRST_ROOM
+            if too_roomy and bids > tuning.SMALL_BIDS:
                 floors = np.unique(room.round(6), return_inverse=True)[1]
             first = floors[safest].min()
         self._allowed_from: Array = np.maximum(floors - first, 0)
