@@ -6,7 +6,7 @@ the more it risks. The trainer sees only a game with more hands.
 """
 
 import math
-from collections.abc import Callable, Container, Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
 from itertools import product
 from typing import NamedTuple, TypeAlias
@@ -109,7 +109,6 @@ class _Counter(Trainer):
         )
         terms = Terms(risk, math.inf, tuning.COUNTER_ROWS // self._width)
         super().__init__(_doubled(game, 1 - hero), hero, floors, start, terms, ThreadPool(1))
-        self._tried: set[History] = set()
         self._latest: _Candidate | None = None
         self.round()
 
@@ -132,7 +131,7 @@ class _Counter(Trainer):
         return min(max(self._risk, tuning.FINEST_COUNTER), tuning.FEE_ERROR)
 
     def _grow(self) -> None:
-        self._tested = self._rounds < tuning.EAGER_ROUNDS or self._rounds % tuning.IMPOSE_EVERY == 0
+        self._tested = self._rounds % tuning.COUNTER_GROWS_EVERY == 0
         if not self._whole:
             super()._grow()
 
@@ -146,20 +145,6 @@ class _Counter(Trainer):
         snapshot = Snapshot(plan, scale, self._iterations, self._floor)
         earns = float(self._priors[self._own] @ worth[: self._width])
         self._latest = _Candidate(snapshot, float(responses[self._other]), earns)
-
-    def _explore(
-        self, node: int, history: History, children: Container[int], chance: float
-    ) -> None:
-        """Wish once for each of the hero's next few bids, which may pay only against the model."""
-        notes, last = self._training.notes, history[-1] if history else NONE
-        if chance > tuning.EXPLORED_CHANCE:
-            bids = np.flatnonzero(self._menus[self._own, last])[: tuning.EXPLORED_BIDS].tolist()
-            new = [
-                bid for bid in bids if bid not in children and (*history, bid) not in self._tried
-            ]
-            for rank, bid in enumerate(new[: tuning.WISHES]):
-                notes.wishes[node, rank], notes.gains[node, rank] = bid, chance
-                self._tried.add((*history, bid))
 
     def _impose(self, go_on: Callable[[], bool]) -> None:
         """Follow the model down the tree: fix its play, and wish for the actions that it lacks.
@@ -179,7 +164,6 @@ class _Counter(Trainer):
                 children[int(action[child])], child = child, sibling[child]
             onward = {}
             if len(history) % 2 == self._own:
-                self._explore(node, history, children, own.sum() * theirs.sum())
                 for bid in children.keys() - range(call, call + 2):
                     played = notes.weights[children[bid], : self._width] / PROBABILITY_ONE
                     onward[bid] = own * np.maximum(played, tuning.COUNTER_EXPLORATION), theirs
@@ -193,6 +177,8 @@ class _Counter(Trainer):
                     elif taken not in children and (children or taken != call):
                         missing.append((float(theirs @ row) * own.sum(), taken))
                 wanted = sorted((wish for wish in missing if wish[0] > rarest), reverse=True)
+                if wanted:  # they come before the survey's own wishes
+                    notes.gains[node] = 0
                 for rank, (chance, taken) in enumerate(wanted[: tuning.WISHES]):
                     notes.wishes[node, rank], notes.gains[node, rank] = taken, chance
             for bid, (own, theirs) in onward.items():
