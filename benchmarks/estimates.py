@@ -8,6 +8,7 @@ CPU seconds, so that a busy machine gives the same figures. Memory is the proces
 """
 
 import argparse
+import math
 import random
 import resource
 import time
@@ -17,12 +18,17 @@ import numpy as np
 
 import liarsolve as ls
 from liarsolve.analysis.budget import Budget
+from liarsolve.analysis.measuring import sources
+from liarsolve.analysis.measuring.bracket import Bracket
+from liarsolve.analysis.measuring.ceilings import turns
+from liarsolve.analysis.measuring.players import BaselinePlayer
 from liarsolve.game.ladder import ladder
 from liarsolve.policies.simulation import by_last_bid, play_rounds
 from liarsolve.solutions.as_player import as_player
+from liarsolve.solver.model.game import compile_game
 
 RULES, DICE = "chuiniu", (5, 5)
-NOISE = 0.1
+NOISE, TRUTH_SECONDS = 0.1, 8
 TRUTH = {"threshold": 0.9638, "expected": 0.7755, "honest": 0.7028, "card": None}  # baselines.py
 CARD = ("s++++", "ss+++", "ss+++", "sscc+", "ssccc")  # switch, one more or call
 
@@ -77,14 +83,26 @@ def measure(name, rules, dice, policy, truth, **options):
     return found
 
 
+def most_to_find(name):
+    """An upper bound on the truth, from a search that knows only the last bid to matter."""
+    base, steps = name.removeprefix("noisy-"), ladder(ls.Rules.preset(RULES), DICE)
+    game, budget = compile_game(steps.rules, DICE), Budget(TRUTH_SECONDS, 4e8)
+    asked = sources.as_player(steps, plain(base), Budget(math.inf, math.inf), last_bid_only=True)
+    noise, histories = NOISE * (base != name), turns(game)
+
+    def chances(seat, last):
+        allowed = game.legal[seat, last, :, None]
+        return (1 - noise) * asked.chances(histories[last, seat]) + noise * allowed / allowed.sum()
+
+    searches = [Bracket(game, [BaselinePlayer(steps, chances)] * 2, s, budget) for s in (0, 1)]
+    for search, part in zip(searches, (0.5, 1), strict=True):
+        with budget.share(part):
+            search.close()
+    return sum(search.bounds(search.free)[1] for search in searches) / 2
+
+
 def full_size(name, solution, seconds):
-    """For a noisy policy the truth is an upper bound, from a search that has the hint."""
-    truth = TRUTH.get(name)
-    if not truth:
-        hinted = {"last_bid_only": True, "against": solution, "max_seconds": seconds, "leaks": 0}
-        truth = ls.evaluate(
-            RULES, DICE, plain(name), max_memory="1GB", **hinted
-        ).exploitability_bounds[1]
+    truth = TRUTH.get(name) or most_to_find(name)
     measure(name, RULES, DICE, plain(name), truth, against=solution, max_seconds=seconds)
 
 

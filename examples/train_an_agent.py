@@ -20,7 +20,8 @@ def agent(hands: NDArray[np.int_], history: tuple[ls.Bid, ...]) -> NDArray[np.fl
     chances[:, legal] = np.exp(
         liking[hands[:, 0], number[history[-1]] if history else -1][:, legal]
     )
-    return chances / chances.sum(axis=1, keepdims=True)
+    chances /= chances.sum(axis=1, keepdims=True)
+    return chances
 
 
 def report(when: str) -> None:

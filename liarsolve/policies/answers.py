@@ -73,7 +73,7 @@ class Turn:
         with suppress(ValueError, TypeError, AttributeError):
             rows = np.array(list(batch.values()))
             if rows.dtype.kind in "fiub" and rows.shape[1:] == (len(self.hands),):
-                totals, taken = rows.sum(axis=0, dtype=float), rows.any(axis=1)
+                totals, taken = rows.sum(axis=0, dtype=float), np.asarray(rows.any(axis=1))
                 if rows.min() >= 0 and (abs(totals - 1) <= SLACK).all():
                     numbers = [self.number(action) for action in compress(batch, taken)]
                     if len(set(numbers)) == len(numbers):

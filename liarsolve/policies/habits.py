@@ -40,7 +40,7 @@ class Habits:
     def _choose(self, choice: Choice, cues: Array) -> Float64:
         appeal = cues @ self.weights[choice]
         odds: Float64 = np.exp(appeal - appeal.max(axis=0))
-        return odds / odds.sum(axis=0)
+        return np.asarray(odds / odds.sum(axis=0))
 
 
 def call_cues(view: Outlook, last: int, hands: Array | slice = ALL) -> Array:
@@ -92,4 +92,5 @@ def bid_cues(view: Outlook, last: int, hands: Array | slice = ALL) -> Array:
 
 def _expected(view: Outlook, hands: Array | slice) -> Float64:
     """By [bid, hand]: the count that the hand expects of the bid's face."""
-    return (view.expected_rolls[:, hands] / view.all_rolls).astype(np.float64)[view.claim_of]
+    means = view.expected_rolls[:, hands] / view.all_rolls
+    return np.array(means[view.claim_of], np.float64)

@@ -1,7 +1,7 @@
 """How likely some habits make a player's rounds, and the habits that make them likeliest."""
 
 from collections.abc import Iterator, Sequence
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -55,10 +55,10 @@ class Likelihood:
                 errors *= np.repeat(beliefs[choices.guesses], choices.sizes)
                 slopes.append(errors.astype(np.float32) @ choices.cues)
             penalty = RIDGE * weights @ weights / 2
-            return penalty - counts @ logs, RIDGE * weights + np.concatenate(slopes)
+            return float(penalty - counts @ logs), RIDGE * weights + np.concatenate(slopes)
 
         start = np.zeros(self._cuts[-1]) if start is None else start
-        options = {"maxiter": 300, "ftol": 1e-6, "maxcor": 30}
+        options: Any = {"maxiter": 300, "ftol": 1e-6, "maxcor": 30}
         return np.asarray(minimize(loss, start, jac=True, method="L-BFGS-B", options=options).x)
 
     def logs(self, weights: Float64) -> Float64:

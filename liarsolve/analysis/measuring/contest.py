@@ -14,7 +14,7 @@ from liarsolve.analysis.measuring.sketch import Sketch
 from liarsolve.analysis.measuring.transcripts import Transcript
 from liarsolve.analysis.measuring.versus import Result, find_result, surely
 
-HOPE = 0.4  # see Rollout
+HOPE, HASTE = 0.4, -0.25  # see Rollout
 TRIAL_DEALS = 3000
 
 
@@ -57,10 +57,11 @@ class Contest:
         with budget.share(0.2 if duel else 0.4):
             rehearsal.close()
         transcript, budget.used = Transcript(rehearsal, seat), used
-        del rehearsal
         self._written = trial(meeting(transcript), 0.1 if duel else 0.6), transcript
-        search.guide = counters[0] if counters else None
+        del counters, field, winner, player, rehearsal
         with budget.share(1):
+            # Short lines are the ones that can be proved.
+            search.guide = Counter(sketch, seat, HASTE, budget, rng) if duel else None
             search.close()
         search.guide = None
 

@@ -110,7 +110,7 @@ class Counter(Player):
         weights = joint.sum(axis=1)
         actions = np.flatnonzero(weights > 1e-7)
         values = np.zeros((len(actions), np.count_nonzero(beliefs[self._free])), np.float32)
-        for row, bid in zip(values, actions, strict=True):
+        for row, bid in zip(values, actions.tolist(), strict=True):
             row[:] = rollout.facing(bid, joint[bid] / weights[bid])
         node = _Node(actions, values, weights[actions])
         if history:

@@ -135,6 +135,9 @@ def evaluate(
     values = _certified_values(game, play) or [play.bounds(s) for s in places]
     best = [certified[s] or contests[s].result for s in places]
     stop_reason: StopReason = "given" if all(t.whole for t in transcripts) else "memory"
+    estimate = mean_result(best)
+    if estimate.value < 0:  # copies of the policy win 0 between them
+        estimate = Result(0.0, (0.0, max(estimate.bounds[1], 0.0)))
     fallback = usual_fallback(steps, tree_first=True) if len(cups) > 2 else None
     best_bounds = tuple(result.bounds for result in best)
     return Evaluation(
@@ -145,7 +148,7 @@ def evaluate(
         is_lower_bound=any(high - low > 2 * EXACT for low, high in (*values, *best_bounds)),
         value_bounds=tuple(values),
         best_bounds=best_bounds,
-        estimate=mean_result(best),
+        estimate=estimate,
         results=results,
         leaks=tuple(found),
         best_response=adopt(rules, cups, Policies(transcripts), stop_reason, fallback),

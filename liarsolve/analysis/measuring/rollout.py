@@ -24,7 +24,8 @@ class Rollout:
     """Values for the `free` seat against a sketch of the others.
 
     `hope` is a chance, at each later turn, of seeing the other cups. It stands for what their bids
-    will give away, which a seat that recalls only the last would miss.
+    will give away, which a seat that recalls only the last would miss. Below 0 it is a
+    chance of losing on the spot, which makes for short rounds.
     """
 
     def __init__(
@@ -70,7 +71,9 @@ class Rollout:
             legal = game.legal[free, number, up:]
             worth[~legal] = -np.inf
             faced[:, number] = said[up + worth.argmax(axis=0), :, np.arange(own)].T
-            if hope:
+            if hope < 0:
+                faced[:, number] += hope * (faced[:, number] + 1)
+            elif hope:
                 seen = said[up:].max(axis=0, where=legal[:, None, None], initial=-1)
                 faced[:, number] += hope * (seen - faced[:, number])
         self.challenges = Challenges(game, free, calls[:theirs])

@@ -39,6 +39,7 @@ class Transcript(Player):
 
         while queue and len(self.mixes) < MAX_HISTORIES / bracket.seats:
             *_, node, history, reach = heapq.heappop(queue)
+            mix: Mix
             branches = node.branches.bids if node.branches else ()
             if bracket.turn(node) != seat:
                 for chance, child in branches:
