@@ -28,7 +28,7 @@ from liarsolve.policies.panel import PANEL
 from liarsolve.solutions.solution import profile_of
 
 DEALS = 1500  # in each seat
-ADVISED = 40  # rounds
+ADVISED = 20  # rounds
 
 
 def gambler(hand, history):
@@ -73,8 +73,13 @@ def winnings(solution, truth, known):
     return mean_result(won).value
 
 
-def shortfall(policy, model):
+def shortfall(policy, truth, model):
     """What advice against the model gives up a round, by its values against the truth."""
+
+    def quick(hands, history):
+        return truth.chances(tuple(truth.ladder.index[bid] for bid in history)).T
+
+    quick.batched = quick.last_bid_only = True
     rng, lost = random.Random(1), 0.0
     for number in range(ADVISED):
         game = ls.Round(RULES, DICE)
@@ -82,7 +87,7 @@ def shortfall(policy, model):
         while not game.call:
             hand = hands[game.turn]
             if game.turn == number % 2:
-                told, true = (ls.advise(RULES, game, hand, against=p) for p in (model, policy))
+                told, true = (ls.advise(RULES, game, hand, against=p) for p in (model, quick))
                 lost += true.best.value - true[told.best.action].value
                 game = game.play(told.best.action)
             else:
@@ -109,6 +114,6 @@ if __name__ == "__main__":
         print(
             f"{name} | solution {usual:.2f} | against the model {fit:.2f} | against the truth "
             f"{best:.2f} | {(fit - usual) / (best - usual):.0%} of the gain, and by advise "
-            f"{1 - shortfall(policy, fitted_model) / (best - usual):.0%}",
+            f"{1 - shortfall(policy, truth, fitted_model) / (best - usual):.0%}",
             flush=True,
         )

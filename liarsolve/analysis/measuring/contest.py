@@ -29,6 +29,13 @@ class Contest:
     _written: tuple[float, Transcript] | None = None  # with what it is all but sure to win
 
     def run(self, sketch: Sketch, budget: Budget, rng: np.random.Generator) -> None:
+        """Find and measure the winner, and then raise the certain bound."""
+        self._compete(sketch, budget, rng)
+        if self.search.seats == 2:  # short lines are the ones that can be proved
+            self.search.guide = Counter(sketch, self.seat, HASTE, budget, rng)
+        self.search.close()
+
+    def _compete(self, sketch: Sketch, budget: Budget, rng: np.random.Generator) -> None:
         """Try the contenders, and measure the best on deals that had no part in choosing it."""
         seat, search, duel = self.seat, self.search, self.search.seats == 2
 
@@ -58,12 +65,6 @@ class Contest:
             rehearsal.close()
         transcript, budget.used = Transcript(rehearsal, seat), used
         self._written = trial(meeting(transcript), 0.1 if duel else 0.6), transcript
-        del counters, field, winner, player, rehearsal
-        with budget.share(1):
-            # Short lines are the ones that can be proved.
-            search.guide = Counter(sketch, seat, HASTE, budget, rng) if duel else None
-            search.close()
-        search.guide = None
 
     @property
     def floor(self) -> float:
