@@ -88,10 +88,8 @@ class Textbook:
                 array[node, : len(sums[history])] = sums[history]
         spent = np.zeros((self.table.seats, 1), np.int64)
         predicted_regret = rows[0].copy() if self.optimistic else rows[0]
-        dormant, fees = (
-            np.zeros(len(parents), np.bool_),
-            np.zeros_like(game.legal[:, 0], np.float32),
-        )
+        dormant = np.zeros(len(parents), np.bool_)
+        fees = np.zeros((*game.legal[:, 0].shape, game.priors.shape[1]), np.float32)
         branch = np.full(len(parents), -1)
         return tree, Regrets(
             rows[0],

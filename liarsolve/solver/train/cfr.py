@@ -50,7 +50,7 @@ class Regrets(NamedTuple):
     optimistic: bool  # if so, that is the regret with its last change repeated; else the same array
     average: Float32  # [node, hand]
     dormant: Bool  # [node]: whether no hand takes the action
-    fees: Float32  # [seat, action]: a handicap in training
+    fees: Float32  # [seat, action, hand]: a handicap in training
     branch: Int64  # [node]: its number if the subtree can be swept apart, or NONE
     branch_values: Float32  # [branch, hand]
     branch_work: Int64  # [seat, branch]
@@ -212,11 +212,11 @@ def _pass_value_up(at: _Sweep, node: int, depth: int) -> None:
     scale, mixed = work.aside[depth - 1, SCALE], work.aside[depth - 1, MIXED]
     predicted_regret = regrets.predicted_regret[node]
     fee = regrets.fees[at.seat, at.tree.action[node]]
-    fee *= others_mass(work, depth - 1, len(at.game.widths))
+    mass = others_mass(work, depth - 1, len(at.game.widths))
     head_start, optimistic = _head_start(at.tree, node), regrets.optimistic
     learns = at.tree.lock[at.tree.parent[node]] != LOCKED
     for hands in blocks(width):
-        net = value[hands] - fee
+        net = value[hands] - fee[hands] * mass
         mixed[hands] += larger(predicted_regret[hands], head_start) * scale[hands] * net
         if learns:
             predicted_regret[hands] = net if optimistic else predicted_regret[hands] + net

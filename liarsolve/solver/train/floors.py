@@ -8,6 +8,7 @@ floor is lowered a step at a time. Below the floor one opening, the pass, stands
 import numpy as np
 
 from liarsolve.arrays import Array
+from liarsolve.lazy import lazy
 from liarsolve.solver.certify.playout import Evaluator
 from liarsolve.solver.model.game import Game
 from liarsolve.solver.model.snapshot import Snapshot, planted
@@ -41,6 +42,20 @@ class Floors:
         self.room: Array = np.pad(np.minimum(room, 2), (0, len(game.pay)))
         """By action: how much safe bidding it leaves room for, and so how large a tree it needs."""
 
+    @lazy
+    def falsity(self) -> Array:
+        """By [seat, bid, hand]: the plain odds that the bid is false."""
+        game, evaluator = self._game, Evaluator(self._game)
+        cups = [row.tobytes() for row in game.priors]
+        odds = {
+            cup: [
+                evaluator.chance(cups.index(cup), bid, game.priors)
+                for bid in range(len(game.counts))
+            ]
+            for cup in set(cups)
+        }
+        return 1 - np.array([odds[cup] for cup in cups])
+
     def menus(self, floor: int, hero: int | None) -> Array:
         """What each seat may add to the tree, as `Game.legal`. The floor binds the hero or all."""
         menus, allowed = self._game.legal.copy(), self._allowed_from <= floor
@@ -69,11 +84,14 @@ class Floors:
         """The tree to start a round from: an opening at the floor, and the pass with a reply."""
         game, passing = self._game, self.passing_bid(0, hero)
         openings = np.flatnonzero(game.legal[0, NONE])
-        plays: dict[tuple[int, ...], list[int]] = {
-            (): [openings[self._allowed_from[openings].argmin()]]
-        }
+        # In company every face gets a start, or the first would serve all hands alike.
+        choice, lowest = (
+            game.shares.shape[1] if len(game.widths) > 2 else 1,
+            self._allowed_from[openings].argmin(),
+        )
+        plays: dict[tuple[int, ...], list[int]] = {(): [*openings[lowest:][:choice]]}
         if passing != NONE and (replies := np.flatnonzero(self.menus(0, None)[1, passing])).size:
-            plays = {(): [passing, *plays[()]], (passing,): [replies[0]]}
+            plays = {(): [passing, *plays[()]], (passing,): [*replies[:choice]]}
         policies = {line: np.zeros((game.legal.shape[2], game.widths.max())) for line in plays}
         for line, actions in plays.items():
             np.add.at(policies[line], actions, 1 / len(actions))

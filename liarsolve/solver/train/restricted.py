@@ -101,12 +101,7 @@ class _Counter(Trainer):
         self._copies = slice(self._width, self._width + np.count_nonzero(game.priors[1 - hero]))
         start = whole_tree(game) if self._whole else safe
         plan = start.plan._replace(weights=np.tile(start.plan.weights, 2))
-        start = replace(
-            start,
-            plan=plan,
-            iterations=min(start.iterations, tuning.COUNTER_AGE),
-            floor=start.floor + tuning.COUNTER_FLOOR,
-        )
+        start = replace(start, plan=plan, iterations=min(start.iterations, tuning.COUNTER_AGE))
         terms = Terms(risk, math.inf, tuning.COUNTER_ROWS // self._width)
         super().__init__(_doubled(game, 1 - hero), hero, floors, start, terms, ThreadPool(1))
         self._latest: _Candidate | None = None

@@ -244,4 +244,7 @@ class Trainer:
         self._growth.grow_and_prune(training, self._scale, barred, keep=passing)
         # Each lower floor shows that low bids are needed, and the fee would only bias the value.
         fees = floors.room * min(self._scale, tuning.FEE_ERROR) * 0.5**self._floor
-        training.regrets.fees[:] = np.outer([role.fee for role in self._roles], fees)
+        training.regrets.fees[:] = np.outer([role.fee for role in self._roles], fees)[..., None]
+        if self._seats > 2:  # among bids that are about as good, favour those that are true
+            candour = tuning.CANDOUR * min(self._terms.target, tuning.CANDID_TARGET) * self._seats
+            training.regrets.fees[:, : len(self._game.counts)] += candour * floors.falsity

@@ -92,7 +92,7 @@ class TrainingTree:
             optimistic=self._optimistic,
             average=aligned((room, width), np.float32),
             dormant=np.zeros(room, np.bool_),
-            fees=np.zeros((seats, self._game.legal.shape[2]), np.float32),
+            fees=aligned((seats, self._game.legal.shape[2], width), np.float32),
             branch=np.full(room, NONE),
             branch_values=aligned((BRANCHES, width), np.float32),
             branch_work=np.zeros((seats, BRANCHES), np.int64),

@@ -48,6 +48,12 @@ REVIEW_ROUNDS, FIRST_REVIEW = 10, 30  # how often thresholds are reviewed, and a
 REVIEW_PROGRESS = 0.9  # unless the error has fallen to this share since the last review ...
 EASE, LEAST_EASING = 0.7, 0.01  # ... thresholds shrink by the first, down to the second in all
 FEE_ERROR = 0.03  # fees follow the error only below this, or they would bar every bid at first
+# In company a bid pays a fee for its plain odds of being false, as if someone might call on a whim.
+# A larger one loses less to people who call freely, and uses up more of the target.
+CANDOUR, CANDID_TARGET = (
+    1.0,
+    0.005,
+)  # the fee for each seat, in targets; and the largest that counts
 
 # The first floor. A higher one makes a smaller tree, and may have to be lowered at a cost.
 SAFE, SAFE_IN_COMPANY = 0.5, 0.7  # the prior chance of a safe bid, with two seats and with more
@@ -69,7 +75,6 @@ COUNTER_ROUNDS, COUNTER_WORK = 200, 12_000 * WORK_SLICE  # it stops at either
 COUNTER_ROWS = 12_000_000  # the most nodes of a tree, times its hands
 COUNTER_AGE = 100  # the iterations that the safe start counts for: steadier, or quicker to change
 FINEST_COUNTER = 0.005  # its tree grows as for an error of the risk, but no finer than this
-COUNTER_FLOOR = 0
 COUNTER_GROWS_EVERY = 4  # rounds in which the hero gets new bids once
 RAREST_MODEL = 1e-4  # the chance of a history down to which the tree follows the model
 COUNTER_EXPLORATION = 0.02  # the least that one of the hero's bids counts for in that chance
