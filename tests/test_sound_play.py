@@ -25,7 +25,7 @@ def duel():
 
 def random_history(rng, rules, dice, most, choice=8):
     """Some bids, each among the lowest that are legal."""
-    table, history = ls.Round(rules, dice, seed=0), []
+    table, history = ls.Round(rules, dice), []
     for _ in range(most):
         if not (raises := [bid for bid in table.legal if isinstance(bid, ls.Bid)][:choice]):
             break

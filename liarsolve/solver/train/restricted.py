@@ -8,6 +8,7 @@ the more it risks. The trainer sees only a game with more hands.
 import math
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
+from functools import partial
 from itertools import product
 from typing import NamedTuple, TypeAlias
 
@@ -62,7 +63,8 @@ def restricted_response(
             break
         for trainer in trainers:
             trainer.prepare(trust, go_on)
-        latest = pool.run([trainer.round for trainer in trainers])
+        pace = max(trainer.report().pace for trainer in trainers)
+        latest = pool.run([partial(trainer.round, pace) for trainer in trainers])
         pairs = product(*zip(best, latest, strict=True))
         within = [pair for pair in pairs if sum(c.concedes for c in pair) <= 2 * allowed]
         best = list(max(within, key=lambda pair: sum(c.earns for c in pair), default=best))
@@ -104,26 +106,27 @@ class _Counter(Trainer):
         start = replace(start, plan=plan, iterations=min(start.iterations, tuning.COUNTER_AGE))
         terms = Terms(risk, math.inf, tuning.COUNTER_ROWS // self._width)
         super().__init__(_doubled(game, 1 - hero), hero, floors, start, terms, ThreadPool(1))
-        self._latest: _Candidate | None = None
-        self.round()
+        self._surveyed: list[_Candidate] = []
+        self.round(0)
 
     def prepare(self, trust: float, go_on: Callable[[], bool]) -> None:
         """Deal the model's copies with this chance, and make them play as it does."""
         prior = np.outer([1 - trust, trust], self._priors[self._other]).ravel()
         for work in *self._workspaces, *self._sweeper.workspaces:  # type: ignore[union-attr]
             work.reach[self._other], work.tallied[:] = prior, 0
-        if self._rounds < tuning.EAGER_ROUNDS or self._rounds % tuning.IMPOSE_EVERY == 0:
-            self._impose(go_on)
+        self._impose(go_on)
 
-    def round(self) -> _Candidate:
-        self._latest = None
-        while self._latest is None:
+    def round(self, pace: int) -> _Candidate:
+        """Train until the next survey; a small tree for several, beside one of this pace."""
+        self._surveyed.clear()
+        rounds = min(max(pace // self._pace, 1), tuning.CATCH_UP)
+        while len(self._surveyed) < rounds:
             next(self._steps)
-        return self._latest
+        return self._surveyed[-1]
 
     @property
     def _scale(self) -> float:
-        return min(max(self._risk, tuning.FINEST_COUNTER), tuning.FEE_ERROR)
+        return min(max(tuning.COUNTER_SCALE * self._risk, tuning.FINEST_COUNTER), tuning.FEE_ERROR)
 
     def _grow(self) -> None:
         self._tested = self._rounds % tuning.COUNTER_GROWS_EVERY == 0
@@ -139,7 +142,7 @@ class _Counter(Trainer):
         scale = np.minimum(training.regret_scale[training.nodes], 1)
         snapshot = Snapshot(plan, scale, self._iterations, self._floor)
         earns = float(self._priors[self._own] @ worth[: self._width])
-        self._latest = _Candidate(snapshot, float(responses[self._other]), earns)
+        self._surveyed.append(_Candidate(snapshot, float(responses[self._other]), earns))
 
     def _impose(self, go_on: Callable[[], bool]) -> None:
         """Follow the model down the tree: fix its play, and wish for the actions that it lacks.
