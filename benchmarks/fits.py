@@ -28,7 +28,7 @@ from liarsolve.policies.panel import PANEL
 from liarsolve.solutions.solution import profile_of
 
 DEALS = 1500  # in each seat
-ADVISED = 20  # rounds
+ADVISED = 60  # rounds
 
 
 def gambler(hand, history):
@@ -87,7 +87,9 @@ def shortfall(policy, truth, model):
         while not game.call:
             hand = hands[game.turn]
             if game.turn == number % 2:
-                told, true = (ls.advise(RULES, game, hand, against=p) for p in (model, quick))
+                told, true = (
+                    ls.advise(RULES, game, hand, against=p, max_seconds=1) for p in (model, quick)
+                )
                 lost += true.best.value - true[told.best.action].value
                 game = game.play(told.best.action)
             else:
