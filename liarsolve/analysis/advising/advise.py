@@ -59,7 +59,7 @@ def advise(
 
     # These wait for Numba, which must happen on the clock.
     from liarsolve.analysis.advising.adviser import THINKING, Adviser
-    from liarsolve.analysis.advising.preparation import load_kernels, prepare, stakes
+    from liarsolve.analysis.advising.preparation import load_kernels, round_in_time, stakes
     from liarsolve.analysis.budget import Budget
     from liarsolve.solutions.limits import read_limits
 
@@ -71,14 +71,11 @@ def advise(
     if not solvable and against is None:
         seconds = min(seconds, BRISK)
     budget = Budget(0.9 * seconds, math.inf)
-    # Certifying, saving and answering come after the solve's own limit.
-    solving = max(budget.seconds_left - 2 * THINKING, 0.4 * budget.seconds_left)
+    payoffs, met = stakes(start, goal, budget.seconds_left / 3, cache)
     solution, reason = None, "the round could not be solved in time"
-    if solvable and against is None and (solving := solving - _set_up_seconds(start)) > 0:
-        solution, met = prepare(start, goal, replace(limits, seconds=solving), progress, cache)
-        payoffs = solution._payoffs
-    else:
-        payoffs, met = stakes(start, goal, budget.seconds_left / 2, cache)
+    if solvable and against is None:
+        spare = max(budget.seconds_left - THINKING, budget.seconds_left / 2)
+        solution = round_in_time(start, payoffs, replace(limits, seconds=spare), progress, cache)
 
     limits = replace(limits, target=max(target, DEFAULT_TARGET))
     adviser = Adviser(ladder(start.in_force, start.cups), held, bids, payoffs, limits, budget)
@@ -108,10 +105,3 @@ def _is_solvable(start: Round) -> bool:
             return False
         raise
     return True
-
-
-def _set_up_seconds(start: Round) -> float:
-    """About what the solver's table for ens and a first certificate take. Neither can be cut."""
-    rules, cups = start.in_force, start.cups
-    entries = count_hands(rules, sum(cups) - min(cups)) * count_hands(rules, max(cups))
-    return 3e-7 * entries if rules.faceless else 0
