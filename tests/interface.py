@@ -18,7 +18,7 @@ LISTING = Path(__file__).with_suffix(".txt")
 RETURNED = [
     "game.bids:Call",
     "game.verdict:Verdict",
-    "solutions.baselines:Baseline",
+    "policies.baselines:Baseline",
     "matches.positions:Position",
     "analysis.advising.advice:Choice",
     "analysis.advising.beliefs:Belief",
