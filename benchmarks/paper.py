@@ -137,7 +137,7 @@ def calling(summaries: Summaries) -> Iterator[Row]:
 def variants(summaries: Summaries) -> Iterator[Row]:
     yield "4v4", "opener loses", "opens ens", "bids in a round", "bluffs", "exploitability"
     for name, rules in VARIANTS.items():
-        told = summaries(rules, (4, 4))
+        told = summaries(rules, (rules.start_dice,) * 2)
         ens = over_seeds([one.opening_faces.get("ens", 0) for one in told.seeds]) * rules.faceless
         yield name, loses(told, 0), ens, length(told), rate(told, "bluff_rate"), error(told)
 

@@ -7,6 +7,7 @@ from liarsolve.game import Rules
 from liarsolve.game.ladder import is_sum_round
 from liarsolve.game.notation import face_in_words, show_dice
 from liarsolve.game.rulings import with_rulings
+from liarsolve.reports.provenance import losing_note
 from liarsolve.solutions.wording import show_bounds, show_error
 
 if TYPE_CHECKING:
@@ -33,6 +34,12 @@ def solution_note(solution: "Solution") -> str:
         f"{' with some play locked' * s.locked}. Exploitability {show_error(s.exploitability)}"
         f"{bounds} (a loss is -1). {version_note(s.version)}"
     )
+
+
+def seed_note(solution: "Solution") -> str:
+    """A warning for whoever would quote a single solution's play."""
+    losing = "" if solution.bounds else f"{losing_note(solution)} "
+    return f"{losing}This is one equilibrium, and another seed may give another."
 
 
 def game_name(rules: Rules) -> str:

@@ -10,7 +10,7 @@ from liarsolve.game.bids import Action
 from liarsolve.game.hands import Hand, is_staircase
 from liarsolve.game.notation import HistoryLike, face_in_words
 from liarsolve.reports.charts.canvas import Canvas, Phrase, Segment, spoken, spoken_history
-from liarsolve.reports.charts.captions import round_name, seat_name, solution_note
+from liarsolve.reports.charts.captions import round_name, seat_name, seed_note, solution_note
 from liarsolve.reports.charts.hand_groups import bands
 from liarsolve.reports.charts.palette import FAINT, INK, MUTED, PALE, WHITE, distinct_colours
 from liarsolve.reports.charts.ranges import RARE, arrivals, frequencies, standing
@@ -78,7 +78,7 @@ def draw(solution: Solution, ax: Axes | None, history: HistoryLike = ()) -> Figu
     if len(spot.history) >= len(solution.dice):
         key.append("The lower a bar, the less often that hand bids this way.")
         key.append(f"Grey hands never do, or under {RARE:.0%} as often as the likeliest.")
-    page.footer([" ".join(key), solution_note(solution)])
+    page.footer([" ".join(key), seed_note(solution), solution_note(solution)])
     return page.finish(ax)
 
 

@@ -18,7 +18,7 @@ from liarsolve.game.bids import ENS, Action, Bid
 from liarsolve.game.hands import all_hands, ens_faces, is_staircase, share
 from liarsolve.game.notation import HistoryLike, in_words, show_face, show_history
 from liarsolve.policies.outlook import Claim, outlook
-from liarsolve.reports.charts.captions import round_name, seat_name, solution_note
+from liarsolve.reports.charts.captions import round_name, seat_name, seed_note, solution_note
 from liarsolve.reports.charts.hand_groups import bands
 from liarsolve.reports.charts.marks import PIPS, mark
 from liarsolve.reports.charts.palette import bid_colour, ink_on
@@ -51,7 +51,7 @@ def write_explorer(
     folder = files(__package__)
     page = Template((folder / "page.html").read_text("utf-8")).substitute(
         title=html.escape(round_name(solution)),
-        summary=html.escape(solution_note(solution)),
+        summary=html.escape(f"{solution_note(solution)} {seed_note(solution)}"),
         notes="".join(f"<li>{html.escape(note)}</li>" for note in notes),
         style=(folder / "page.css").read_text("utf-8"),
         script="\n".join((folder / name).read_text("utf-8") for name in SCRIPTS),
