@@ -25,7 +25,7 @@ BUILD = Path(__file__).parent.parent / "build"
 CUPS = {
     "taenkeboks": "4v4 2v4 4v4v4 4v4v4v4 4v4v4v4v4 4v4v4v4v4v4 2v4v3 3v1v4v2v2",
     "chuiniu": "5v5 5v3 5v5v5 5v5v5v5 5v5v5v5v5 5v5v5v5v5v5 3v5v2 4v2v5v1v3",
-    "perudo": "5v5 3v4 5v5v5 5v5v5v5 5v5v5v5v5 5v5v5v5v5v5 2v3v4 5v4v3v2",
+    "perudo": "2v2 3v4 5v5v5 5v5v5v5 5v5v5v5v5 5v5v5v5v5v5 2v3v4 5v4v3v2",
 }
 TABLES = [f"{game}-{dice}" for game, cups in CUPS.items() for dice in cups.split()]
 COLUMNS = (
