@@ -10,6 +10,7 @@ Where --earlier has a TABLE.liar that an earlier release solved, it gets a row t
 import argparse
 import json
 from collections.abc import Iterator, Sequence
+from itertools import product
 from pathlib import Path
 
 import numpy as np
@@ -65,32 +66,36 @@ def row(title: str, solution: ls.Solution, kept: Path) -> tuple[str, ...]:
         title + ("" if solution.converged else f", solved to {solution.exploitability:.4f}"),
         *(f"**{x:.2f}**" if seats > 2 and x > LIMIT else f"{x:.2f}" for x in shares),
         f"{max(found['errors'].values()) * seats:.2f}",
-        *("no chance" if rate is None else f"{rate:.2%}" for rate in found["blunders"]),
+        *(f"{rate:.2%}" for rate in found["blunders"]),
     )
 
 
-def blunders(solution: ls.Solution) -> list[float | None]:
+def blunders(solution: ls.Solution) -> list[float]:
     """How often it makes each blunder when it could, after one to six random low bids.
 
     One is to call a bid that is 85% true while some raise is 60% true. The other is to raise over a
-    bid that the hand proves false. A low bid is any of the six lowest that are legal.
+    bid that the hand proves false. No low bid is such, so there the last bid is any legal one.
     """
     steps, player = ladder(solution.rules, solution.dice), as_player(solution)
     rng, made, could = np.random.default_rng(0), np.zeros(2), np.zeros(2)
-    for trial in range(HISTORIES):
+    for _, length, overbid in product(range(HISTORIES // 6), range(1, 7), (0, 1)):
         history, view = [OPENING], outlook(steps, 0)
-        while len(history) <= 1 + trial % 6 and len(raises := view.raises(history[-1])):
-            history.append(rng.choice(raises[:SPAN]))
+        while len(history) <= length and len(raises := view.raises(history[-1])):
+            history.append(
+                rng.choice(raises if overbid and len(history) == length else raises[:SPAN])
+            )
             view = outlook(steps, (len(history) - 1) % len(steps.dice))
-        hands, odds = np.arange(len(view.hands)), view.odds[history[-1]]
+        odds, way_out = view.odds[history[-1]], view.odds[view.raises(history[-1])] >= 0.6
+        hands = np.flatnonzero(odds == 0 if overbid else (odds >= 0.85) & way_out.any(axis=0))
         chances = player(hands, np.tile(history[1:], (len(hands), 1)))
-        way_out = (view.odds[view.raises(history[-1])] >= 0.6).any(axis=0)
-        rolls = np.array([*map(ways, view.hands)])
-        tempted = np.array([(odds >= 0.85) & way_out, odds == 0]) * rolls / rolls.sum()
-        wrong = chances[:, len(steps.bids)], chances[:, : len(steps.bids)].sum(axis=1)
-        made += (tempted * wrong).sum(axis=1)
-        could += tempted.sum(axis=1)
-    return [float(some / most) if most else None for some, most in zip(made, could, strict=True)]
+        wrong = (
+            chances[:, : len(steps.bids)].sum(axis=1) if overbid else chances[:, len(steps.bids)]
+        )
+        rolls = np.array([ways(view.hands[hand]) for hand in hands])
+        prior = rolls / steps.rules.sides ** len(view.hands[0])
+        made[overbid] += prior @ wrong
+        could[overbid] += prior.sum()
+    return list(made / could)
 
 
 if __name__ == "__main__":

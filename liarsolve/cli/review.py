@@ -15,7 +15,7 @@ _NOTICEABLE = 0.005  # the least cost that shows in two decimals
 def say_review(moves: list["Move"]) -> None:
     """Print a row for each move, and what they come to."""
     say("\nWhat your moves cost, on a scale where losing a round scores -1.")
-    say("The frequency is how often the solver would have made your move.")
+    say("The frequency is how often the advice would have made your move.")
     say_table(
         ["round", "hand", "facing", "move", "best", "frequency", "cost"],
         map(_row, moves),
@@ -36,7 +36,7 @@ def say_review(moves: list["Move"]) -> None:
             "The later rounds could not be solved in time; `liarsolve match` solves them once."
         )
     if not all(move.advice.on_path for move in moves):
-        say("* Off the equilibrium path: estimated by a re-solve, outside the certificate.")
+        say("* Off the equilibrium path: estimated against model players, outside the certificate.")
 
 
 def _row(move: "Move") -> list[object]:
