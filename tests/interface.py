@@ -24,6 +24,8 @@ RETURNED = [
     "analysis.advising.beliefs:Belief",
     "analysis.measuring.leaks:Leak",
     "analysis.measuring.versus:Result",
+    "analysis.fitting.model:Model",
+    "policies.losses:Losses",
     "reports.odds_table:OddsRow",
     "reports.strategy_table:StrategyRow",
     "reports.value_table:ValueRow",

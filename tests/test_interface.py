@@ -11,15 +11,13 @@ import pytest
 import liarsolve as ls
 from liarsolve.game.options import OPTIONS
 
-DOCS = Path(__file__).parent.parent / "docs"
-API = (DOCS / "api.md").read_text(encoding="utf-8")
-COMMAND_LINE = (DOCS / "command-line.md").read_text(encoding="utf-8")
+REFERENCE = (Path(__file__).parent.parent / "docs" / "reference.md").read_text(encoding="utf-8")
 COMMANDS = interface.commands()
-# The other classes are errors, the calls, a policy, and rows that formats.md describes.
+# The other classes are errors, warnings, the calls, a policy, and rows that formats.md describes.
 DESCRIBED = [
     name
     for name, kind in interface.classes().items()
-    if not re.search("Error$|Row$|^Call$|^Baseline$", name)
+    if not re.search("Error$|Warning$|Row$|^Call$|^Baseline$", name)
 ]
 
 
@@ -42,15 +40,19 @@ def test_type_checkers_see_the_same_names():
     assert seen == {name: f"liarsolve.{home}" for name, home in ls._HOMES.items()}
 
 
-def test_the_api_page_has_every_name_with_its_signature():
+def test_the_reference_has_every_name_with_its_signature():
     for name in set(ls.__all__) - set(DESCRIBED):
-        assert f"`{name}{interface.parameters(getattr(ls, name))}`" in API
-    assert set(re.findall(r"(?m)^### (.*)", API)) == set(DESCRIBED)
+        assert f"`{name}{interface.parameters(getattr(ls, name))}`" in REFERENCE
+    usages = {f"`{interface.usage(name, command)}`" for name, command in COMMANDS.items()}
+    assert set(re.findall(r"(?m)^### (.*)", REFERENCE)) == set(DESCRIBED) | usages
 
 
 @pytest.mark.parametrize("name", DESCRIBED)
-def test_the_api_page_has_every_member_and_no_other(name):
-    kind, text = interface.classes()[name], API.partition(f"\n### {name}\n")[2].partition("\n#")[0]
+def test_the_reference_has_every_member_and_no_other(name):
+    kind, text = (
+        interface.classes()[name],
+        REFERENCE.partition(f"\n### {name}\n")[2].partition("\n#")[0],
+    )
     members = {member + signature for member, signature in interface.members(kind).items()}
     on_another_page = set(OPTIONS) if kind is ls.Rules else set()
     assert members - on_another_page <= set(re.findall("`(.*?)`", text))
@@ -58,9 +60,9 @@ def test_the_api_page_has_every_member_and_no_other(name):
 
 
 @pytest.mark.parametrize("name", COMMANDS)
-def test_the_command_line_page_has_every_flag_and_no_other(name):
+def test_the_reference_has_every_flag_and_no_other(name):
     command = COMMANDS[name]
-    text = section(COMMAND_LINE, f"`{interface.usage(name, command)}`")
+    text = section(REFERENCE, f"`{interface.usage(name, command)}`")
     takes_rules = any(each.metavar in ("RULES", "SOURCE") for each in command.params)
     documented = {*re.findall("`(--[a-z-]+)", text), "--json", *["--rule"] * takes_rules}
     assert documented == interface.flags(command)
@@ -74,6 +76,7 @@ def test_the_command_line_page_has_every_flag_and_no_other(name):
         ("match", "solve_match"),
         ("evaluate", "evaluate"),
         ("exact", "exact_value"),
+        ("card", "card"),
     ],
 )
 def test_a_command_has_the_defaults_of_its_function(name, function):

@@ -1,4 +1,4 @@
-"""A log of games in CSV, with a row for each move. See docs/measuring.md."""
+"""A log of games in CSV, with a row for each move. See docs/advice.md."""
 
 import csv
 import io
