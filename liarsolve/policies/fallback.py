@@ -87,7 +87,8 @@ def _moves(ladder: Ladder, cups: tuple[int, ...]) -> Int16:
         below = np.minimum(needed.astype(np.int64), ladder.top - 1)
         low, high = me.tails[claims, below], me.tails[claims, below + 1]
         shifted = low + (high - low) * (needed - below)[:, None]
-        return np.where((plain == 0) | (plain == 1), plain, shifted)
+        odds: Float64 = np.where((plain == 0) | (plain == 1), plain, shifted)
+        return odds
 
     moves = np.full((call + 1, len(view.hands)), call, np.int16)
     later = np.zeros(me.odds.shape)  # [bid, hand]: the chance to pass it on, and lose all the same

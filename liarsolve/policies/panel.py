@@ -53,7 +53,7 @@ class Traits:
     def _calls(self, view: Outlook, last: int) -> Float64:
         if last == OPENING:
             return np.zeros(len(view.hands))
-        odds = view.odds[last]
+        odds: Float64 = view.odds[last]
         if not self.waver:
             return np.where(odds < self.doubt, 1.0, 0.0)
         calls = 0.5 + 0.5 * np.tanh((self.doubt - odds) / (2 * self.waver))

@@ -36,7 +36,8 @@ def coarse_dot(left: Float64, right: Float64) -> Float64:
     def rounded(matrix: Float64, axis: int) -> Float64:
         largest = np.abs(matrix).max(axis, keepdims=True, initial=2.0**-200)
         unit = np.ldexp(1.0, np.frexp(largest)[1] - bits)
-        return np.rint(matrix / unit) * unit
+        kept: Float64 = np.rint(matrix / unit) * unit
+        return kept
 
     return rounded(left, 1) @ rounded(right, 0)
 

@@ -97,7 +97,8 @@ def _replies(solution: Solution) -> Iterator[CompactRow]:
         call, exact = (round(habit.actions.get(c, 0) / habit.reach, 2) for c in (CALL, EXACT))
         calls = call, exact if steps.rules.exact else None
         place = dice, str(bid), hand, matching, round(habit.true / habit.reach, 3)
-        yield CompactRow(*place, *calls, *_bidding(habit, bid.face, bid), habit.reach)
+        same, other, bids = _bidding(habit, bid.face, bid)
+        yield CompactRow(*place, *calls, same, other, bids, habit.reach)
 
 
 def _bidding(habit: Habit, face: int, last: Bid | None) -> tuple[float, float, str]:

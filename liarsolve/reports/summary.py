@@ -74,7 +74,7 @@ class Summary:
         """A row for each figure."""
         s, three = self.solution, "{:.3f}".format
         rows = list(self._rows())
-        columns = Column("figure"), figures("value", "{:.4f}".format), *bound_columns()
+        columns = [Column("figure"), figures("value", "{:.4f}".format), *bound_columns()]
         columns += figures("least", three), figures("most", three), Column("seeds")
         filled = [any(row[place] is not None for row in rows) for place in range(len(columns))]
         return Table(

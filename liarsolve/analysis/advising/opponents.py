@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from functools import lru_cache, reduce
-from typing import TypeAlias
+from typing import TypeAlias, cast
 
 import numpy as np
 
@@ -76,7 +76,7 @@ def read_opponents(
     """The seats other than this one. A slow function is stopped when the budget is spent."""
     seats = len(steps.dice)
     listed = isinstance(against, Sequence) and not isinstance(against, str | bytes)
-    policies = list(against) if listed else [against] * seats  # type: ignore[arg-type]
+    policies = cast(Sequence[PolicyLike | None], against if listed else [against] * seats)
     if len(policies) != seats:
         raise InputError(
             f"against lists {len(policies)} policies for {seats} seats. Give one for all, or one "

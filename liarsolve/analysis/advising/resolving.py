@@ -141,10 +141,11 @@ def _improved(
 
         table = np.array(columns)[:, :hands].T
         best = linprog(person @ table, table, ceiling[:hands], [[1] * len(mixes)], [1])
-        if not best.success:
+        if not best.success or best.x is None:
             break
         shares, most = np.maximum(best.x, 0), best.fun
-        cup = (cup + person + np.maximum(-best.ineqlin.marginals, 0)) / 2  # prices swing wildly
+        prices = np.maximum(-np.asarray(best.ineqlin.marginals), 0)
+        cup = (cup + person + prices) / 2  # prices swing wildly
     lines = tuple(
         replace(line, reach=share * line.reach)
         for share, mix in zip(shares, mixes, strict=False)

@@ -55,7 +55,8 @@ class Players:
             self._next[state, bid] = number
         self._next = _grown(self._next, len(self._states), UNKNOWN)
         self._first = _grown(self._first, len(self._states), UNKNOWN)
-        return self._next.take(places)
+        onward: Array = self._next.take(places)
+        return onward
 
     def act(self, states: Array, hands: Array, luck: Array) -> Array:
         """An action for each, drawn by `luck` from 0 to 1."""

@@ -75,7 +75,7 @@ class Cutter:
         def cells(path: tuple[int, ...]) -> Iterator[Cell]:
             if len(path) == len(self.clues):
                 runs = (_runs(size)[run] for size, run in zip(self._sizes, path, strict=True))
-                yield Cell(tuple(runs), int(self._sums[:, *path].argmax()))
+                yield Cell(tuple(runs), int(np.moveaxis(self._sums, 0, -1)[path].argmax()))
                 return
             for run in _partition(levels[len(path) + 1][path], self._sizes[len(path)]):
                 yield from cells((*path, run))

@@ -31,7 +31,8 @@ class Table:
         self.solvers = solvers(profile)
         self.people = models(self.steps, [name for name in PANEL if name not in HELD_OUT])
         start = profile.spot()
-        self.usual = [self.steps.index[b] for b in start.policy if start.after(b).chance > RARE]
+        openings = (bid for bid in self.steps.bids if bid in start.policy)
+        self.usual = [self.steps.index[bid] for bid in openings if start.after(bid).chance > RARE]
         """The openings that the solution makes."""
 
     def run(self, rounds: int, play: Play) -> float:

@@ -108,7 +108,8 @@ class View:
         choices = dict.fromkeys(("same", "sum"), last.face if last else SUM)
         choices |= {"ens": ENS, "wild": steps.rules.wild or 0}
         chosen = {kind: np.full(len(every), face) for kind, face in choices.items()}
-        clues = {"wilds": self._wilds, "unseen": self._unseen, "switch": CLUES["switch"][-1]}
+        clues: dict[str, Array | int] = {"wilds": self._wilds, "unseen": self._unseen}
+        clues["switch"] = CLUES["switch"][-1]
         if faces:
             lowest = np.array([raises[face][0] for face in faces])
             best, worst = self.held[lowest].argmax(axis=0), self.held[lowest].argmin(axis=0)

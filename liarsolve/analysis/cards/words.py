@@ -79,7 +79,8 @@ class Wording:
         seen = {(r, sum(dice) - cup, is_sum_round(r, dice)) for r, dice in tables for cup in dice}
         named = {(par(r, n, ENS), par(r, n, ENS, True)) for r, n, on_sum in seen if not on_sum}
         sums = {par(r, n, SUM) for r, n, on_sum in seen if on_sum}
-        self._par, self._zhai_par = min(named) if len(named) == 1 else (None, None)
+        pars: tuple[int | None, int | None] = min(named) if len(named) == 1 else (None, None)
+        self._par, self._zhai_par = pars
         self._sum_par = min(sums) if len(sums) == 1 else None
         self._named = bool(named)
 

@@ -30,8 +30,8 @@ class SeatRow(NamedTuple):
 def rows(told: Summary) -> Table[SeatRow]:
     bounds, found = losing_bounds(told.solution), []
     for seat, chances in enumerate(zip(*(one.loses for one in told.seeds), strict=True)):
-        proved, spread = bounds[seat] or (None, None), (min(chances), max(chances))
-        found.append(SeatRow(seat, chances[0], told.loses_calling[seat], *proved, *spread))
+        (low, high), spread = bounds[seat] or (None, None), (min(chances), max(chances))
+        found.append(SeatRow(seat, chances[0], told.loses_calling[seat], low, high, *spread))
     seat_column = Column("seat", plain=int, figure=True)
     compared = f"A seat changes if its chance moves by over {100 * STEADY_SEAT:g} point."
     return Table(

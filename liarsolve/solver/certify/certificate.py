@@ -55,10 +55,14 @@ class Certificate:
         return self.values[0] - self.gains[1], self.values[0] + self.gains[0]
 
 
+def _in_turn(jobs: Jobs) -> list[Any]:
+    return [job() for job in jobs]
+
+
 def certify(
     game: Game,
     plans: Sequence[Plan],
-    run: Callable[[Jobs], list[Any]] = lambda jobs: [job() for job in jobs],
+    run: Callable[[Jobs], list[Any]] = _in_turn,
 ) -> Certificate:
     """Check the seats' plans and measure them. `run` may share the walks among threads."""
     check_plans(game, plans)

@@ -29,7 +29,9 @@ def check_plans(game: Moves, plans: Sequence[Plan]) -> None:
     _require(len(plans) == 2 or len(distinct) == 1, "more than two seats must share a plan")
     for plan in distinct:
         tree = checked_tree(game, plan.tree.parent, plan.tree.action, plan.tree.lock)
-        _require(all(map(np.array_equal, tree, plan.tree)), "its tree is wrongly linked")
+        sound: tuple[Array, ...] = tree
+        given: tuple[Array, ...] = plan.tree
+        _require(all(map(np.array_equal, sound, given)), "its tree is wrongly linked")
         actor = outline(tree).depth % len(plans)
         _check_moves(game, plan, actor)
         _check_sums(game, plan, actor)

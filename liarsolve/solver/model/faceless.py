@@ -57,10 +57,11 @@ def faceless_tables(rules: Rules, dice: tuple[int, ...], width: int, *, needed: 
         )
         first_state[seat] = sum(map(len, counts))
         counts.append(functools.reduce(np.maximum, totals))
-    table = np.concatenate(counts, out=aligned((sum(map(len, counts)), width), np.uint8))
-    ranges = np.stack([table.min(axis=1), table.max(axis=1)], axis=1)
+    rows = aligned((sum(map(len, counts)), width), np.uint8)
+    np.concatenate(counts, out=rows)
+    ranges = np.stack([rows.min(axis=1), rows.max(axis=1)], axis=1)
     joined = np.concatenate(joins)
-    return Faceless(np.array(order), sizes, joined, first_join, table, ranges, first_state)
+    return Faceless(np.array(order), sizes, joined, first_join, rows, ranges, first_state)
 
 
 def _shares(rules: Rules, cup: int) -> Array:

@@ -54,7 +54,8 @@ class Floors:
             ]
             for cup in set(cups)
         }
-        return 1 - np.array([odds[cup] for cup in cups])
+        false: Array = 1 - np.array([odds[cup] for cup in cups])
+        return false
 
     def menus(self, floor: int, hero: int | None) -> Array:
         """What each seat may add to the tree, as `Game.legal`. The floor binds the hero or all."""

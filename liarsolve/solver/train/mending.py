@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from liarsolve.arrays import Float64, Int16, Int64
+from liarsolve.arrays import Float64, Int16, Int32, Int64
 from liarsolve.solver.certify.certificate import best_values
 from liarsolve.solver.model.game import Game
 from liarsolve.solver.model.plan import Plan, own_reach
@@ -180,7 +180,7 @@ def _offers(
         yield -follies[i, [*site.alike, site.bid]].sum() / cost, cost, site
 
 
-def _follies(plan: Plan, held: Float64, model: Int64, calls: Int64, replies: Replies) -> Float64:
+def _follies(plan: Plan, held: Float64, model: Int64, calls: Int32, replies: Replies) -> Float64:
     """By [node, bid]: the reach `held` by [node, hand] that errs, calling or as `model` plays."""
     best, needed, folly, _ = replies
     must_call = needed == len(best)

@@ -56,10 +56,12 @@ class SmallSweeper:
             matrices[seat] = pay.reshape(-1, hands, LANES)
         endings = (call * 2 + bidder) * bids + bid
         reach, value = aligned((2, nodes, LANES), np.float32)
-        rows = game.priors.astype(np.float32), reach, value, np.zeros(nodes, np.int64)
+        priors, queue = game.priors.astype(np.float32), np.zeros(nodes, np.int64)
         regrets.regret[:nodes] += tuning.EVEN_START
         learnt = regrets.regret, regrets.average
-        self._flat = _Flat(training.tree, *learnt, depth % 2, endings, matrices, *rows)
+        self._flat = _Flat(
+            training.tree, *learnt, depth % 2, endings, matrices, priors, reach, value, queue
+        )
 
     def run(self, passes: Array) -> int:
         """As `Sweeper.run`, with no negative regrets and nothing dormant."""

@@ -73,7 +73,7 @@ class TrainingTree:
 
     def _kept(self) -> list[Array]:
         regrets, notes = self.regrets, self.notes
-        kept = [regrets.regret, regrets.average, notes.pick, notes.idle]
+        kept: list[Array] = [regrets.regret, regrets.average, notes.pick, notes.idle]
         return [*kept, regrets.predicted_regret] if self._optimistic else kept
 
     def _allocate(self, tree: Tree) -> None:
@@ -81,7 +81,8 @@ class TrainingTree:
         self.used = len(tree.parent)
         room = int(self.used * CAPACITY) + 1000
         self.tree = empty_tree(room)
-        for new, old in zip(self.tree, tree, strict=True):
+        columns: tuple[Array, ...] = self.tree
+        for new, old in zip(columns, tree, strict=True):
             new[: self.used] = old
         self.outline = outline(self.tree)
         self.regret_scale = np.zeros(room, np.float32)
