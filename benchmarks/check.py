@@ -6,7 +6,9 @@ Each file gets a best response in plain NumPy and a play-out with real rolls. Bo
 `np.load` and `json`, and use this script's own rules for taenkeboks and chuiniu. The best response
 tries every legal bid at every turn, and settles each call from a table of all deals.
 
-With --strategy, fresh solves get a best response that sees only `Solution.strategy`. That is the
+A file's fallback plays only once the hand itself, or two other seats, have left the plan. No lone
+deviator brings that about, so it is checked only to be legal. --strategy tests that reasoning:
+fresh solves get a best response that sees only `Solution.strategy`, fallback and all. That is the
 one place where liarsolve is imported. The exit status is 1 if any check disagrees.
 """
 
@@ -28,6 +30,7 @@ Array = NDArray[Any]
 Bid = tuple[int, int]  # count and face
 ENS, SUM = 0, -1
 CERTAIN = 2**15
+VERSIONS = 1, 2
 ROUNDING = 1e-9
 ROLLS = 1_000_000
 MOST_DEALS = 20_000_000
@@ -44,6 +47,8 @@ PLAIN = {
     "fixed_face": False,
     "exact": None,
 }
+# Files leave these out where they are at their defaults.
+LATER = {"count_rises": False, "wilds_off": "never"}
 
 
 class Finding(NamedTuple):
@@ -57,7 +62,7 @@ class Round:
     """The rules. Bids are numbered upwards, and the call comes after them."""
 
     def __init__(self, rules: dict[str, Any], dice: Iterable[int]) -> None:
-        if any(rules[key] != setting for key, setting in PLAIN.items()):
+        if any((LATER | rules)[key] != setting for key, setting in (PLAIN | LATER).items()):
             raise ValueError("only the rules of taenkeboks and chuiniu are known here")
         self.rules, self.dice = rules, tuple(dice)
         self.seats, sides = len(self.dice), rules["sides"]
@@ -162,11 +167,23 @@ def read(path: Path) -> tuple[dict[str, Any], Round, list[Plan]]:
     """A file's header, its round, and each seat's plan."""
     with np.load(path) as archive:
         header = json.loads(archive["header.json"])
+        if header["format_version"] not in VERSIONS:
+            raise ValueError("its format is of a later version")
         game = Round(header["rules"], header["dice"])
         if header["goal"] != "round" or header["locked"] or header["actions"] != game.names:
             raise ValueError("it is not a plain round, with the usual bids and no locks")
         plans = [Plan(archive, f"plan{n}", game.call) for n in range(len(header["plans"]))]
+        if header["format_version"] > 1 and header["fallback"]:
+            check_fallback(game, archive["fallback"])
     return header, game, [plans[seat % len(plans)] for seat in range(game.seats)]
+
+
+def check_fallback(game: Round, moves: Array) -> None:
+    """`moves` are by [seat, last bid, hand], and the final row of each seat is its opening."""
+    replies, openings = moves[:, :-1], moves[0, -1]
+    higher = (replies > np.arange(game.call)[:, None]) & (replies <= game.call)
+    if not higher.all() or not ((openings >= 0) & (openings < game.call)).all():
+        raise ValueError("the fallback makes an illegal move")
 
 
 def best_response(game: Round, plan: Any, seat: int, root: Any = 0) -> float:

@@ -34,8 +34,24 @@ def test_an_honest_file_passes(solved, game):
     assert disagreements([solved(*game.split())]) == [False, False]
 
 
-def test_strategy_passes():
-    assert disagreements([], [(ls.Rules(sides=3), (2, 1))]) == [False]
+@pytest.mark.parametrize(("sides", "dice"), [(3, (2, 1)), (2, (2, 1, 1))])
+def test_strategy_passes(sides, dice):
+    assert disagreements([], [(ls.Rules(sides=sides), dice)]) == [False]
+
+
+@pytest.mark.parametrize("name", ["1/duel", "2/duel", "2/company"])
+def test_each_version_of_the_format_is_read(name):
+    assert disagreements([Path(__file__).parent / "stored" / f"{name}.liar"]) == [False, False]
+
+
+def test_an_illegal_fallback_or_a_later_format_is_refused(solved, tmp_path):
+    forgery = Forgery(solved("chuiniu", "2v1"))
+    forgery.arrays["fallback"][1, 3, 0] = 3
+    with pytest.raises(ValueError, match="fallback makes an illegal move"):
+        measure([forgery.write(tmp_path / "fallback.liar")], games=())
+    forgery.header["format_version"] += 1
+    with pytest.raises(ValueError, match="later version"):
+        measure([forgery.write(tmp_path / "later.liar")], games=())
 
 
 def test_a_forged_gain_or_value_fails(solved, tmp_path):
@@ -46,9 +62,10 @@ def test_a_forged_gain_or_value_fails(solved, tmp_path):
     assert disagreements([forgery.write(tmp_path / "value.liar")]) == [True, True]
 
 
-def test_rules_that_it_does_not_know_are_refused(solved):
+@pytest.mark.parametrize("rules", ["perudo", ls.Rules.preset("liarsdice", count_rises=True)])
+def test_rules_that_it_does_not_know_are_refused(solved, rules):
     with pytest.raises(ValueError, match="only the rules"):
-        measure([solved("perudo", "1v1")], games=())
+        measure([solved(rules, "1v1")], games=())
 
 
 def test_the_command_runs_without_liarsolve(solved):
