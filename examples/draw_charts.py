@@ -1,4 +1,4 @@
-"""What does solved Tænkeboks look like? One of each chart, as docs/charts.md shows them.
+"""What does solved Tænkeboks look like? The charts that docs/charts.md shows.
 
 The pictures go to the current folder, so run this from docs/images to redraw those.
 """

@@ -100,6 +100,17 @@ def test_links(page):
         target = (page.parent / path).resolve() if path else page
         assert target.exists(), path
         assert not anchor or anchor in anchors(target), f"{path}#{anchor}"
+    for path in re.findall('<img src="(.*?)"', PAGES[page]):
+        assert (page.parent / path).exists(), path
+
+
+def test_the_readme_has_its_two_commands_for_windows_too():
+    posix, windows = (
+        re.findall(f"```{shell}\n(.* -m venv .*)", PAGES[ROOT / "README.md"])
+        for shell in ("sh", "bat")
+    )
+    expected = [line.replace("python3", "py").replace("/bin/", "\\Scripts\\") for line in posix]
+    assert len(posix) == 2 and windows == expected
 
 
 def test_the_readme_links_every_page():
