@@ -13,7 +13,11 @@ from liarsolve.solutions.spot import Fallback
 from liarsolve.solver.certify.certificate import certify
 from liarsolve.solver.model.game import Game
 from liarsolve.solver.model.snapshot import Snapshot, seat_plans
+from liarsolve.solver.train import tuning
 from liarsolve.solver.train.mending import mended, sound_replies
+
+_MENDING_BYTES = 36  # for each node and hand: some float64 rows, and two copies of the plan
+_TRAINING_SHARE = 0.8  # the trained nodes need such rows too
 
 
 def without_blunders(
@@ -27,6 +31,13 @@ def without_blunders(
         for seat in range(len(steps.dice))
     ]
     return tuple(mended(game, trained, replies, go_on))
+
+
+def memory_to_train(game: Game, memory: float) -> float:
+    """What training may use of this much, since its tables are still held during the mending."""
+    seats, width = game.priors.shape
+    mends = tuning.MEND_NODES * (1 if seats == 2 else seats)
+    return max(_TRAINING_SHARE * (memory - mends * _MENDING_BYTES * width), memory / 4)
 
 
 def usual_fallback(steps: Ladder, *, tree_first: bool = False) -> Fallback:

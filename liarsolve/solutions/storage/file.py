@@ -29,6 +29,7 @@ from liarsolve.solutions.storage.validation import (
 from liarsolve.solver.certify.certificate import Certificate, certify
 from liarsolve.solver.certify.legality import check_plans
 from liarsolve.solver.model.game import compile_game, round_payoffs
+from liarsolve.solver.model.plan import Plan
 from liarsolve.solver.model.snapshot import Snapshot, seat_plans
 from liarsolve.solver.model.tree import outline
 from liarsolve.solver.train.search import Progress, StopReason
@@ -101,6 +102,13 @@ def load(path: str | os.PathLike[str]) -> Solution:
         return solution
 
 
+def as_stored(rules: Rules, dice: tuple[int, ...], plan: Plan) -> Plan:
+    """With zeros in the lanes past the actor's hands, and at the root, which no action reached."""
+    hands, depth = np.array([count_hands(rules, cup) for cup in dice]), outline(plan.tree).depth
+    held = np.where(depth > 0, hands[(depth - 1) % len(dice)], 0)
+    return plan._replace(weights=plan.weights * (np.arange(plan.weights.shape[1]) < held[:, None]))
+
+
 def _repair(solution: Solution) -> Solution | None:
     """The solution without the fault of the first format and certified again, if it has that."""
     stored = solution._snapshots
@@ -125,13 +133,9 @@ def _arrays(solution: Solution) -> Iterator[tuple[str, Array]]:
     rules, dice = solution.rules, solution.dice
     payoffs = round_payoffs(rules, dice) if solution._payoffs is None else solution._payoffs
     yield "payoffs", np.ascontiguousarray(payoffs, "<f8")
-    hands = np.array([count_hands(rules, cup) for cup in dice])
     for index, snapshot in enumerate(solution._snapshots):
-        tree, weights, answers = snapshot.plan
-        # Lanes past the actor's hands hold nothing, and the root was reached by no action.
-        depth = outline(tree).depth
-        held = np.where(depth > 0, hands[(depth - 1) % len(dice)], 0)
-        weights = weights[:, : hands.max()] * (np.arange(hands.max()) < held[:, None])
+        tree, weights, answers = as_stored(rules, dice, snapshot.plan)
+        weights = weights[:, : count_hands(rules, max(dice))]
         columns = tree.parent, tree.action, tree.lock, weights, answers, snapshot.regret_scale
         for (name, dtype), column in zip(_COLUMNS.items(), columns, strict=True):
             yield f"plan{index}/{name}", np.ascontiguousarray(column, dtype)
