@@ -25,15 +25,20 @@ CALLS = {
     "verify": "ODD.liar",
     "export": "ODD.liar --depth 0 --out ODD.csv",
     "chart": "ODD.liar --kind error --out ODD.svg",
+    "summary": "ODD.liar --out ODD.csv",
+    "card": "ODD.liar --cells 4 --out ODD.svg",
     "advise": f"吹牛 2v1 {SMALL} --hand 3 --history 1个3",
     "play": f"吹牛 2v1 {SMALL} --seed 1",
     "match": f"吹牛 2v1 {SMALL} --recompute --out ODD.csv",
     "evaluate": "吹牛 2v1 honest --rule sides=3 --against ODD.liar",
+    "exploit": "吹牛 1v1 honest --rule sides=3 --risk 0.1 --chart ODD.svg",
+    "fit": "吹牛 ODD.log.csv --rule sides=3",
     "exact": "吹牛 1v1 --rule sides=3",
     "cite": "ODD.liar --out ODD.tex",
     "cache list": "",
     "cache clear": "",
 }
+LOG = "round,dice,player,move,hand\n1,2v1,Søren,1x2,2 3\n1,2v1,吹[red],call,3\n"
 every_command = pytest.mark.parametrize("name", commands())
 
 
@@ -64,6 +69,7 @@ def run(solved, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     monkeypatch.setenv("LIARSOLVE_CACHE", ODD)
     shutil.copy(solved, f"{ODD}.liar")
+    (tmp_path / f"{ODD}.log.csv").write_text(LOG, encoding="utf-8")
 
     def run(name, out, err, *more):
         typed = f"{ODD}\nhint\nrules\ncall\n3x3\nquit\n".encode()
@@ -116,7 +122,7 @@ def test_a_closed_pipe_is_quiet_and_the_file_is_written(run, name):
     with contextlib.suppress(BrokenPipeError), open(writer, "w") as out:
         status = run(name, out, err, "--json")
     assert status == 1 and "Error" not in err.shown
-    for file in re.findall(r"--out ODD(\S+)", CALLS[name]):
+    for file in re.findall(r"--(?:out|chart) ODD(\S+)", CALLS[name]):
         assert os.path.getsize(ODD + file)
 
 

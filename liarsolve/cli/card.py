@@ -60,10 +60,10 @@ def card(
     if not quiet:
         note("Fitting the card.")
     made = ls.card(solved, cells=cells, seed=seed)
+    if out:  # first, as a reader that closes the pipe ends the command
+        save_chart(ls.chart(made), out)
+        note(f"Saved {out}.")
     if as_json:
         say_json(made.to_dict())
     else:
         say(made)
-    if out:
-        save_chart(ls.chart(made), out)
-        note(f"Saved {out}.")

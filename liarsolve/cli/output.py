@@ -106,6 +106,9 @@ def _write(stream: TextIO, text: object, wrap: bool) -> None:
         wrapper = textwrap.TextWrapper(
             _columns(), subsequent_indent="  ", break_long_words=False, break_on_hyphens=False
         )
-        lines = [wrapper.fill(line) for line in lines]
+        # Escapes for what the console lacks take room too.
+        encoding = stream.encoding or "utf-8"
+        shown = (line.encode(encoding, "backslashreplace").decode(encoding) for line in lines)
+        lines = [wrapper.fill(line) for line in shown]
     # Flushing here raises a closed pipe inside the command, where Typer ends quietly.
     print(*lines, sep="\n", file=stream, flush=True)

@@ -80,7 +80,7 @@ def play(
         int | None, typer.Option(min=1, help=f"For a card to drill. Default: {DEFAULT_CELLS}.")
     ] = None,
 ) -> None:
-    """Play against the solver or model players, and see what your moves cost."""
+    """Play the solver or model players, and see what your moves cost."""
     chosen = read_rules(rules, house)
     cups = (chosen.start_dice,) * (players or 2) if dice is None else read_dice(dice)
     if players not in (None, len(cups)):

@@ -48,6 +48,9 @@ def summary(
     else:
         solution = ls.load(source)
     table = solution.summary(seeds=seeds, progress=not quiet).table()
+    if out:  # first, as a reader that closes the pipe ends the command
+        table.export(out)
+        note(f"Saved {out}.")
     if as_json:
         say_json(table.to_dict())
     else:
@@ -55,9 +58,6 @@ def summary(
         say(table.title)
         say_table(header, rows)
         say("\n".join(table.notes))
-    if out:
-        table.export(out)
-        note(f"Saved {out}.")
 
 
 def names_rules(source: str) -> bool:
