@@ -74,7 +74,10 @@ def test_a_chart_fits_its_page_and_states_its_rules_and_error(rules, dice, monke
     for kind, history in ("range", [opening]), ("reply", ()), ("sheet", ()):
         figure = ls.chart(solution, kind, history=history)
         assert solution.rules.title in words(figure)
-        assert show_error(solution.exploitability) in words(figure)
+        if kind == "sheet":  # which is not the solution, and must not borrow its figure
+            assert "Its own exploitability is" in words(figure)
+        else:
+            assert show_error(solution.exploitability) in words(figure)
         # Drawing is slow, so the ordinary presets share the check.
         if rules not in ("perudo", "palifico", "dudo", "openspiel", "chuiniu"):
             assert_fits(figure)

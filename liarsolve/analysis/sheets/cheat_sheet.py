@@ -130,10 +130,12 @@ def _best_switch(steps: Ladder, seat: int, last: Bid, hand: Hand, up: bool) -> t
 
 def _switches(steps: Ladder, seat: int, last: Bid, up: bool) -> list[Bid]:
     """In the order that settles ties: from the lowest bid, or with `up` from the highest."""
-    bids = [
-        b for face, b in _lowest_raises(steps, seat, last).items() if face not in (ENS, last.face)
-    ]
-    return [bid for bid in reversed(bids) if bid.count == last.count] if up else bids
+    if up:
+        raises = (bid for bid in reversed(steps.legal(seat, last)) if isinstance(bid, Bid))
+        bids = [bid for bid in raises if (bid.count, bid.zhai) == (last.count, last.zhai)]
+    else:
+        bids = [*_lowest_raises(steps, seat, last).values()]
+    return [bid for bid in bids if bid.face not in (ENS, last.face)]
 
 
 @lru_cache(maxsize=1024)
