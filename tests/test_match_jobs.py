@@ -213,7 +213,7 @@ def test_a_newer_file_is_left_alone_except_in_the_cache(finished, cache_folder, 
         path.write_bytes(resealed(lambda r: r.update(format_version=2))(path.read_bytes()))
     else:
         forgery = Forgery(path)
-        forgery.header["format_version"] = 2
+        forgery.header["format_version"] += 1
         forgery.write(path)
     newer = path.read_bytes()
     with pytest.raises(ls.FileError, match=f"{path.name} was written by a newer liarsolve"):
