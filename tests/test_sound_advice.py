@@ -56,7 +56,7 @@ def test_following_advice_everywhere_is_about_as_safe_as_the_solution(name, dice
 
 
 def test_a_re_solve_takes_more_from_a_person_and_concedes_no_more_than_its_ceilings():
-    solution = solved("liarsdice", (2, 2))
+    solution = solved("liarsdice", (2, 1))
     profile, limits = profile_of(solution), resolving.Limits(0.02)
     line = (profile.ladder.index[ls.Bid(1, 3)],)
     stored, again = (
@@ -85,12 +85,12 @@ def test_a_long_shot_is_not_advised_while_a_safe_raise_is_there(unsolved, hasty)
 def test_a_mechanical_climb_says_little(unsolved, hasty):
     history = [f"{count}x3" for count in range(2, 10)]
     call = ls.advise("taenkeboks", "4v4v4v4", "1335", history, **AMPLE)["call"]
-    assert call.odds == pytest.approx(0.24, abs=0.01)
+    assert call.odds == pytest.approx(0.216, abs=0.001)
     assert call.odds < call.odds_given_bids < 0.55
 
 
 def test_advice_that_rests_on_reading_the_bids_is_called_fragile(unsolved):
-    doubtful = ls.advise("liarsdice", "2v2v2", "2 3", "4x5", **AMPLE)
+    doubtful = ls.advise("liarsdice", "2v2v2", "2 3", "2x5, 3x5", **AMPLE)
     plain = ls.advise("liarsdice", "2v2v2", "2 3", "6x5", **AMPLE)
     assert doubtful.fragile and "Fragile" in doubtful.note
     assert not plain.fragile and "Fragile" not in plain.note

@@ -24,6 +24,7 @@ from liarsolve.solver.model.snapshot import History
 FIRST_DEALS = 256
 MOST_CELLS = 2 * 10**7  # deals times nodes, which bounds the memory
 SPREAD = 0.15  # an own bid that seems this much worse than the best gets 1/e of its attention
+GLANCE = 0.05  # but one that may be made now gets this much: a hopeless bluff may never be called
 
 
 @dataclass(frozen=True)
@@ -102,11 +103,10 @@ class _Pass:
         actions, _ = self._options(root)
         if earlier:
             self._guesses = earlier.guesses
-            attention = np.exp((earlier.values - earlier.values.max()) / SPREAD)
+            attention = np.maximum(np.exp((earlier.values - earlier.values.max()) / SPREAD), GLANCE)
             for bid, weight in zip(actions.tolist(), attention, strict=True):
-                if bid < self._bids and weight >= self._least:
+                if bid < self._bids:
                     root.apart[bid] = _Node((*root.history, bid), weight * root.weights)
-                self.exact &= bid >= self._bids or bid in root.apart
         for node in self._in_order(root):
             self._spread(node)
         for node in reversed(self._nodes):
