@@ -59,7 +59,8 @@ def rounds(tables: Sequence[str] = ROUNDS) -> Iterator[tuple[str, ...]]:
 def matches(tables: Sequence[str] = MATCHES) -> Iterator[tuple[str, ...]]:
     for table in tables:
         game, dice, _ = table.split("-")
-        card = kept(ls.card(ls.solve_match(game, dice, target=MATCH_TARGET, cache=True)), table)
+        match = ls.solve_match(game, dice, target=MATCH_TARGET, threads=1, cache=True)
+        card = kept(ls.card(match), table)
         assert card.match
         yield f"{game} {dice}", str(card.cells), f"{card.chance:.1%} ± {card.match.error:.1%}"
 
@@ -67,7 +68,7 @@ def matches(tables: Sequence[str] = MATCHES) -> Iterator[tuple[str, ...]]:
 def solved(table: str, seed: int) -> ls.Solution:
     KEPT.mkdir(parents=True, exist_ok=True)
     if not (file := KEPT / f"{table}-seed{seed}.liar").exists():
-        ls.solve(*table.split("-"), seed=seed).save(file)
+        ls.solve(*table.split("-"), seed=seed, threads=1).save(file)
     return ls.load(file)
 
 
