@@ -8,7 +8,7 @@ import pytest
 
 from liarsolve.arrays import aligned, padded
 from liarsolve.jit import kernel
-from liarsolve.jit.simd import block, blocks, larger, look_up, total, where, zero_like
+from liarsolve.jit.simd import block, blocks, larger, look_up, prefetch, total, where, zero_like
 from liarsolve.jit.struct_pointer import by_reference
 
 WIDTH = 48
@@ -17,6 +17,7 @@ WIDTH = 48
 def arithmetic(x, y, parts, picks, shares, out, rounded):
     sums = zero_like(x)
     for hands in blocks(WIDTH):
+        prefetch(y, hands)
         out[0][hands] = (x[hands] + y[hands]) * 3 - 1 / y[hands]
         out[1][hands] = x[hands] * parts[hands] * (1 / 65536)
         out[2][hands] = larger(x[hands], y[hands]) + larger(x[hands], 0)

@@ -65,6 +65,10 @@ def look_up(table: Array, index: Array) -> Array:
     return np.where((index >= 0) & (index < TABLE), table[index % TABLE], 0)
 
 
+def prefetch(row: Array, hands: slice) -> None:
+    """Ask for a block that will soon be read, without waiting for it."""
+
+
 # What follows teaches Numba the same operations.
 
 _INT = ir.IntType(32)
@@ -230,6 +234,15 @@ def _store(context: Any, builder: Any, sig: Any, args: Any) -> Any:
     row, _, kind = sig.args
     value = _convert(context, builder, args[2], kind, row.dtype)
     builder.store(value, _address(context, builder, row, *args[:2]), align=1)
+    return context.get_dummy_value()
+
+
+@_define(prefetch, lambda row, hands: types.none, (types.Array, _Block))
+def _prefetch(context: Any, builder: Any, sig: Any, args: Any) -> Any:
+    address = builder.bitcast(_address(context, builder, sig.args[0], *args), cgutils.voidptr_t)
+    kind = ir.FunctionType(ir.VoidType(), [address.type, _INT, _INT, _INT])
+    ask = cgutils.get_or_insert_function(builder.module, kind, "llvm.prefetch.p0")
+    builder.call(ask, [address, _INT(0), _INT(2), _INT(1)])  # to read, into the second level, data
     return context.get_dummy_value()
 
 

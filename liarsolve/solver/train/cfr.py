@@ -10,7 +10,7 @@ import numpy as np
 
 from liarsolve.arrays import LANES, Array, Bool, Float, Float32, Int64, UInt16
 from liarsolve.jit import kernel, step
-from liarsolve.jit.simd import blocks, larger, total, where, zero_like
+from liarsolve.jit.simd import blocks, larger, prefetch, total, where, zero_like
 from liarsolve.jit.struct_pointer import by_reference
 from liarsolve.solver.model.game import Game
 from liarsolve.solver.model.showdown import settle
@@ -118,6 +118,7 @@ def _descend_to(at: _Sweep, top: int) -> int:
 
 @step
 def _enter(at: _Sweep, node: int, depth: int) -> bool:
+    _look_ahead(at, at.tree.sibling[node], depth)
     if not _update_reach(at, node, depth, at.weight):
         return False
     at.work.meter[VISITS] += 1
@@ -129,6 +130,18 @@ def _enter(at: _Sweep, node: int, depth: int) -> bool:
         return False
     _regret_matching(at, node, depth)
     return True
+
+
+@step
+def _look_ahead(at: _Sweep, node: int, depth: int) -> None:
+    """Fetch the rows of the node's children, which its regret matching would wait for."""
+    if node == NONE or (at.regrets.dormant[node] and not at.waking):
+        return
+    child = at.tree.first[node]
+    while child != NONE:
+        for hands in blocks(at.game.widths[at.game.turns[depth]]):
+            prefetch(at.regrets.predicted_regret[child], hands)
+        child = at.tree.sibling[child]
 
 
 @step

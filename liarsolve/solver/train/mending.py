@@ -85,26 +85,24 @@ def _mend(
     go_on: Callable[[], bool],
 ) -> Snapshot:
     """Mend the replies to a deviator, seat by seat: one's new raise is a bid for the next."""
-    before = None
     for back in range(len(game.widths) - 1):  # how many seats have bid since the deviator
         if not go_on():
             break
         offers = sorted(_offers(game, snapshot.plan, replies, deviator, back))
         fitting = np.cumsum([cost for _, cost, _ in offers]) <= room
         sites = [site for (_, _, site), fits in zip(offers, fitting, strict=True) if fits]
-        if sites and before is None:
-            before = best_values(game, snapshot.plan, deviator)
-        while sites and before is not None and go_on():
+        before = best_values(game, snapshot.plan, deviator) if sites else np.empty(0)
+        while sites and go_on():
             edit = PlanEdit(snapshot)
             moves = [_apply(edit, site, replies[site.seat]) for site in sites]
             for _ in range(back):
                 moves = [edit.parent[node] for node in moves]
             trial, number = edit.snapshot()
-            after = best_values(game, trial.plan, deviator)
-            gains = after[number[moves]] - before[[edit.parent[node] for node in moves]]
+            gains = best_values(game, trial.plan, deviator)[number[moves]]
+            gains -= before[[edit.parent[node] for node in moves]]
             leaky = np.maximum(gains, 0) @ game.priors[deviator] > ROUNDING
             if not leaky.any():
-                snapshot, before = trial, after
+                snapshot = trial
                 break
             # One that leaks gets only what is needed, and then nothing.
             sites = [

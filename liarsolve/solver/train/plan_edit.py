@@ -60,7 +60,11 @@ class PlanEdit:
         nodes = outline(tree).nodes
         order = ranked[nodes]
         answers = np.where(source[order, None] == NONE, NONE, self._answers[source[order]])
-        plan = Plan(packed(tree, nodes), np.array(self._weights)[order], answers.astype(np.int16))
+        plan = Plan(
+            packed(tree, nodes),
+            np.array([self._weights[node] for node in order]),
+            answers.astype(np.int16),
+        )
         scale = old.regret_scale[source[order]] * (source[order] != NONE)
         return replace(old, plan=plan, regret_scale=scale), np.argsort(order)
 

@@ -5,7 +5,7 @@ They meet at fixed amounts of work, never at fixed times, which keeps the result
 """
 
 import math
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Sequence
 from contextlib import ExitStack
 from dataclasses import dataclass
 from functools import partial
@@ -75,6 +75,7 @@ class Search:
     ) -> None:
         self._game, self._limits, self._began = game, limits, clock()
         self._finish, self._stopping = finish, False
+        self._last_reports: list[Report] = []
         floors, heroes = Floors(game), _heroes(game, start, locks)
         start = start[: len(heroes)] or [_first_tree(game, floors, hero, locks) for hero in heroes]
         most = int(min(limits.memory / bytes_per_node(game) / len(heroes), 2**31))
@@ -97,37 +98,54 @@ class Search:
             for pool in reversed(self._pools):
                 stack.callback(pool.dismiss)
             try:
-                for reason in self._train(watch):
-                    outcome = self.outcome(reason)
-                    met = outcome.certificate.exploitability <= self._limits.target
-                    if met or reason != "target":  # or else float32 was a shade too hopeful
-                        break
+                reason = self._train(watch)
+                self._retire()
+                return self.outcome(reason)
             except (KeyboardInterrupt, MemoryError) as stop:
-                self._stopping = True
-                if any(math.isinf(trainer.report().bound) for trainer in self._trainers):
+                self._retire()
+                if any(math.isinf(report.bound) for report in self._reports()):
                     raise  # still compiling: there is nothing to keep
-                outcome = self.outcome("memory" if isinstance(stop, MemoryError) else "interrupted")
+                return self.outcome("memory" if isinstance(stop, MemoryError) else "interrupted")
             finally:
                 self._stopping = True
-        return outcome
 
     def outcome(self, reason: StopReason) -> Outcome:
         """The best strategies so far, certified."""
-        reports, seats = [trainer.report() for trainer in self._trainers], len(self._game.widths)
+        reports = self._reports()
         due = self._began + (1 + tuning.MEND_OVERTIME) * self._limits.seconds
         if reason == "interrupted":
             due = min(due, clock() + 1)
-        snapshots = (reports[0].best, reports[-1].best)[: 2 if seats == 2 else 1]
-        snapshots = self._finish(snapshots, lambda: clock() < due)
-        large = any(report.pace > tuning.SHARED_PACE for report in reports)
-        run = partial(self._pools[0].run, together=large)
-        certificate = certify(self._game, seat_plans(snapshots, seats), run)
+        snapshots = self._finish(self._best(), lambda: clock() < due)
+        certificate = self._certify(snapshots)
         iterations = max(report.iterations for report in reports)
         cramped = any(report.cramped for report in reports) or clock() >= due
         return Outcome(snapshots, certificate, reason, iterations, cramped)
 
-    def _train(self, watch: Callable[[Progress], None]) -> Iterator[StopReason]:
-        """Yield whenever there is a reason to stop."""
+    def _reports(self) -> list[Report]:
+        return [trainer.report() for trainer in self._trainers] or self._last_reports
+
+    def _best(self) -> tuple[Snapshot, ...]:
+        reports = self._reports()
+        return (reports[0].best, reports[-1].best)[: 2 if len(self._game.widths) == 2 else 1]
+
+    def _certify(self, snapshots: Sequence[Snapshot]) -> Certificate:
+        large = any(report.pace > tuning.SHARED_PACE for report in self._reports())
+        run = partial(self._pools[0].run, together=large)
+        return certify(self._game, seat_plans(snapshots, len(self._game.widths)), run)
+
+    def _retire(self) -> None:
+        """Let go of the training tables, whose memory the finish needs."""
+        self._last_reports += [trainer.retire() for trainer in self._trainers]
+        self._stopping, self._trainers = True, []
+
+    def _meets_target(self, error: float) -> bool:
+        """Whether the certificate will, given this float32 estimate of it."""
+        target = self._limits.target
+        if error <= target < error + tuning.ESTIMATE_ERROR:
+            error = self._certify(self._best()).exploitability
+        return error <= target
+
+    def _train(self, watch: Callable[[Progress], None]) -> StopReason:
         reports = [trainer.begin() for trainer in self._trainers]
         work, record, stall = 0, math.inf, (0, 0)
         while True:
@@ -137,14 +155,14 @@ class Search:
             if error < tuning.PROGRESS * record:
                 record = error
                 stall = tuning.STALL_GROWTH * work + tuning.STALL_WORK, rounds + tuning.STALL_ROUNDS
-            if error <= self._limits.target:
-                yield "target"
+            if self._meets_target(error):
+                return "target"
             if any(report.finished for report in reports):
-                yield "iterations"
+                return "iterations"
             if now.seconds >= self._limits.seconds:
-                yield "time"
+                return "time"
             if work > stall[0] and rounds > stall[1]:
-                yield "memory" if any(report.cramped for report in reports) else "stalled"
+                return "memory" if any(report.cramped for report in reports) else "stalled"
 
             work, jobs = _next_meeting(reports, work), []
             sides = zip(self._trainers, self._floor_policies, reports, strict=True)

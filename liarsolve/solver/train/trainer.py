@@ -73,7 +73,7 @@ class Trainer:
         self._iterations, self._floor = start.iterations, start.floor
         self._work, self._rounds, self._pace = 0, 0, 1
         self._gap, self._error, self._gains_below = 1.0, 1.0, [0.0]
-        self._tested, self._finished = True, False
+        self._tested, self._finished, self._latest = True, False, np.zeros(self._seats)
         self._exploiters = [seat for seat in range(self._seats) if seat != hero]
         self._best, self._responses = start, np.full(self._seats, np.inf)
         for seat in self._exploiters if start.iterations or start.regret_scale.any() else ():
@@ -114,6 +114,11 @@ class Trainer:
         self._error = error
         while self._work < work and not self._finished and go_on():
             self._finished = next(self._steps, True) is True
+        return self.report()
+
+    def retire(self) -> Report:
+        """End the training loop, which would keep the trainer and its tables alive."""
+        self._steps = iter(())
         return self.report()
 
     def report(self) -> Report:
@@ -174,7 +179,10 @@ class Trainer:
         passes["seat"] = range(self._seats)
         passes["decay"] = 1 / (1 + numbers ** [-role.alpha for role in self._roles])
         passes["negative_discount"] = [role.negative_discount for role in self._roles]
-        passes["weight"] = (numbers / self._unit) ** self._schedule.gamma
+        # One seat's pass adds the other's play to the average.
+        every = np.array([role.averaged_every for role in reversed(self._roles)])
+        weights = (numbers / self._unit) ** self._schedule.gamma
+        passes["weight"] = weights * every * (numbers % every == 0)
         passes["waking"] = numbers % self._schedule.wake == 0
         visits = self._sweeper.run(passes.ravel())
         self._iterations += count
@@ -215,20 +223,25 @@ class Trainer:
             self._tested = gain <= self._schedule.gate(self._error, self._terms.target)
 
     def _survey(self, menus: Bool, *, steers: bool) -> Float64:
-        tree, notes, used = self._training.tree, self._training.notes, self._training.used
+        """What each seat's best response gets. A resting hero's is that of the last survey."""
+        training, rests = self._training, self._schedule.hero_rests(self._rounds)
+        notes, nodes, used = training.notes, training.nodes, training.used
+        seats = self._exploiters if rests else list(range(self._seats))
         notes.answers[:used] = NONE
         if steers:
             notes.gains[:used], notes.deters[:used] = 0, np.inf
-            notes.idle[:used] += 1
+            notes.idle[nodes] += np.isin((training.outline.depth[nodes] - 1) % self._seats, seats)
         jobs = []
-        for seat, (work, role) in enumerate(zip(self._workspaces, self._roles, strict=True)):
+        for seat in seats:
+            work, role = self._workspaces[seat], self._roles[seat]
             work.meter[WORK] = 0
             task = Task(seat, menus[seat], steers, role.response_weight, role.used * self._scale)
-            jobs.append(partial(survey, self._game, tree, notes, work, task))
-        responses = self._pool.run(jobs, together=self._pace > tuning.SHARED_PACE)
-        spent = sum(int(work.meter[WORK]) for work in self._workspaces)
-        self._work, self._pace = self._work + spent + WORK_SLICE // 10, spent // 3 + 1
-        return np.array(responses)
+            jobs.append(partial(survey, self._game, training.tree, notes, work, task))
+        self._latest[seats] = self._pool.run(jobs, together=self._pace > tuning.SHARED_PACE)
+        spent = [int(work.meter[WORK]) for work in self._workspaces]
+        self._work += sum(spent[seat] for seat in seats) + WORK_SLICE // 10
+        self._pace = sum(spent) // 3 + 1
+        return self._latest.copy()
 
     def _keep_if_best(self, responses: Float64) -> None:
         if self._bound(responses) < self._bound(self._responses):

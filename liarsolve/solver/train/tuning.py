@@ -3,6 +3,7 @@
 Fees, thresholds and the idle reach are relative to the error, so the tree widens as that falls.
 """
 
+import math
 from dataclasses import dataclass
 
 # Work. Slices that are longer waste less on hand-overs, and answer Ctrl-C and limits later.
@@ -16,6 +17,8 @@ BRANCHES = 128  # the most subtrees that are swept apart: a more even load, or l
 BRANCH_SHARE = 24  # a branch is at most one such part of the tree
 LONGEST_ROUND = 200  # iterations between surveys: fewer surveys, or quicker growth
 CAPACITY = 1.75  # the rows that are allocated for each live node: less packing, or less memory
+
+ESTIMATE_ERROR = 1e-5  # far more than float32 is off by; any nearer the target, certify to be sure
 
 # Giving up. More patience rarely finds more, and wastes the user's time when it does not.
 PROGRESS = 0.95  # a step forward brings the error below this share of its record
@@ -50,10 +53,8 @@ EASE, LEAST_EASING = 0.7, 0.01  # ... thresholds shrink by the first, down to th
 FEE_ERROR = 0.03  # fees follow the error only below this, or they would bar every bid at first
 # In company a bid pays a fee for its plain odds of being false, as if someone might call on a whim.
 # A larger one loses less to people who call freely, and uses up more of the target.
-CANDOUR, CANDID_TARGET = (
-    1.0,
-    0.005,
-)  # the fee for each seat, in targets; and the largest that counts
+CANDOUR = 1.0  # the fee for each seat, in targets
+CANDID_TARGET = 0.005  # the largest target that counts
 
 # The first floor. A higher one makes a smaller tree, and may have to be lowered at a cost.
 SAFE, SAFE_IN_COMPANY = 0.5, 0.7  # the prior chance of a safe bid, with two seats and with more
@@ -112,6 +113,8 @@ class Role:
     """The weight of the hands that only a best response brings to a node."""
     used: float = 3e-4
     """The reach below which an action is idle."""
+    averaged_every: int = 1
+    """Its play joins the average once in this many iterations, which saves trips to memory."""
 
 
 @dataclass(frozen=True)
@@ -132,6 +135,11 @@ class Schedule:
     """The most that a tree grows in a round."""
     drop: float = 0.3
     """An idle action goes if, without it, less than this share of the threshold would leak."""
+    rests_from: float = math.inf
+    """The round from which a hero is surveyed only every other time."""
+
+    def hero_rests(self, rounds: int) -> bool:
+        return rounds >= self.rests_from and rounds % 2 == 1
 
     def role(self, seat: int, hero: int | None) -> Role:
         return self.roles[seat != hero]
@@ -153,10 +161,13 @@ HERO = Role(
     room_penalty=1.1,
     response_weight=0.02,
     used=3e-3,
+    averaged_every=2,
 )
-EXPLOITER = Role(alpha=0.85, negative_discount=0.6, threshold=2.6e-5, used=2.5e-4)
+EXPLOITER = Role(alpha=0.85, negative_discount=0.6, threshold=2.6e-5, used=2.5e-4, averaged_every=8)
 
-DUEL = Schedule((HERO, EXPLOITER), gamma=15.0, wake=4, every=8, stretch=0.013, rate=0.5, drop=0.08)
+DUEL = Schedule(
+    (HERO, EXPLOITER), gamma=15.0, wake=4, every=8, stretch=0.013, rate=0.5, drop=0.08, rests_from=9
+)
 """For one of two seats against its exploiter."""
 COMPANY = Schedule((Role(alpha=1.25),) * 2, gamma=8.0, optimistic=True)
 """For three or more seats in one tree."""
