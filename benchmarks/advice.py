@@ -155,21 +155,21 @@ def answers(steps: Ladder, rival: str, cup: int, last: int) -> tuple[Int64, Floa
 def clock() -> Iterator[str]:
     """The first question at each table, with the solver loaded and nothing in the cache."""
     adviser.load_kernels()
-    for name, dice, limit in [
-        ("chuiniu", (5, 5), 1),
-        ("taenkeboks", (4,) * 4, 1),
-        ("taenkeboks", (4,) * 6, 1),
-        ("perudo", (5,) * 6, 1),
-        ("taenkeboks", (4, 3, 4, 2, 4, 1, 4, 3, 4, 4), 5),
-        ("perudo", (5,) * 10, 5),
+    for name, dice in [
+        ("chuiniu", (5, 5)),
+        ("taenkeboks", (4,) * 4),
+        ("taenkeboks", (4,) * 6),
+        ("perudo", (5,) * 6),
+        ("taenkeboks", (4, 3, 4, 2, 4, 1, 4, 3, 4, 4)),
+        ("perudo", (5,) * 10),
     ]:
         for asked in "first", "again":
             began, hand = time.process_time(), range(2, 2 + dice[2 % len(dice)])
             advice = ls.advise(
-                name, dice, list(hand), "2x3, 3x5", max_seconds=limit, threads=1, cache=False
+                name, dice, list(hand), "2x3, 3x5", max_seconds=1, threads=1, cache=False
             )
             spent = time.process_time() - began
-            yield f"{name} {dice}, limit {limit}, {asked}: {spent:.2f} s, {advice.source}"
+            yield f"{name} {dice}, {asked}: {spent:.2f} s, {advice.source}"
 
 
 if __name__ == "__main__":

@@ -14,8 +14,9 @@ import pytest
 import liarsolve as ls
 from liarsolve.analysis.cards import fitting
 from liarsolve.analysis.cards.dealing import deal, solvers
-from liarsolve.analysis.cards.layout import Cutter, Earnings, moves_at
+from liarsolve.analysis.cards.layout import Cell, Cutter, Earnings, Part, moves_at
 from liarsolve.analysis.cards.view import CLUES, view_of
+from liarsolve.analysis.cards.words import Wording
 from liarsolve.game.hands import top_share, true_count
 from liarsolve.game.ladder import ladder
 from liarsolve.solutions.solution import profile_of
@@ -169,6 +170,12 @@ def test_more_cells_lose_less_and_beat_a_rule_of_thumb():
     few, many = made("chuiniu", "2v2", 2), made("chuiniu", "2v2")
     thumb = ls.evaluate("chuiniu", "2v2", "threshold", against=many.solution, leaks=0)
     assert many.versus > max(few.versus, thumb.versus) / 2  # all are losses
+
+
+def test_its_words_never_open_below_the_lowest_bid():
+    rules, opening = ls.Rules.preset("liarsdice"), Part(("best",), (Cell((range(7),), 0),))
+    words = Wording(rules, [(rules, (2, 2))], {"opening": opening})
+    assert [cell.move for cell in words.cells()] == ["1 of your best"]
 
 
 def test_its_figures_are_its_own():

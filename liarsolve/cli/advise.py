@@ -40,8 +40,9 @@ def advise(
         list[str] | None,
         typer.Option(
             metavar="POLICY",
-            help="How the others play: a baseline, a CSV table or a .liar file. Give it once for "
-            "all, or once for each seat, opener first, with - for you and for the unknown.",
+            help="How the others play: a baseline, a CSV table, a .liar file or LOG.csv:PLAYER. "
+            "Give it once for all, or once for each seat, opener first, with - for you and for "
+            "the unknown.",
         ),
     ] = None,
     max_seconds: Annotated[float, typer.Option(help="Answer within this long.")] = 5,

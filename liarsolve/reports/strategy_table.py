@@ -28,7 +28,8 @@ _LEGEND = (
     "comes here only if another player deviates, so it has no value.",
     "Outside the table: the solution still answers every legal bid. One that its tree lacks is "
     "answered like a nearby bid, or else called, and the exploitability counts those answers. "
-    "Solution.strategy gives them, and a min_reach of 0 lists them.",
+    "Where no lone deviator can lead, it plays a best reply to models of ordinary players. "
+    "Solution.strategy gives all of it, and a min_reach of 0 lists it.",
 )
 
 

@@ -22,7 +22,6 @@ if TYPE_CHECKING:
     from liarsolve.solutions.progress import Watcher
 
 ROUGH = 0.05  # a solution with more exploitability than this, and than asked for, is not followed
-BRISK = 0.9  # seconds: the most to spend at a table that no wait would solve
 
 
 def advise(
@@ -68,8 +67,6 @@ def advise(
         load_kernels(progress is True)
     # If that took all the time, an answer from no work at all would still be useless.
     seconds = max(began + limits.seconds - time.monotonic(), min(limits.seconds / 5, 2))
-    if not solvable and against is None:
-        seconds = min(seconds, BRISK)
     budget = Budget(0.9 * seconds, math.inf)
     payoffs, met = stakes(start, goal, budget.seconds_left / 3, cache)
     solution, reason = None, "the round could not be solved in time"

@@ -8,8 +8,8 @@ from typing import NamedTuple
 from liarsolve.analysis.cards.layout import Cell, Part
 from liarsolve.analysis.cards.view import CLUES, Move, moves_of, par
 from liarsolve.game import Rules
-from liarsolve.game.bids import ENS, SUM
-from liarsolve.game.ladder import is_sum_round
+from liarsolve.game.bids import ENS, SUM, Bid
+from liarsolve.game.ladder import is_sum_round, ladder
 from liarsolve.game.notation import face_in_words, show_face
 
 HEADINGS = {
@@ -83,6 +83,9 @@ class Wording:
         self._par, self._zhai_par = pars
         self._sum_par = min(sums) if len(sums) == 1 else None
         self._named = bool(named)
+        self._openings = [
+            b for t in tables for b in ladder(*t).legal(0, None) if isinstance(b, Bid)
+        ]
 
     def question(self, part: str, clue: str) -> str:
         """A clue, with {} for its answer."""
@@ -115,7 +118,11 @@ class Wording:
         move = moves_of(self.rules, part)[cell.move]
         if not part.endswith("opening"):
             return REPLIES[move]
-        count = self._from_par(part, move.extra)
+        extra = move.extra
+        if part == "opening" and self._par is not None:  # as `View` does, never below the lowest
+            counts = (b.count for b in self._openings if (b.face == ENS) == (move.kind == "ens"))
+            extra = max(extra, min(counts, default=1) - self._par)
+        count = self._from_par(part, extra)
         faces = {"best": "{} of your best", "bluff": "{} of your worst", "ens": "{} ens"}
         return faces.get(move.kind, "your die + {}").format(count)
 
@@ -193,7 +200,7 @@ class Wording:
             return [
                 f"Par is {share} of the dice that you cannot see"
                 + f" ({share / 2} for a bid {where})" * fewer
-                + ", to the nearest whole and halves up."
+                + ", to the nearest whole and halves up. Never open below the lowest bid."
             ]
         more = self._par - self._zhai_par
         added = f"For a bid {unwild}, add {more} to its count before you look it up."
