@@ -58,16 +58,19 @@ def test_following_advice_everywhere_is_about_as_safe_as_the_solution(name, dice
 def test_a_re_solve_takes_more_from_a_person_and_concedes_no_more_than_its_ceilings():
     solution = solved("liarsdice", (2, 1))
     profile, limits = profile_of(solution), resolving.Limits(0.02)
-    line = (profile.ladder.index[ls.Bid(1, 3)],)
-    stored, again = (
-        resolving.safe_stance(solution, line, departure, limits, Budget(600, math.inf))
-        for departure in (1, 0)
-    )
-    before, after = (resolving._conceded(profile, 1, line, s.lines) for s in (stored, again))
-    person = resolving.Opponent(profile.ladder, 0).chances(line).sum(axis=0)
-    assert person @ (before - after)[: len(person)] > 0.03
-    assert (after <= before + stored.slack + 1e-6)[: len(person)].all()
-    assert again.error <= 0.02
+    gains = []
+    for face in range(1, 7):  # which of them the plan answers poorly differs by equilibrium
+        line = (profile.ladder.index[ls.Bid(1, face)],)
+        stored, again = (
+            resolving.safe_stance(solution, line, departure, limits, Budget(600, math.inf))
+            for departure in (1, 0)
+        )
+        before, after = (resolving._conceded(profile, 1, line, s.lines) for s in (stored, again))
+        person = resolving.Opponent(profile.ladder, 0).chances(line).sum(axis=0)
+        gains.append(person @ (before - after)[: len(person)])
+        assert (after <= before + stored.slack + 1e-6)[: len(person)].all()
+        assert again.error <= 0.02
+    assert min(gains) > -1e-6 and max(gains) > 0.03
 
 
 def test_a_hand_that_has_left_the_advice_plays_against_people():

@@ -43,13 +43,8 @@ def read_locks(rules: Rules, dice: tuple[int, ...], lock: LockLike) -> Policies:
 
 def check_same_locks(game: Game, earlier: Plan, locks: Policies) -> None:
     """A solve can only be resumed with the locks that it had."""
-    sizes = 2 * np.count_nonzero(game.priors, axis=1)  # past these bytes, a row is padding
-
-    def fixed(plan: Plan) -> set[tuple[History, bytes]]:
-        return {(h, row[: sizes[(len(h) - 1) % len(sizes)]]) for h, row in locked_play(plan)}
-
-    wanted = fixed(planted(game, locks, locked=True).plan) if locks else set()
-    if wanted != fixed(earlier):
+    wanted = locked_play(planted(game, locks, locked=True).plan, game.priors) if locks else set()
+    if wanted != locked_play(earlier, game.priors):
         raise InputError("Cannot resume a solve with other locks than it had. Start afresh.")
 
 

@@ -1,7 +1,7 @@
 """Running the solver on a round, with its progress and checkpoints, to a certified solution."""
 
-from collections.abc import Callable
 from dataclasses import replace
+from functools import partial
 
 from liarsolve.arrays import Array
 from liarsolve.errors import InputError
@@ -14,9 +14,9 @@ from liarsolve.solutions.checkpoint import Checkpoint
 from liarsolve.solutions.progress import Watcher, watching
 from liarsolve.solutions.solution import Solution
 from liarsolve.solutions.sound import memory_to_train, usual_fallback, without_blunders
-from liarsolve.solutions.storage.file import MAX_TRACE, as_stored
+from liarsolve.solutions.storage.file import MAX_TRACE
 from liarsolve.solver.model.game import compile_game
-from liarsolve.solver.model.snapshot import Policies, Snapshot
+from liarsolve.solver.model.snapshot import Policies
 from liarsolve.solver.train.search import Limits, Outcome, Progress, Search
 
 CHECKPOINT_SECONDS = 10.0
@@ -75,14 +75,10 @@ def solve_round(
             _payoffs=payoffs,
         )
 
-    def finish(best: tuple[Snapshot, ...], go_on: Callable[[], bool]) -> tuple[Snapshot, ...]:
-        if best[0].plan.tree.lock.any():  # one plan may be from a file, and their locks must match
-            best = tuple(replace(one, plan=as_stored(rules, dice, one.plan)) for one in best)
-        return without_blunders(steps, game, best, go_on)
-
     with watching(progress, f"{rules.title} {show_dice(dice)}", limits.target) as show:
         start = earlier._snapshots if earlier else ()
         training = replace(limits, memory=memory_to_train(game, limits.memory))
+        finish = partial(without_blunders, steps, game)
         search = Search(game, training, start=start, locks=locks, seed=seed, finish=finish)
         due = clock() + CHECKPOINT_SECONDS
 

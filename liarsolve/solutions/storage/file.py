@@ -102,7 +102,7 @@ def load(path: str | os.PathLike[str]) -> Solution:
         return solution
 
 
-def as_stored(rules: Rules, dice: tuple[int, ...], plan: Plan) -> Plan:
+def _as_stored(rules: Rules, dice: tuple[int, ...], plan: Plan) -> Plan:
     """With zeros in the lanes past the actor's hands, and at the root, which no action reached."""
     hands, depth = np.array([count_hands(rules, cup) for cup in dice]), outline(plan.tree).depth
     held = np.where(depth > 0, hands[(depth - 1) % len(dice)], 0)
@@ -134,7 +134,7 @@ def _arrays(solution: Solution) -> Iterator[tuple[str, Array]]:
     payoffs = round_payoffs(rules, dice) if solution._payoffs is None else solution._payoffs
     yield "payoffs", np.ascontiguousarray(payoffs, "<f8")
     for index, snapshot in enumerate(solution._snapshots):
-        tree, weights, answers = as_stored(rules, dice, snapshot.plan)
+        tree, weights, answers = _as_stored(rules, dice, snapshot.plan)
         weights = weights[:, : count_hands(rules, max(dice))]
         columns = tree.parent, tree.action, tree.lock, weights, answers, snapshot.regret_scale
         for (name, dtype), column in zip(_COLUMNS.items(), columns, strict=True):

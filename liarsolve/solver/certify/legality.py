@@ -35,7 +35,8 @@ def check_plans(game: Moves, plans: Sequence[Plan]) -> None:
         actor = outline(tree).depth % len(plans)
         _check_moves(game, plan, actor)
         _check_sums(game, plan, actor)
-    _require(len(set(map(locked_play, distinct))) == 1, "its plans have different locks")
+    locks = {locked_play(plan, game.priors) for plan in distinct}
+    _require(len(locks) == 1, "its plans have different locks")
 
 
 def checked_tree(game: Moves, parent: Array, action: Array, lock: Array) -> Tree:

@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from liarsolve.arrays import Float64, Int16, Int64, UInt16
+from liarsolve.arrays import Array, Float64, Int16, Int64, UInt16
 from liarsolve.jit import step
 from liarsolve.solver.model.game import Game
 from liarsolve.solver.model.tree import LOCKED, NONE, ROOT, Tree, child_for, outline
@@ -37,15 +37,16 @@ def can_answer_as(game: Game, tree: Tree, node: int, bid: int, seat: int) -> boo
     return bool(child == NONE)
 
 
-def locked_play(plan: Plan) -> frozenset[tuple[tuple[int, ...], bytes]]:
-    """Each action that a lock prescribes, as its history and its probabilities."""
+def locked_play(plan: Plan, priors: Array) -> frozenset[tuple[tuple[int, ...], bytes]]:
+    """Each action that a lock prescribes, as its history and its actor's probabilities."""
     tree, prescribed = plan.tree, set()
     for child in 1 + np.flatnonzero(tree.lock[tree.parent[1:]] == LOCKED):
         history, node = [], child
         while node != ROOT:
             history.append(int(tree.action[node]))
             node = tree.parent[node]
-        prescribed.add((tuple(history), plan.weights[child].tobytes()))
+        held = priors[(len(history) - 1) % len(priors)] > 0  # the other lanes are padding
+        prescribed.add((tuple(history), plan.weights[child, held].tobytes()))
     return frozenset(prescribed)
 
 
