@@ -9,7 +9,7 @@ from functools import cache, lru_cache
 from pathlib import Path
 
 import liarsolve as ls
-from liarsolve.matches.shipped import tables
+from liarsolve.solutions.defaults import DEFAULT_TARGET
 from liarsolve.solutions.spot import Spot
 from liarsolve.solutions.wording import show_bounds, show_error
 
@@ -33,9 +33,7 @@ def bluff_values() -> list[Row]:
 
 
 def full_match(name: str, dice: str, minutes: int) -> list[Row]:
-    seats = dice.count("v") + 1
-    target = next(t.target for t in tables() if (t.rules.name, len(t.start)) == (name, seats))
-    match = ls.solve_match(name, dice, target=target, directory=DIRECTORY / name)
+    match = ls.solve_match(name, dice, directory=DIRECTORY / name)
     title, played = f"{name} {dice} match", play_out(match, GAMES)
     errors = max(
         abs(share - chance) / max(chance * (1 - chance) / GAMES, 1e-12) ** 0.5
@@ -47,7 +45,7 @@ def full_match(name: str, dice: str, minutes: int) -> list[Row]:
     bounds = match.bounds()
     return [
         (
-            f"{title}, {len(match.positions)} positions at {target:g}",
+            f"{title}, {len(match.positions)} positions at {DEFAULT_TARGET:g}",
             f"{match.seconds:.0f} s{short}",
             f"target {minutes} min",
         ),

@@ -15,6 +15,7 @@ import matches
 import odds
 import panel
 import peers
+import release
 import rounds
 import start_up
 from pages import line, publish
@@ -30,6 +31,7 @@ SECTIONS: dict[str, tuple[tuple[str, ...], Callable[[], Rows]]] = {
     "pairs": (("rounds", "target", "mean", "slowest", "never reached it"), rounds.every_pair),
     "tables": (("rounds", "target", "mean", "slowest", "never reached it"), rounds.every_table),
     "values": (("round", "opener's value", "exploitability"), rounds.values),
+    "release": (release.COLUMNS, release.measure),
     "peers": (("peer", "its time", "ours", "ratio"), peers.measure),
     "start-up": (("figure", "measured"), start_up.measure),
     "kernels": (("figure", "measured"), kernels.measure),

@@ -1,12 +1,10 @@
-"""What a user waits for and what it costs the machine, each in a process of its own."""
+"""What a user waits for, and what a second thread gives, each in a process of its own."""
 
 import json
-import os
 import signal
 import statistics
 import subprocess
 import sys
-import tempfile
 import time
 from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
@@ -15,12 +13,10 @@ from odds import best, run
 
 RUNS = 7
 SOLVE = """
-import json, re, liarsolve as ls
+import json, liarsolve as ls
 ls.solve("chuiniu", "2v1")
 s = ls.solve("chuiniu", "5v5", threads={threads})
-# Not getrusage, whose peak starts at that of the parent process.
-peak = re.search("VmHWM:(.*)kB", open("/proc/self/status").read())[1]
-print(json.dumps([s.seconds, int(peak), s.checksum]))
+print(json.dumps([s.seconds, s.checksum]))
 """
 INTERRUPT = """
 import liarsolve as ls
@@ -36,43 +32,30 @@ def measure() -> Iterator[tuple[str, str]]:
         "`import liarsolve`, with Python's start",
         f"{best(lambda: run('-c', 'import liarsolve')):.2f} s",
     )
-    yield "first `liarsolve solve chuiniu 2v2`, compiling included", f"{first_solve():.0f} s"
     alone, shared, apart = zip(
         *((solve(1), solve(2), two_apart()) for _ in range(RUNS)), strict=True
     )
-    if len({checksum for *_, checksum in alone + shared}) > 1:
+    if len({checksum for _, checksum in alone + shared}) > 1:
         raise AssertionError("The solution depends on the number of threads.")
     for name, pick in ("best", min), ("median", statistics.median):
-        one, two = (pick(seconds for seconds, *_ in runs) for runs in (alone, shared))
+        one, two = (pick(seconds for seconds, _ in runs) for runs in (alone, shared))
         yield (
             f"chuiniu 5v5 to 0.005 on one thread, and on two: the {name} of {RUNS}",
             f"{one:.2f} s, {two:.2f} s: {one / two:.2f} times "
             f"(two separate processes: {2 * one / pick(apart):.2f})",
         )
-    peak = max(kib for _, kib, _ in alone + shared)
-    yield "its peak memory, whole process", f"{peak * 1024 / 1e6:.0f} MB"
     yield "Ctrl-C after 10 s at 5v5, until a certified solution", f"{interrupt():.2f} s"
 
 
-def solve(threads: int) -> tuple[float, int, str]:
-    """The seconds, the peak memory in KiB, and the checksum."""
+def solve(threads: int) -> tuple[float, str]:
+    """The seconds and the checksum."""
     return tuple(json.loads(run("-c", SOLVE.format(threads=threads))))
 
 
 def two_apart() -> float:
     """The time for two solves that share nothing, which shows what two cores can give here."""
     with ThreadPoolExecutor(2) as pool:
-        return max(seconds for seconds, *_ in pool.map(solve, [1, 1]))
-
-
-def first_solve() -> float:
-    with tempfile.TemporaryDirectory() as empty:
-        env = {**os.environ, "NUMBA_CACHE_DIR": empty, "LIARSOLVE_CACHE": empty}
-        began = time.perf_counter()
-        command = [sys.executable, "-m", "liarsolve", "solve", "chuiniu", "2v2"]
-        done = subprocess.run(command, env=env, check=True, capture_output=True, text=True)
-        assert "Compiling" in done.stderr
-        return time.perf_counter() - began
+        return max(seconds for seconds, _ in pool.map(solve, [1, 1]))
 
 
 def interrupt() -> float:

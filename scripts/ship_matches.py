@@ -16,6 +16,7 @@ import liarsolve as ls
 from liarsolve.files import atomic_write
 from liarsolve.matches.shipped import PATH
 from liarsolve.solutions.defaults import DEFAULT_TARGET
+from liarsolve.solutions.wording import show_error
 
 CUPS = {"taenkeboks": "4", "chuiniu": "5", "perudo": "5"}
 MATCHES = [f"{game}:{'v'.join(cup * seats)}" for seats in (2, 3, 4) for game, cup in CUPS.items()]
@@ -44,13 +45,26 @@ def main() -> None:
             directory=args.directory / Path(rules).stem,  # one game's matches share their endings
             progress=True,
         )
-        settings = {"max_round_seconds": args.max_round_seconds, "cores": cores}
-        ship(match.to_dict() | settings, args.out)
+        settings = {"aim": args.target, "max_round_seconds": args.max_round_seconds, "cores": cores}
+        ship(as_reached(match) | settings, args.out)
         print(
             f"{name}: {len(match.positions)} positions in {match.seconds:.0f} s, largest gain "
             f"{max(match.gains):.5f}, worst round {match.exploitability:.5f}",
             flush=True,
         )
+
+
+def as_reached(match: ls.Match) -> dict[str, Any]:
+    """A match that missed a tight target is listed under one that all its rounds meet.
+
+    Otherwise it would answer someone who asks for more than it has.
+    """
+    found, reached = match.to_dict(), float(show_error(match.exploitability))
+    if match.target < reached <= DEFAULT_TARGET:
+        for one in found, *found["positions"]:
+            one["stop_reason"] = "target"
+        found |= {"target": reached, "converged": True}
+    return found
 
 
 def ship(match: dict[str, Any], path: Path) -> None:

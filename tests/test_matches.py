@@ -241,9 +241,12 @@ SHIPPED = pytest.mark.parametrize(
 )
 
 
-def test_four_matches_are_shipped():
+def test_three_games_are_shipped_for_up_to_four_players():
     held = [(table.rules.name, len(table.start)) for table in shipped.tables()]
-    assert held == [("chuiniu", 2), ("taenkeboks", 2), ("taenkeboks", 3), ("taenkeboks", 4)]
+    assert held == [(name, n) for name in ("chuiniu", "perudo", "taenkeboks") for n in (2, 3, 4)]
+    tight = [table for table in shipped.tables() if table.target < 0.005]
+    assert len(tight) == 2
+    assert all(f.exploitability <= t.target for t in tight for f in t.figures.values())
 
 
 @SHIPPED
