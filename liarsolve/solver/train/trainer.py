@@ -149,7 +149,7 @@ class Trainer:
             self._publish()
             self._measure()
             yield
-            if isinstance(self._sweeper, Sweeper):
+            if isinstance(self._sweeper, Sweeper) and not self._settles():
                 self._grow()
                 self._sweeper.split(worthwhile=self._pace > tuning.SHARED_PACE)
             self._rounds += 1
@@ -248,6 +248,12 @@ class Trainer:
             plan, scale = self._training.plan(), self._training.regret_scale[self._training.nodes]
             best = Snapshot(plan, scale, self._iterations, self._floor, self._growth.easing)
             self._best, self._responses = best, responses
+
+    def _settles(self) -> bool:
+        """Whether to train a dear tree as it is: near the target, new bids set it back for long."""
+        dear = self._seats > 2 and self._pace > tuning.DEAR_NODE * len(self._training.nodes)
+        near = self._gap < tuning.SETTLING * self._terms.target
+        return dear and near and (self._rounds + 1) % tuning.SETTLED_GROWTH > 0
 
     def _grow(self) -> None:
         training, floors = self._training, self._floors

@@ -51,6 +51,8 @@ REVIEW_ROUNDS, FIRST_REVIEW = 10, 30  # how often thresholds are reviewed, and a
 REVIEW_PROGRESS = 0.9  # unless the error has fallen to this share since the last review ...
 EASE, LEAST_EASING = 0.7, 0.01  # ... thresholds shrink by the first, down to the second in all
 FEE_ERROR = 0.03  # fees follow the error only below this, or they would bar every bid at first
+DEAR_NODE = 0.6 * WORK_SLICE  # in company, a tree whose nodes each take more work than this ...
+SETTLING, SETTLED_GROWTH = 1.6, 3  # ... grows, within that many targets, in one round of so many
 # In company a bid pays a fee for its plain odds of being false, as if someone might call on a whim.
 # A larger one loses less to people who call freely, and uses up more of the target.
 CANDOUR = 1.0  # the fee for each seat, in targets
