@@ -48,7 +48,7 @@ MORE_PLAYERS = [
     ("taenkeboks", "4v4v4v4", 0.002, 30),
     ("chuiniu", "5v5v5v5", 0.005, 30),
     ("taenkeboks", "4v4v4v4v4", 0.01, 30),
-    ("taenkeboks", "4v4v4v4v4v4", 0.01, 30),
+    ("taenkeboks", "4v4v4v4v4v4", 0.005, 60),
 ]
 
 Row = tuple[str, ...]
