@@ -66,7 +66,9 @@ def play_out(match: ls.Match, games: int) -> tuple[float, ...]:
 
     @lru_cache(maxsize=20_000)
     def spot(start: ls.Round, history: tuple[ls.Bid, ...]) -> Spot:
-        return spot(start, history[:-1]).after(history[-1]) if history else solution(start)._spot()
+        if history:
+            return spot(start, history[:-1]).after(history[-1])
+        return solution(start)._profile.spot()
 
     for _ in range(games):
         start: ls.Round | None = ls.Round(match.rules, match.dice)
