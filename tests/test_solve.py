@@ -6,6 +6,7 @@ import subprocess
 import sys
 import tracemalloc
 from concurrent.futures import ProcessPoolExecutor, ThreadPoolExecutor
+from dataclasses import replace
 from decimal import Decimal
 from fractions import Fraction
 from itertools import pairwise
@@ -17,9 +18,13 @@ from hypothesis import strategies as st
 from naive_solver import assert_certified
 
 import liarsolve as ls
+from liarsolve.cli.solve import describe
 from liarsolve.solutions.limits import read_limits
+from liarsolve.solutions.progress import watching
 from liarsolve.solutions.solution import profile_of
 from liarsolve.solutions.wording import show_bounds, show_error
+from liarsolve.solver.train import tuning
+from liarsolve.solver.train.patience import Patience
 
 SMALL = ls.Rules.preset("chuiniu", sides=3)
 NEVER = 1e-15  # a target that probabilities in 16 bits cannot meet
@@ -135,6 +140,37 @@ def test_a_solve_that_gains_nothing_says_so(request):
     request.getfixturevalue("impatient")
     solution = ls.solve(rules, "3v3", target=NEVER, resume=start)
     assert (solution.stop_reason, solution.converged) == ("stalled", False)
+
+
+@pytest.mark.parametrize(
+    ("gain", "new_floors", "lasts"), [(1, False, 4), (1, True, 12), (0.9, False, 100)]
+)
+def test_new_floors_do_not_put_off_a_stall_for_ever(gain, new_floors, lasts):
+    patience = Patience()
+    for step in range(1, 101):
+        work, rounds = step * tuning.STALL_WORK, step * 100
+        patience.note(gain**step, work, rounds)
+        if patience.is_spent(work + 1, rounds):
+            break
+        if new_floors:
+            patience.renew()
+    assert patience.is_spent(work + 1, rounds + 100) == (gain == 1)
+    assert lasts <= step <= lasts + 1
+
+
+def test_a_long_pause_is_told_while_it_lasts_and_at_the_end(capsys):
+    errors = {1: 0.1, 20: 0.01, 35: 0.0099, 50: 0.0098, 60: 0.009}
+    trace = [ls.Progress(seconds, 1, 1, error, (0, 1)) for seconds, error in errors.items()]
+    with watching(True, "a round", 0.001) as show:
+        for point in trace:
+            show(point)
+    lines = capsys.readouterr().err.splitlines()
+    assert ["no gain of 5% in the last 30 s" in line for line in lines] == [0, 0, 1, 0]
+    assert sum("no gain" in line for line in lines) == 1
+
+    short = ls.solve(SMALL, "2v2", target=NEVER, max_iterations=10)
+    assert "no gain of 5% in the last 30 s" in describe(replace(short, trace=trace[:4]))
+    assert "no gain" not in describe(replace(short, trace=trace))
 
 
 @pytest.mark.parametrize("dice", ["2v1", "2v1v1"])

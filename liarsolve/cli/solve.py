@@ -147,6 +147,8 @@ def _read_lock(typed: str) -> dict[str, str] | str:
 
 def describe(solution: "ls.Solution", panel: "Losses | None" = None) -> str:
     """A solution's figures, in a few lines."""
+    from liarsolve.solutions.progress import stall_in
+
     heading = f"{solution.rules.title} {show_dice(solution.dice)}"
     heading += ", played for the match" * (solution.goal == "match")
     lines = [with_rulings(heading, solution.rules, solution.dice)]
@@ -169,4 +171,7 @@ def describe(solution: "ls.Solution", panel: "Losses | None" = None) -> str:
         lines.append("Some play is locked: these figures allow no deviation from it.")
     missed = "" if solution.converged else f", short of the target {solution.target:g}"
     spent = f"{solution.iterations} iterations and {solution.seconds:.1f} s"
-    return "\n".join([*lines, f"Stopped after {spent}: {_STOPPED[solution.stop_reason]}{missed}."])
+    lines.append(f"Stopped after {spent}: {_STOPPED[solution.stop_reason]}{missed}.")
+    if missed and (stall := stall_in(solution.trace)):
+        lines.append(f"There was {stall}, so expect little from more time.")
+    return "\n".join(lines)

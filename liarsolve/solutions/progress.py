@@ -1,7 +1,7 @@
 """Showing a running solve on standard error."""
 
 import math
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from functools import cache
 from typing import TypeAlias
@@ -10,8 +10,21 @@ from liarsolve.jit.compiling import on_compiling
 from liarsolve.progress_bar import progress_bar
 from liarsolve.solutions.wording import show_bounds, show_error
 from liarsolve.solver.train.search import Progress
+from liarsolve.solver.train.tuning import PROGRESS
+
+QUIET_SECONDS = 10.0  # a shorter pause is not worth a word
 
 Watcher: TypeAlias = Callable[[Progress], None]
+
+
+def stall_in(trace: Sequence[Progress]) -> str:
+    """Words for an error that has hardly fallen for half of the time or more, if it has not."""
+    for point in trace:
+        if PROGRESS * point.exploitability <= trace[-1].exploitability:
+            idle = trace[-1].seconds - point.seconds
+            stalled = idle >= max(point.seconds, QUIET_SECONDS)
+            return f"no gain of {1 - PROGRESS:.0%} in the last {idle:.0f} s" * stalled
+    return ""
 
 
 @contextmanager
@@ -20,11 +33,17 @@ def watching(progress: bool | Watcher, title: str, target: float) -> Iterator[Wa
     if callable(progress) or not progress:
         yield progress if callable(progress) else lambda _: None
         return
+    steps: list[Progress] = []
     with progress_bar(title) as bar:
 
         def show(now: Progress) -> None:
+            if not steps or now.exploitability < PROGRESS * steps[-1].exploitability:
+                steps.append(now)
             line = f"exploitability {show_error(now.exploitability)}"
-            line += f", value {show_bounds(now.bounds)}" if now.bounds else ""
+            if stall := stall_in([*steps, now]):
+                line += f", {stall}"
+            elif now.bounds:
+                line += f", value {show_bounds(now.bounds)}"
             bar.show(math.sqrt(target / max(now.exploitability, target)), line, now.seconds)
 
         with on_compiling(cache(lambda: bar.say("Compiling the solver. This happens once."))):

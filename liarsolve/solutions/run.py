@@ -18,6 +18,7 @@ from liarsolve.solutions.storage.file import MAX_TRACE
 from liarsolve.solver.model.game import compile_game
 from liarsolve.solver.model.snapshot import Policies
 from liarsolve.solver.train.search import Limits, Outcome, Progress, Search
+from liarsolve.solver.train.tuning import PROGRESS
 
 CHECKPOINT_SECONDS = 10.0
 
@@ -85,7 +86,7 @@ def solve_round(
         def watch(now: Progress) -> None:
             nonlocal due
             show(now)
-            if not trace or now.exploitability < 0.95 * trace[-1].exploitability:
+            if not trace or now.exploitability < PROGRESS * trace[-1].exploitability:
                 trace.append(replace(now, seconds=spent + clock() - began))
             if checkpoint and (paused := clock()) >= due:
                 checkpoint.save(solution(search.outcome("interrupted")), final=False)

@@ -19,6 +19,7 @@ from liarsolve.solver.model.tree import NONE
 from liarsolve.solver.train import tuning
 from liarsolve.solver.train.floor_policy import FloorPolicy
 from liarsolve.solver.train.floors import Floors
+from liarsolve.solver.train.patience import Patience
 from liarsolve.solver.train.small_cfr import is_small
 from liarsolve.solver.train.thread_pool import ThreadPool
 from liarsolve.solver.train.trainer import Report, Terms, Trainer
@@ -147,21 +148,19 @@ class Search:
 
     def _train(self, watch: Callable[[Progress], None]) -> StopReason:
         reports = [trainer.begin() for trainer in self._trainers]
-        work, record, stall = 0, math.inf, (0, 0)
+        work, patience = 0, Patience()
         while True:
             now = self._progress(reports)
             watch(now)
             error, rounds = now.exploitability, reports[0].rounds
-            if error < tuning.PROGRESS * record:
-                record = error
-                stall = tuning.STALL_GROWTH * work + tuning.STALL_WORK, rounds + tuning.STALL_ROUNDS
+            patience.note(error, work, rounds)
             if self._meets_target(error):
                 return "target"
             if any(report.finished for report in reports):
                 return "iterations"
             if now.seconds >= self._limits.seconds:
                 return "time"
-            if work > stall[0] and rounds > stall[1]:
+            if patience.is_spent(work, rounds):
                 return "memory" if any(report.cramped for report in reports) else "stalled"
 
             work, jobs = _next_meeting(reports, work), []
@@ -169,7 +168,7 @@ class Search:
             for trainer, policy, report in sides:
                 floor = policy.floor(report, error)
                 if floor != report.floor:
-                    record = math.inf
+                    patience.renew()
                 jobs.append(partial(trainer.train, work, error, floor, self._may_go_on))
             large = any(report.pace > tuning.PAIRED_PACE for report in reports)
             reports = self._pools[0].run(jobs, together=large)
