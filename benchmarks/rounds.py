@@ -25,15 +25,17 @@ PAIR_TARGET, TABLE_TARGET = 0.005, 0.01
 TWO_PLAYERS = [
     ("chuiniu", "5v5", 0.005, 60),
     ("chuiniu", "5v5", 0.002, 120),
-    ("chuiniu", "5v5", 0.001, 600),
+    ("chuiniu", "5v5", 0.001, 180),
+    ("chuiniu", "5v5", 0.0002, 600),
     ("taenkeboks", "4v4", 0.005, 60),
     ("taenkeboks", "4v4", 0.002, 180),
     ("taenkeboks", "4v4", 0.001, 180),
+    ("taenkeboks", "4v4", 0.0002, 600),
     ("chuiniu", "2v2", 0.001, 60),
     ("chuiniu", "2v2", 0.0001, 60),
-    ("chuiniu", "2v2", 0.00001, 60),
-    ("chuiniu", "4v4", 0.001, 60),
-    ("taenkeboks", "3v1", 0.001, 60),
+    ("chuiniu", "2v2", 0.00001, 120),
+    ("chuiniu", "4v4", 0.001, 120),
+    ("taenkeboks", "3v1", 0.001, 120),
     ("perudo", "5v5", 0.01, 120),
     ("dudo", "5v5", 0.01, 120),
     ("dahua", "5v5", 0.01, 120),
@@ -92,8 +94,8 @@ def values() -> Iterator[Row]:
 
 
 def files_to_check() -> list[Path]:
-    cases = ("chuiniu", "5v5", 0.002), ("taenkeboks", "4v4", 0.002), ("taenkeboks", "4v4v4", 0.005)
-    return [path(*case) for case in cases]
+    duels = tightest("chuiniu", "5v5"), tightest("taenkeboks", "4v4")
+    return [*duels, path("taenkeboks", "4v4v4", 0.005)]
 
 
 def timed(rules: str, dice: str, target: float, allowed: float) -> Row:

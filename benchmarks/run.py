@@ -44,7 +44,7 @@ SECTIONS: dict[str, tuple[tuple[str, ...], Callable[[], Rows]]] = {
     "match-cards": (cards.MATCH_COLUMNS, cards.matches),
     "baselines": (
         ("figure", "measured", "against our solution"),
-        lambda: baselines.measure(ls.load(rounds.files_to_check()[0])),
+        lambda: baselines.measure(ls.load(rounds.path("chuiniu", "5v5", 0.002))),
     ),
 }
 
