@@ -143,7 +143,7 @@ def test_a_solve_that_gains_nothing_says_so(request):
 
 
 @pytest.mark.parametrize(
-    ("gain", "new_floors", "lasts"), [(1, False, 4), (1, True, 12), (0.9, False, 100)]
+    ("gain", "new_floors", "lasts"), [(1, False, 4), (1, True, 20), (0.9, False, 100)]
 )
 def test_new_floors_do_not_put_off_a_stall_for_ever(gain, new_floors, lasts):
     patience = Patience()

@@ -173,5 +173,5 @@ def describe(solution: "ls.Solution", panel: "Losses | None" = None) -> str:
     spent = f"{solution.iterations} iterations and {solution.seconds:.1f} s"
     lines.append(f"Stopped after {spent}: {_STOPPED[solution.stop_reason]}{missed}.")
     if missed and (stall := stall_in(solution.trace)):
-        lines.append(f"There was {stall}, so expect little from more time.")
+        lines.append(f"There was {stall}, so further gains will come slowly, if at all.")
     return "\n".join(lines)

@@ -25,7 +25,7 @@ PROGRESS = 0.95  # a step forward brings the error below this share of its recor
 STALL_GROWTH = 3  # without a step, a solve stalls once its work has grown this many times ...
 STALL_WORK = 300 * WORK_SLICE  # ... and by this much more ...
 STALL_ROUNDS = 60  # ... over this many rounds
-STALL_RENEWAL = 3  # lower floors may stretch that work this many times, and no further
+STALL_RENEWAL = 5  # lower floors may stretch that work this many times, and no further
 
 # Learning
 CURRENT_WEIGHT = 1e-7  # of the current strategy in the average: it serves hands that never came by
