@@ -17,8 +17,13 @@ QUIET_SECONDS = 10.0  # a shorter pause is not worth a word
 Watcher: TypeAlias = Callable[[Progress], None]
 
 
+def is_step(trace: Sequence[Progress], now: Progress) -> bool:
+    """Whether the error has fallen enough since the trace's last point to earn another."""
+    return not trace or now.exploitability < PROGRESS * trace[-1].exploitability
+
+
 def stall_in(trace: Sequence[Progress]) -> str:
-    """Words for an error that has hardly fallen for half of the time or more, if it has not."""
+    """Words for a stall that has lasted half of the time or more. Empty if there is none."""
     for point in trace:
         if PROGRESS * point.exploitability <= trace[-1].exploitability:
             idle = trace[-1].seconds - point.seconds
@@ -37,7 +42,7 @@ def watching(progress: bool | Watcher, title: str, target: float) -> Iterator[Wa
     with progress_bar(title) as bar:
 
         def show(now: Progress) -> None:
-            if not steps or now.exploitability < PROGRESS * steps[-1].exploitability:
+            if is_step(steps, now):
                 steps.append(now)
             line = f"exploitability {show_error(now.exploitability)}"
             if stall := stall_in([*steps, now]):

@@ -11,14 +11,13 @@ from liarsolve.game.notation import show_dice
 from liarsolve.interrupts import careful_interrupts
 from liarsolve.jit.compiling import clock
 from liarsolve.solutions.checkpoint import Checkpoint
-from liarsolve.solutions.progress import Watcher, watching
+from liarsolve.solutions.progress import Watcher, is_step, watching
 from liarsolve.solutions.solution import Solution
 from liarsolve.solutions.sound import memory_to_train, usual_fallback, without_blunders
 from liarsolve.solutions.storage.file import MAX_TRACE
 from liarsolve.solver.model.game import compile_game
 from liarsolve.solver.model.snapshot import Policies
 from liarsolve.solver.train.search import Limits, Outcome, Progress, Search
-from liarsolve.solver.train.tuning import PROGRESS
 
 CHECKPOINT_SECONDS = 10.0
 
@@ -86,7 +85,7 @@ def solve_round(
         def watch(now: Progress) -> None:
             nonlocal due
             show(now)
-            if not trace or now.exploitability < PROGRESS * trace[-1].exploitability:
+            if is_step(trace, now):
                 trace.append(replace(now, seconds=spent + clock() - began))
             if checkpoint and (paused := clock()) >= due:
                 checkpoint.save(solution(search.outcome("interrupted")), final=False)
