@@ -16,11 +16,11 @@ from functools import cache, partial
 import numpy as np
 
 import liarsolve as ls
-from liarsolve.analysis.advising import adviser
-from liarsolve.analysis.advising.deals import Deals
-from liarsolve.analysis.advising.opponents import read_opponents
-from liarsolve.analysis.budget import Budget
+from liarsolve.advice import adviser
+from liarsolve.advice.deals import Deals
+from liarsolve.advice.opponents import read_opponents
 from liarsolve.arrays import Float64, Int64
+from liarsolve.budget import Budget
 from liarsolve.game.hands import Hand, all_hands, ways
 from liarsolve.game.ladder import Ladder, ladder
 from liarsolve.game.limits import MAX_SEATS

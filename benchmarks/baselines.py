@@ -10,7 +10,7 @@ from concurrent.futures import ProcessPoolExecutor
 from functools import partial
 
 import liarsolve as ls
-from liarsolve.analysis.sheets.draft import cheat_sheet
+from liarsolve.cards.sheet.draft import cheat_sheet
 from liarsolve.solutions.wording import show_bounds, show_error
 
 RULES, DICE = "chuiniu", (5, 5)

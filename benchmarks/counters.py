@@ -11,9 +11,9 @@ import time
 from pathlib import Path
 
 import liarsolve as ls
-from liarsolve.analysis.budget import Budget
-from liarsolve.analysis.exploiting import earnings
-from liarsolve.analysis.measuring.sources import read_player
+from liarsolve.budget import Budget
+from liarsolve.evaluation.exploit import earnings
+from liarsolve.evaluation.sources import read_player
 from liarsolve.policies.panel import PANEL
 from liarsolve.solutions.solution import profile_of
 

@@ -17,11 +17,11 @@ from functools import cache, partial
 import numpy as np
 
 import liarsolve as ls
-from liarsolve.analysis.budget import Budget
-from liarsolve.analysis.measuring import sources
-from liarsolve.analysis.measuring.bracket import Bracket
-from liarsolve.analysis.measuring.ceilings import turns
-from liarsolve.analysis.measuring.players import BaselinePlayer
+from liarsolve.budget import Budget
+from liarsolve.evaluation import sources
+from liarsolve.evaluation.bracket import Bracket
+from liarsolve.evaluation.ceilings import turns
+from liarsolve.evaluation.players import BaselinePlayer
 from liarsolve.game.ladder import ladder
 from liarsolve.policies.simulation import by_last_bid, play_rounds
 from liarsolve.solutions.as_player import as_player

@@ -16,12 +16,12 @@ import numpy as np
 from estimates import DICE, RULES, legal, plain
 
 import liarsolve as ls
-from liarsolve.analysis.budget import Budget
-from liarsolve.analysis.measuring.bracket import Bracket
-from liarsolve.analysis.measuring.counter import Counter
-from liarsolve.analysis.measuring.sketch import Sketch
-from liarsolve.analysis.measuring.sources import read_player, read_source
-from liarsolve.analysis.measuring.versus import find_result, mean_result
+from liarsolve.budget import Budget
+from liarsolve.evaluation.bracket import Bracket
+from liarsolve.evaluation.counter import Counter
+from liarsolve.evaluation.sketch import Sketch
+from liarsolve.evaluation.sources import read_player, read_source
+from liarsolve.evaluation.versus import find_result, mean_result
 from liarsolve.game.ladder import ladder
 from liarsolve.policies.game_log import LogWriter
 from liarsolve.policies.panel import PANEL

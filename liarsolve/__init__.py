@@ -43,19 +43,19 @@ _HOMES = {
     "Match": "matches.match",
     "MatchProgress": "matches.progress",
     "solve_match": "matches.solve",
-    "Advice": "analysis.advising.advice",
-    "advise": "analysis.advising.advise",
-    "Card": "analysis.cards.card",
-    "card": "analysis.cards.card",
-    "exploit": "analysis.exploiting",
-    "exact_value": "analysis.exact.value",
-    "fit": "analysis.fitting.fit",
-    "environment": "analysis.learning.environment",
-    "evaluate": "analysis.measuring.evaluate",
-    "Evaluation": "analysis.measuring.evaluation",
-    "from_openspiel": "analysis.measuring.openspiel",
-    "openspiel_policy": "analysis.measuring.openspiel",
-    "to_openspiel": "analysis.measuring.openspiel",
+    "Advice": "advice.advice",
+    "advise": "advice.advise",
+    "Card": "cards.card",
+    "card": "cards.card",
+    "exploit": "evaluation.exploit",
+    "exact_value": "exact.value",
+    "fit": "evaluation.fitting.fit",
+    "environment": "interop.environment",
+    "evaluate": "evaluation.evaluate",
+    "Evaluation": "evaluation.evaluation",
+    "from_openspiel": "interop.openspiel",
+    "openspiel_policy": "interop.openspiel",
+    "to_openspiel": "interop.openspiel",
     "chart": "reports.charts.kinds",
     "chart_data": "reports.charts.kinds",
     "Summary": "reports.summary",
@@ -66,19 +66,10 @@ __all__ = list(_HOMES)
 
 # Type checkers and editors cannot follow that, so they get the same names as plain imports.
 if TYPE_CHECKING:
-    from liarsolve.analysis.advising.advice import Advice as Advice
-    from liarsolve.analysis.advising.advise import advise as advise
-    from liarsolve.analysis.cards.card import Card as Card
-    from liarsolve.analysis.cards.card import card as card
-    from liarsolve.analysis.exact.value import exact_value as exact_value
-    from liarsolve.analysis.exploiting import exploit as exploit
-    from liarsolve.analysis.fitting.fit import fit as fit
-    from liarsolve.analysis.learning.environment import environment as environment
-    from liarsolve.analysis.measuring.evaluate import evaluate as evaluate
-    from liarsolve.analysis.measuring.evaluation import Evaluation as Evaluation
-    from liarsolve.analysis.measuring.openspiel import from_openspiel as from_openspiel
-    from liarsolve.analysis.measuring.openspiel import openspiel_policy as openspiel_policy
-    from liarsolve.analysis.measuring.openspiel import to_openspiel as to_openspiel
+    from liarsolve.advice.advice import Advice as Advice
+    from liarsolve.advice.advise import advise as advise
+    from liarsolve.cards.card import Card as Card
+    from liarsolve.cards.card import card as card
     from liarsolve.errors import FileError as FileError
     from liarsolve.errors import IllegalMoveError as IllegalMoveError
     from liarsolve.errors import InputError as InputError
@@ -88,6 +79,11 @@ if TYPE_CHECKING:
     from liarsolve.errors import NotationError as NotationError
     from liarsolve.errors import RulesError as RulesError
     from liarsolve.errors import WorkerError as WorkerError
+    from liarsolve.evaluation.evaluate import evaluate as evaluate
+    from liarsolve.evaluation.evaluation import Evaluation as Evaluation
+    from liarsolve.evaluation.exploit import exploit as exploit
+    from liarsolve.evaluation.fitting.fit import fit as fit
+    from liarsolve.exact.value import exact_value as exact_value
     from liarsolve.game.bids import CALL as CALL
     from liarsolve.game.bids import ENS as ENS
     from liarsolve.game.bids import EXACT as EXACT
@@ -99,6 +95,10 @@ if TYPE_CHECKING:
     from liarsolve.game.round import Round as Round
     from liarsolve.game.round import Showdown as Showdown
     from liarsolve.game.rules import Rules as Rules
+    from liarsolve.interop.environment import environment as environment
+    from liarsolve.interop.openspiel import from_openspiel as from_openspiel
+    from liarsolve.interop.openspiel import openspiel_policy as openspiel_policy
+    from liarsolve.interop.openspiel import to_openspiel as to_openspiel
     from liarsolve.matches.figures import Figures as Figures
     from liarsolve.matches.match import Match as Match
     from liarsolve.matches.progress import MatchProgress as MatchProgress

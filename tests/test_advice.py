@@ -15,7 +15,7 @@ from hypothesis import strategies as st
 from naive_game import any_rules, table_count
 
 import liarsolve as ls
-from liarsolve.analysis.advising import adviser, path
+from liarsolve.advice import adviser, path
 from liarsolve.game.presets import PRESETS
 from liarsolve.matches.solve import match_payoffs
 from liarsolve.solutions.limits import read_limits

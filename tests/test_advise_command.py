@@ -5,7 +5,7 @@ import dataclasses
 import pytest
 
 import liarsolve as ls
-from liarsolve.analysis.advising import preparation
+from liarsolve.advice import preparation
 from liarsolve.game.presets import PRESETS
 from liarsolve.solutions import cache
 

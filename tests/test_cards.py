@@ -12,11 +12,11 @@ import numpy as np
 import pytest
 
 import liarsolve as ls
-from liarsolve.analysis.cards import fitting
-from liarsolve.analysis.cards.dealing import deal, solvers
-from liarsolve.analysis.cards.layout import Cell, Cutter, Earnings, Part, moves_at
-from liarsolve.analysis.cards.view import CLUES, view_of
-from liarsolve.analysis.cards.words import Wording
+from liarsolve.cards import fitting
+from liarsolve.cards.dealing import deal, solvers
+from liarsolve.cards.layout import Cell, Cutter, Earnings, Part, moves_at
+from liarsolve.cards.view import CLUES, view_of
+from liarsolve.cards.words import Wording
 from liarsolve.game.hands import top_share, true_count
 from liarsolve.game.ladder import ladder
 from liarsolve.solutions.solution import profile_of
@@ -38,7 +38,7 @@ ROUNDS = [
 @pytest.fixture(autouse=True)
 def briefly_fitted(monkeypatch):
     monkeypatch.setattr(fitting, "SCHEDULE", [fitting.Step(4000, c, 0.5) for c in (0.3, 0.2, 0.05)])
-    monkeypatch.setattr("liarsolve.analysis.cards.card.TRIALS", 20_000)
+    monkeypatch.setattr("liarsolve.cards.card.TRIALS", 20_000)
 
 
 @cache

@@ -36,7 +36,7 @@ def solved(rules, dice):
 
 @pytest.fixture(autouse=True)
 def briefly_tuned(monkeypatch):
-    monkeypatch.setattr("liarsolve.analysis.sheets.tuning.STEPS", 2)
+    monkeypatch.setattr("liarsolve.cards.sheet.tuning.STEPS", 2)
 
 
 @pytest.fixture

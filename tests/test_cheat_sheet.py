@@ -8,8 +8,8 @@ import numpy as np
 import pytest
 
 import liarsolve as ls
-from liarsolve.analysis.sheets import critic
-from liarsolve.analysis.sheets.draft import cheat_sheet
+from liarsolve.cards.sheet import critic
+from liarsolve.cards.sheet.draft import cheat_sheet
 from liarsolve.game.hands import all_hands, true_count, ways
 from liarsolve.game.ladder import ladder
 
@@ -27,7 +27,7 @@ ROUNDS = [
 
 @pytest.fixture
 def briefly_tuned(monkeypatch):
-    monkeypatch.setattr("liarsolve.analysis.sheets.tuning.STEPS", 8)
+    monkeypatch.setattr("liarsolve.cards.sheet.tuning.STEPS", 8)
 
 
 @cache
@@ -129,7 +129,7 @@ def test_tuning_closes_leaks(monkeypatch):
         return ls.evaluate("chuiniu", "2v1", policy, last_bid_only=True, against=solution)
 
     tuned = loss()
-    monkeypatch.setattr("liarsolve.analysis.sheets.draft.TUNED_BIDS", 0)
+    monkeypatch.setattr("liarsolve.cards.sheet.draft.TUNED_BIDS", 0)
     assert not tuned.is_lower_bound
     assert tuned.exploitability < 0.8 * loss().exploitability
 

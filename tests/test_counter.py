@@ -6,13 +6,13 @@ from made_up import made_up_policy
 from naive_solver import Table, judge
 
 import liarsolve as ls
-from liarsolve.analysis.budget import Budget
-from liarsolve.analysis.measuring.bracket import Bracket
-from liarsolve.analysis.measuring.challenges import Challenges
-from liarsolve.analysis.measuring.counter import Counter
-from liarsolve.analysis.measuring.sketch import Sketch
-from liarsolve.analysis.measuring.sources import read_player
-from liarsolve.analysis.measuring.versus import find_result
+from liarsolve.budget import Budget
+from liarsolve.evaluation.bracket import Bracket
+from liarsolve.evaluation.challenges import Challenges
+from liarsolve.evaluation.counter import Counter
+from liarsolve.evaluation.sketch import Sketch
+from liarsolve.evaluation.sources import read_player
+from liarsolve.evaluation.versus import find_result
 from liarsolve.game.ladder import ladder
 from liarsolve.solver.model.game import compile_game
 

@@ -5,8 +5,8 @@ import io
 import pytest
 
 import liarsolve as ls
-from liarsolve.analysis.cards import fitting
-from liarsolve.analysis.cards.drill import Drill
+from liarsolve.cards import fitting
+from liarsolve.cards.drill import Drill
 
 
 @pytest.fixture(scope="module")

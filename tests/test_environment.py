@@ -49,6 +49,6 @@ def test_an_illegal_action_changes_nothing(action):
 
 def test_without_the_extra_it_says_what_to_install(monkeypatch):
     monkeypatch.setitem(sys.modules, "pettingzoo", None)
-    monkeypatch.delitem(sys.modules, "liarsolve.analysis.learning.aec", raising=False)
+    monkeypatch.delitem(sys.modules, "liarsolve.interop.aec", raising=False)
     with pytest.raises(ls.LiarsolveError, match=r"liarsolve\[pettingzoo\]"):
         ls.environment("chuiniu", "2v2")

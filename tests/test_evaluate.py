@@ -11,8 +11,8 @@ from made_up import made_up_policy
 from naive_solver import Table, judge, small_tables
 
 import liarsolve as ls
-from liarsolve.analysis.budget import Budget
-from liarsolve.analysis.measuring import transcripts
+from liarsolve.budget import Budget
+from liarsolve.evaluation import transcripts
 from liarsolve.game.presets import PRESETS
 
 SMALL = ls.Rules.preset("chuiniu", sides=3)
@@ -119,7 +119,7 @@ def test_a_search_cut_short_anywhere_gives_true_bounds(dice, recall, monkeypatch
 
 
 def test_a_tree_too_large_gives_a_lower_bound_and_a_dealt_result(monkeypatch):
-    monkeypatch.setattr("liarsolve.analysis.measuring.versus.MAX_DEALS", 2000)
+    monkeypatch.setattr("liarsolve.evaluation.versus.MAX_DEALS", 2000)
     rules, dice = SMALL, (3, 3)
     policy = uniform(rules, dice)
     batched = lambda hands, history: [policy(None, history)] * len(hands)  # noqa: E731
@@ -135,9 +135,9 @@ def test_a_tree_too_large_gives_a_lower_bound_and_a_dealt_result(monkeypatch):
 def test_dealt_rounds_follow_the_seed_and_agree_with_the_exact_result(monkeypatch):
     policy = made_up_policy(Table(SMALL, (2, 1)), 5)
     exact = evaluate(SMALL, (2, 1), policy, seat=0).versus
-    monkeypatch.setattr("liarsolve.analysis.measuring.bracket.Bracket.close", lambda self: None)
-    monkeypatch.setattr("liarsolve.analysis.measuring.contest.Contest.run", lambda *_: None)
-    monkeypatch.setattr("liarsolve.analysis.measuring.versus.MAX_DEALS", 2000)
+    monkeypatch.setattr("liarsolve.evaluation.bracket.Bracket.close", lambda self: None)
+    monkeypatch.setattr("liarsolve.evaluation.contest.Contest.run", lambda *_: None)
+    monkeypatch.setattr("liarsolve.evaluation.versus.MAX_DEALS", 2000)
     dealt = [evaluate(SMALL, (2, 1), policy, seat=0, seed=s).results[0] for s in (0, 0, 1)]
     assert dealt[0] == dealt[1] != dealt[2] and dealt[0].deals == 2000
     assert abs(dealt[0].value - exact) < 4 * dealt[0].error < 0.1

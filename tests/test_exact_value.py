@@ -8,9 +8,9 @@ import numpy as np
 import pytest
 
 import liarsolve as ls
-from liarsolve.analysis.budget import Budget
-from liarsolve.analysis.exact import program, search
-from liarsolve.analysis.exact.duel import Duel, Strategy, proved_guarantee
+from liarsolve.budget import Budget
+from liarsolve.exact import program, search
+from liarsolve.exact.duel import Duel, Strategy, proved_guarantee
 
 PLAIN = ls.Rules.preset("chuiniu", sum_round=False)
 

@@ -5,7 +5,7 @@ import numpy as np
 import pytest
 
 import liarsolve as ls
-from liarsolve.analysis.fitting.likelihood import Likelihood
+from liarsolve.evaluation.fitting.likelihood import Likelihood
 from liarsolve.game.hands import all_hands, ways
 from liarsolve.game.presets import PRESETS
 from liarsolve.policies.game_log import LogWriter, read_log

@@ -53,6 +53,6 @@ def test_what_cannot_come_back(monkeypatch):
         ls.from_openspiel(pyspiel.load_game("kuhn_poker"), None)
     with pytest.raises(ls.InputError, match="not an OpenSpiel policy"):
         ls.from_openspiel(game, {})
-    monkeypatch.setattr("liarsolve.analysis.measuring.openspiel.MAX_OPENSPIEL_DECISIONS", 100)
+    monkeypatch.setattr("liarsolve.interop.openspiel.MAX_OPENSPIEL_DECISIONS", 100)
     with pytest.raises(ls.LimitError, match="openspiel_policy"):
         ls.from_openspiel(game, policies.UniformRandomPolicy(game))

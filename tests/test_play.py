@@ -8,7 +8,7 @@ from itertools import cycle
 import pytest
 
 import liarsolve as ls
-from liarsolve.analysis.advising.sparring import Sparring
+from liarsolve.advice.sparring import Sparring
 from liarsolve.game.presets import PRESETS
 from liarsolve.policies.panel import PANEL
 from liarsolve.solutions.limits import read_limits

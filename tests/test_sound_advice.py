@@ -10,10 +10,10 @@ import pytest
 from test_advice import deals, from_cups, rolls, solved
 
 import liarsolve as ls
-from liarsolve.analysis.advising import adviser, preparation, resolving
-from liarsolve.analysis.advising.advice import RISK
-from liarsolve.analysis.advising.lookahead import look_ahead
-from liarsolve.analysis.budget import Budget
+from liarsolve.advice import adviser, preparation, resolving
+from liarsolve.advice.advice import RISK
+from liarsolve.advice.lookahead import look_ahead
+from liarsolve.budget import Budget
 from liarsolve.game.ladder import ladder
 from liarsolve.policies.fallback import fallback_moves
 from liarsolve.policies.outlook import outlook

@@ -18,8 +18,8 @@ from liarsolve.solutions.defaults import DEFAULT_CELLS
 from liarsolve.solutions.wording import percent
 
 if TYPE_CHECKING:
-    from liarsolve.analysis.advising.advice import Advice
-    from liarsolve.analysis.cards.drill import Answer, Drill
+    from liarsolve.advice.advice import Advice
+    from liarsolve.cards.drill import Answer, Drill
 
 _SUBJECTS = "card", "solution"
 _HELP = "Type a bid such as 3x4 or 'three fours', or call, hint, rules or quit."
@@ -33,7 +33,7 @@ def start_drill(
     quiet: bool,
 ) -> "Drill":
     """The drill that the flags ask for. Its card is the one that `liarsolve card` prints."""
-    from liarsolve.analysis.cards.drill import Drill
+    from liarsolve.cards.drill import Drill
 
     key = (subject or "").strip().lower()
     if cells is not None and key != "card":

@@ -23,7 +23,7 @@ from liarsolve.game.rulings import with_rulings
 from liarsolve.solutions.wording import show_bounds, show_error
 
 if TYPE_CHECKING:
-    from liarsolve.analysis.measuring.versus import Result
+    from liarsolve.evaluation.versus import Result
 
 
 def evaluate(

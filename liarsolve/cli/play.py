@@ -36,7 +36,7 @@ from liarsolve.game.solvable import check_size
 from liarsolve.solutions.defaults import DEFAULT_CELLS, DEFAULT_TARGET
 
 if TYPE_CHECKING:
-    from liarsolve.analysis.advising.sparring import Sparring
+    from liarsolve.advice.sparring import Sparring
     from liarsolve.policies.game_log import LogWriter
 
 _HELP = "Type a bid such as 3x4 or 'three fours', or call, hint, rules or quit."
@@ -86,7 +86,7 @@ def play(
     if players not in (None, len(cups)):
         raise InputError(f"{show_dice(cups)} is not {players} players. Leave out --players.")
     check_size(chosen, cups)
-    from liarsolve.analysis.advising.sparring import Sparring
+    from liarsolve.advice.sparring import Sparring
     from liarsolve.policies.game_log import LogWriter
     from liarsolve.solutions.limits import read_limits
 
@@ -123,7 +123,7 @@ def play(
 
 def _read_rivals(against: list[str] | None, seats: int, seed: int) -> list[str]:
     """A name for each of the other seats."""
-    from liarsolve.analysis.advising.sparring import SOLVER
+    from liarsolve.advice.sparring import SOLVER
     from liarsolve.policies.baselines import BASELINES
     from liarsolve.policies.panel import PANEL
 

@@ -7,7 +7,7 @@ from liarsolve.game.notation import show_hand
 from liarsolve.solutions.wording import percent, show_error
 
 if TYPE_CHECKING:
-    from liarsolve.analysis.advising.sparring import Move
+    from liarsolve.advice.sparring import Move
 
 _NOTICEABLE = 0.005  # the least cost that shows in two decimals
 

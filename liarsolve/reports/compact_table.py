@@ -4,11 +4,11 @@ from collections import defaultdict
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from liarsolve.analysis import habits
-from liarsolve.analysis.habits import Habit
 from liarsolve.game.bids import CALL, EXACT, Action, Bid, following
 from liarsolve.game.notation import show_dice
 from liarsolve.game.rulings import with_rulings
+from liarsolve.reports import habits
+from liarsolve.reports.habits import Habit
 from liarsolve.reports.provenance import face_notes, solution_notes
 from liarsolve.reports.strategy_table import read_cut_offs
 from liarsolve.reports.table import Column, Table, figures

@@ -10,19 +10,19 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from liarsolve.analysis import habits
-from liarsolve.analysis.tally import tally
 from liarsolve.errors import InputError, LimitError, quote
 from liarsolve.game.bids import CALL, Bid
 from liarsolve.game.notation import show_dice
 from liarsolve.game.rulings import with_rulings
 from liarsolve.policies.outlook import plain_odds
+from liarsolve.reports import habits
 from liarsolve.reports.charts.captions import seat_name
 from liarsolve.reports.provenance import solution_notes
 from liarsolve.reports.table import Column, Table, bound_columns, figures
 from liarsolve.solutions.limits import read_limits
 from liarsolve.solutions.run import solve_round
 from liarsolve.solutions.solution import Solution, profile_of
+from liarsolve.solutions.tally import tally
 
 MAX_SEEDS = 20
 STEADY, STEADY_SEAT = 0.05, 0.01  # how far a share, and a chance to lose, may move unmarked

@@ -30,7 +30,7 @@ from liarsolve.solver.model.tree import LOCKED
 from liarsolve.solver.train.search import Progress, StopReason
 
 if TYPE_CHECKING:
-    from liarsolve.analysis.advising.advice import Advice
+    from liarsolve.advice.advice import Advice
     from liarsolve.reports.compact_table import CompactRow
     from liarsolve.reports.strategy_table import StrategyRow
     from liarsolve.reports.summary import Summary
@@ -164,7 +164,7 @@ class Solution:
 
         Off the equilibrium path this solves again from there, by default for half a second at most.
         """
-        from liarsolve.analysis.advising.adviser import advise_from
+        from liarsolve.advice.adviser import advise_from
 
         return advise_from(self, hand, history, max_seconds)
 

@@ -10,9 +10,9 @@ from matplotlib.axes import Axes
 from matplotlib.colors import to_hex
 from matplotlib.figure import Figure
 
-from liarsolve.analysis import habits
 from liarsolve.arrays import Array
 from liarsolve.game.hands import ens_faces
+from liarsolve.reports import habits
 from liarsolve.reports.charts import small_print
 from liarsolve.reports.charts.canvas import Canvas
 from liarsolve.reports.charts.captions import dice_count, round_name

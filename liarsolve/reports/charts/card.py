@@ -6,10 +6,10 @@ from itertools import groupby
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
-from liarsolve.analysis.cards.card import Card
-from liarsolve.analysis.cards.layout import Cell
-from liarsolve.analysis.cards.view import CLUES, moves_of
-from liarsolve.analysis.cards.words import HEADINGS, CellRow, Wording
+from liarsolve.cards.card import Card
+from liarsolve.cards.layout import Cell
+from liarsolve.cards.view import CLUES, moves_of
+from liarsolve.cards.words import HEADINGS, CellRow, Wording
 from liarsolve.game.notation import show_dice
 from liarsolve.reports.charts.canvas import MARGIN, Canvas, Chart, width_of
 from liarsolve.reports.charts.captions import game_name, rules_note, version_note

@@ -3,7 +3,7 @@
 from collections import defaultdict
 from typing import NamedTuple
 
-from liarsolve.analysis.sheets.cheat_sheet import best_face
+from liarsolve.cards.sheet.cheat_sheet import best_face
 from liarsolve.game import Rules
 from liarsolve.game.hands import Hand, is_staircase, share
 

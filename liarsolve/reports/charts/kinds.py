@@ -15,7 +15,7 @@ if TYPE_CHECKING:
     from matplotlib.axes import Axes
     from matplotlib.figure import Figure
 
-    from liarsolve.analysis.cards.card import Card
+    from liarsolve.cards.card import Card
     from liarsolve.matches.match import Match
     from liarsolve.reports.summary import Summary
     from liarsolve.solutions.solution import Solution
@@ -110,7 +110,7 @@ def _choose(
 def _what(source: object) -> str:
     if isinstance(source, OddsTable):  # asked first, as it needs no solver
         return "an odds table"
-    from liarsolve.analysis.cards.card import Card
+    from liarsolve.cards.card import Card
     from liarsolve.matches.match import Match
     from liarsolve.reports.summary import Summary
     from liarsolve.solutions.solution import Solution

@@ -8,8 +8,8 @@ from typing import NamedTuple
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
-from liarsolve.analysis import habits
 from liarsolve.game.bids import Bid
+from liarsolve.reports import habits
 from liarsolve.reports.charts import small_print
 from liarsolve.reports.charts.canvas import Canvas, Segment
 from liarsolve.reports.charts.captions import round_name

@@ -10,7 +10,6 @@ import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
-from liarsolve.analysis.likely import likely_spots
 from liarsolve.arrays import Array
 from liarsolve.game.bids import SUM, Action, Bid, following
 from liarsolve.game.hands import is_staircase, true_count
@@ -19,6 +18,7 @@ from liarsolve.reports.charts.canvas import Canvas, Phrase, Segment, spoken, spo
 from liarsolve.reports.charts.captions import round_name, seat_name, solution_note
 from liarsolve.reports.charts.palette import CALLS, FAINT, MUTED, PALE, face_colour
 from liarsolve.reports.table import Column, Table, figures
+from liarsolve.solutions.likely import likely_spots
 from liarsolve.solutions.solution import Solution, profile_of
 from liarsolve.solutions.spot import Spot
 from liarsolve.solutions.wording import percent

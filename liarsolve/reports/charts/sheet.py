@@ -7,7 +7,7 @@ from typing import NamedTuple
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
-from liarsolve.analysis.sheets.cheat_sheet import (
+from liarsolve.cards.sheet.cheat_sheet import (
     COLUMNS,
     SLOTS,
     Move,
@@ -16,7 +16,7 @@ from liarsolve.analysis.sheets.cheat_sheet import (
     claim,
     row_for,
 )
-from liarsolve.analysis.sheets.draft import cheat_sheet, sheet_figures
+from liarsolve.cards.sheet.draft import cheat_sheet, sheet_figures
 from liarsolve.game import Rules
 from liarsolve.game.bids import CALL, EXACT, SUM, Bid, bid_flag
 from liarsolve.game.ladder import ladder

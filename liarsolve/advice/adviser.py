@@ -1,0 +1,210 @@
+"""Working advice out: from the stored play, a safe re-solve, or a look ahead against models."""
+
+import math
+from dataclasses import dataclass, replace
+from typing import Any
+
+import numpy as np
+
+from liarsolve.advice.advice import SELDOM, Advice, Choice, Source
+from liarsolve.advice.beliefs import Belief
+from liarsolve.advice.judging import Judge
+from liarsolve.advice.lookahead import Forecast, Question, look_ahead
+from liarsolve.advice.opponents import Against, glance, read_opponents
+from liarsolve.advice.path import RARE_HAND, follow
+from liarsolve.advice.preparation import load_kernels
+from liarsolve.advice.resolving import safe_stance
+from liarsolve.advice.subgames import action_odds, action_values
+from liarsolve.arrays import Float64
+from liarsolve.budget import Budget, Exhausted
+from liarsolve.game.bids import Action, Bid
+from liarsolve.game.hands import Hand
+from liarsolve.game.ladder import Ladder
+from liarsolve.game.notation import HandLike, HistoryLike, read_hand, read_history
+from liarsolve.policies.fallback import fallback_moves
+from liarsolve.policies.outlook import OPENING
+from liarsolve.solutions.defaults import DEFAULT_TARGET
+from liarsolve.solutions.limits import read_limits
+from liarsolve.solutions.solution import Solution, profile_of
+from liarsolve.solutions.spot import Spot
+from liarsolve.solver.model.game import round_payoffs
+from liarsolve.solver.train.search import Limits
+
+THINKING = 0.5  # seconds, unless told otherwise
+SLACK = 0.05  # play that falls this far short of the best is noise, not a mix
+CLOSE = 0.01  # against people, an action worth this much less is chosen 1/e as often
+FRAGILE = 0.2  # what another likely reading of the opponents may make the advice cost
+LIKELY = 0.1
+
+
+def advise_from(
+    solution: Solution,
+    hand: HandLike,
+    history: HistoryLike,
+    max_seconds: float | None = None,
+    threads: int | None = None,
+) -> Advice:
+    """`Solution.advise`."""
+    rules, dice = solution.rules, solution.dice
+    seconds = THINKING if max_seconds is None else max_seconds
+    limits = read_limits(DEFAULT_TARGET, seconds, threads=threads)
+    bids = read_history(rules, dice, history)
+    held = read_hand(rules, hand, dice[len(bids) % len(dice)])
+    load_kernels()
+    steps, budget = profile_of(solution).ladder, Budget(0.9 * limits.seconds, math.inf)
+    return Adviser(steps, held, bids, solution._payoffs, limits, budget).from_solution(solution)
+
+
+@dataclass
+class Adviser:
+    """One turn to advise on, and the time that there is for it."""
+
+    ladder: Ladder
+    hand: Hand
+    bids: tuple[Bid, ...]
+    payoffs: Float64 | None  # as `round_payoffs`, if the round is played for the match
+    limits: Limits
+    budget: Budget
+
+    def __post_init__(self) -> None:
+        self._history = tuple(self.ladder.index[bid] for bid in self.bids)
+        self._seat = len(self.bids) % len(self.ladder.dice)
+        self._view = glance(self.ladder, len(self.hand))
+        self._index = self._view.hands.index(self.hand)
+        self._judge = Judge(self.ladder, self.hand, self.bids, self.payoffs is None)
+
+    def from_solution(self, solution: Solution) -> Advice:
+        """The stored play while the solution explains the bids, and something better after."""
+        spot, reason = follow(profile_of(solution), self.hand, self.bids)
+        duel, error = len(solution.dice) == 2, solution.exploitability
+        if not reason:
+            stored = self._stored(spot, error)
+            # Two seats keep their guarantee only by keeping to the plan.
+            if duel or not (stored.fragile or self._judge.is_wild(stored)):
+                return stored
+            reason = "the solution has not settled how this hand plays here"
+            reason = reason if stored.fragile else "its move here is a long shot"
+        if not duel or len(spot.history) == len(self.bids):
+            return self.from_models(None, reason, error)
+
+        whole, self.budget = self.budget, Budget(self.budget.seconds_left / 3, math.inf)
+        advice, index = self.from_models(None, reason, error), self._index
+        stance = safe_stance(solution, self._history, len(spot.history), self.limits, whole)
+        flows = stance.flows(len(self.ladder.bids))[:, index] if stance else np.zeros(1)
+        if not stance or flows.sum() < RARE_HAND * spot.profile.game.priors[self._seat, index]:
+            return advice  # whatever follows a move that the advice never makes is safe
+        mixed = [replace(c, frequency=flows[self.ladder.index[c.action]]) for c in advice]
+        choices = _only(mixed, self._judge.not_blunders)
+        return replace(
+            advice, choices=choices, source="resolve", resolve_error=stance.error, fragile=False
+        )
+
+    def from_models(self, against: Against | None, reason: str, exploitability: float) -> Advice:
+        """The best play against these opponents, or else against people."""
+        # First what must be had, whatever the clock says.
+        last = (OPENING, *self._history)[-1]
+        fallback = fallback_moves(self.ladder, self._seat)[last, self._index]
+        question, misread = self._question(against)
+        budget = Budget(0, 0) if misread is None else self.budget
+        forecast = look_ahead(question, self.limits.target, budget)
+        searched, legal = forecast.error < math.inf, self._judge.legal
+        people = any(not other.player for other in question.opponents.values())
+        allowed = self._judge.sober if people else self._judge.not_blunders
+        shares = 1.0 * (forecast.actions == fallback)
+        if searched:
+            values = np.where([action in allowed for action in legal], forecast.values, -np.inf)
+            values += people * shares * min(forecast.error, 3 * CLOSE)  # luck is no reason to stray
+            shares = np.exp((values - values.max()) / (CLOSE if people else 1e-9))
+            shares *= shares >= min(SELDOM * shares.sum(), 1)
+        rows = zip(legal, shares, forecast.values, self._odds(forecast), strict=True)
+        choices = _only([self._judge.choice(*row) for row in rows], allowed)
+        unsure = misread or forecast.error > SLACK
+        unsure = unsure or (people and abs(choices[0].odds_given_bids - choices[0].odds) > 0.3)
+        source: Source = "people" if against is None else "against"
+        return self._advice(
+            choices,
+            {seat: by_kind.sum(axis=0) for seat, by_kind in question.chances.items()},
+            source=source if searched else "fallback",
+            exploitability=exploitability,
+            off_path_reason=reason,
+            resolve_error=min(forecast.error, 2.0),
+            fragile=bool(unsure or _risk(question, forecast, shares / shares.sum()) > FRAGILE),
+        )
+
+    def _stored(self, spot: Spot, exploitability: float) -> Advice:
+        index, choices = self._index, []
+        for action, value in action_values(spot, index).items():
+            share = spot.policy[action][index] if action in spot.policy else 0
+            odds = action_odds(spot, action)[index]
+            choices.append(self._judge.choice(action, share, value, odds))
+        mixed = _only(choices, self._judge.not_blunders)
+        regret = max(c.value for c in mixed) - sum(c.frequency * c.value for c in mixed)
+        return self._advice(
+            mixed,
+            {seat: reach for seat, reach in enumerate(spot.reach) if seat != self._seat},
+            source="solution",
+            exploitability=exploitability,
+            off_path_reason=None,
+            resolve_error=None,
+            fragile=bool(self.bids) and regret > SLACK,
+        )
+
+    def _question(self, against: Against | None) -> tuple[Question, bool | None]:
+        """The question, and whether a bid contradicts its player. None if time ran out asking."""
+        steps, misread = self.ladder, None
+        opponents = read_opponents(steps, self._seat, against, self.budget)
+        try:
+            chances = {seat: other.chances(self._history) for seat, other in opponents.items()}
+            misread = any(other.surprised for other in opponents.values())
+        except Exhausted:
+            chances = {seat: other.chances(()) for seat, other in opponents.items()}
+        pay = round_payoffs(steps.rules, steps.dice) if self.payoffs is None else self.payoffs
+        view, own = self._view, pay[:, :, self._seat]
+        return Question(view, self.hand, self._history, own, opponents, chances), misread
+
+    def _odds(self, forecast: Forecast) -> Float64:
+        """By action: the chance, given the bids, that its bid is true, or for `exact` exact."""
+        deals, call = forecast.deals, len(self.ladder.bids)
+        bids = np.where(forecast.actions < call, forecast.actions, (0, *self._history)[-1])
+        margins = deals.margins(bids)
+        return np.where(np.c_[forecast.actions > call], margins == 0, margins >= 0) @ deals.weights
+
+    def _advice(
+        self, choices: tuple[Choice, ...], cups: dict[int, Float64], **trust: Any
+    ) -> Advice:
+        rules, dice = self.ladder.rules, self.ladder.dice
+        return Advice(
+            rules=rules,
+            dice=dice,
+            hand=self.hand,
+            history=self.bids,
+            goal="round" if self.payoffs is None else "match",
+            choices=choices,
+            beliefs={seat: Belief(rules, dice[seat], cup) for seat, cup in cups.items()},
+            **trust,
+        )
+
+
+def _risk(question: Question, forecast: Forecast, shares: Float64) -> float:
+    """The most that the mix gives up if a neighbour is of one likely kind."""
+    seats, turn, risk = len(question.opponents) + 1, len(question.history), 0.0
+    for seat in {(turn - 1) % seats, (turn + 1) % seats}:
+        chances = question.chances[seat]
+        kinds = forecast.deals.secrets[seat] // chances.shape[1]
+        for kind in np.flatnonzero(chances.sum(axis=1) >= LIKELY):
+            weights = forecast.deals.weights * (kinds == kind)
+            values = forecast.worth @ weights / weights.sum()
+            risk = max(risk, values.max() - shares @ values)
+    return risk
+
+
+def _only(choices: list[Choice], allowed: set[Action]) -> tuple[Choice, ...]:
+    """Share all the frequency among these actions. If they had next to none, the best takes it."""
+    shares = np.array([choice.frequency * (choice.action in allowed) for choice in choices])
+    if shares.sum() < SELDOM * sum(choice.frequency for choice in choices):
+        open_to = (choice for choice in choices if choice.action in allowed)
+        best = max(open_to, key=lambda choice: (round(choice.value, 9), choice.odds))
+        shares = np.array([choice is best for choice in choices])
+    pairs = zip(choices, shares / shares.sum(), strict=True)
+    mixed = (replace(choice, frequency=float(share)) for choice, share in pairs)
+    return tuple(sorted(mixed, key=lambda c: (-c.frequency, -round(c.value, 9))))

@@ -1,0 +1,207 @@
+"""What each action earns one hand against modelled opponents, with best play after it.
+
+All deals go through the rest of the round together. Likely lines are followed one by one. The rest
+are pooled by their last bid and whose turn it is, which keeps the work polynomial: every seat plays
+a pool as it would the likeliest line in it. Each pass deals more and pools less.
+"""
+
+import math
+from collections.abc import Iterator, Mapping
+from contextlib import suppress
+from dataclasses import dataclass, field
+from itertools import count
+
+import numpy as np
+
+from liarsolve.advice.deals import Deals
+from liarsolve.advice.opponents import Opponent
+from liarsolve.arrays import Float64, Int64
+from liarsolve.budget import Budget, Exhausted
+from liarsolve.game.hands import Hand
+from liarsolve.policies.outlook import OPENING, Outlook
+from liarsolve.solver.model.snapshot import History
+
+FIRST_DEALS = 256
+MOST_CELLS = 2 * 10**7  # deals times nodes, which bounds the memory
+SPREAD = 0.15  # an own bid that seems this much worse than the best gets 1/e of its attention
+GLANCE = 0.05  # but one that may be made now gets this much: a hopeless bluff may never be called
+
+
+@dataclass(frozen=True)
+class Question:
+    """One hand's turn, and whom it faces."""
+
+    view: Outlook
+    hand: Hand
+    history: History
+    payoffs: Float64  # this seat's, by [call, bidder, margin], with margin 0 in the middle
+    opponents: Mapping[int, Opponent]
+    chances: Mapping[int, Float64]  # by seat, then by [kind, hand]
+
+
+@dataclass(frozen=True)
+class Forecast:
+    actions: Int64  # the legal ones, in rank order
+    worth: Float64  # by [action, deal]
+    deals: Deals
+    guesses: dict[History | int, Float64]  # the values at own later turns, to steer the next pass
+    error: float = math.inf
+    """How far the better actions' values may still be off. Infinite if nothing was searched."""
+
+    @property
+    def values(self) -> Float64:
+        return self.worth @ self.deals.weights
+
+
+def look_ahead(question: Question, target: float, budget: Budget) -> Forecast:
+    """Refine the values until they hold still within `target`, or the budget is spent."""
+    forecast = _Pass(question, FIRST_DEALS, math.inf, math.inf, Budget(math.inf, math.inf)).run()
+    pools, calm = len(question.view.ladder.dice) * len(question.view.counts), 0
+    with suppress(Exhausted):
+        for level in count():
+            deals = min(FIRST_DEALS * 3**level, MOST_CELLS // (2 * pools))
+            search = _Pass(question, deals, 0.1 / 4**level, 1e-3 / 8**level, budget)
+            forecast = search.run(forecast)
+            calm = calm + 1 if forecast.error <= target else 0
+            if search.exact or calm == 2 or level == 12:
+                break
+    return forecast
+
+
+@dataclass(eq=False)
+class _Node:
+    history: History
+    weights: Float64  # by deal: how much it matters here
+    lead: float | None = None  # in a pool, the weight of the line that stands for it
+    apart: dict[int, "_Node"] = field(default_factory=dict)  # the bids that are not pooled
+    worth: Float64 | None = None
+
+    @property
+    def key(self) -> History | int:
+        return self.history if self.lead is None else self.history[-1]
+
+
+class _Pass:
+    """Lines that weigh `alone` or more are followed apart, and pools below `least` are cut off."""
+
+    def __init__(
+        self, question: Question, deals: int, alone: float, least: float, budget: Budget
+    ) -> None:
+        self._question, self._alone, self._least, self._budget = question, alone, least, budget
+        self._view = view = question.view
+        self._seats, self._bids = len(view.ladder.dice), len(view.counts)
+        self._me = len(question.history) % self._seats
+        cups = {s: (other.view, question.chances[s]) for s, other in question.opponents.items()}
+        self._deals = Deals(view, question.hand, cups, deals)
+        self._pools: list[dict[int, _Node]] = [{} for _ in range(self._bids)]  # by bid, then seat
+        self._nodes: list[_Node] = []  # each before all that it leads to
+        self._guesses: dict[History | int, Float64] = {}
+        self.exact = self._deals.whole
+
+    def run(self, earlier: Forecast | None = None) -> Forecast:
+        root = _Node(self._question.history, self._deals.weights)
+        actions, _ = self._options(root)
+        if earlier:
+            self._guesses = earlier.guesses
+            attention = np.maximum(np.exp((earlier.values - earlier.values.max()) / SPREAD), GLANCE)
+            for bid, weight in zip(actions.tolist(), attention, strict=True):
+                if bid < self._bids:
+                    root.apart[bid] = _Node((*root.history, bid), weight * root.weights)
+        for node in self._in_order(root):
+            self._spread(node)
+        for node in reversed(self._nodes):
+            self._gather(node)
+        worth = self._outcomes(root, actions)
+        error = self._error(worth, earlier) if earlier else math.inf
+        return Forecast(actions, worth, self._deals, self._guesses, error)
+
+    def _in_order(self, root: _Node) -> Iterator[_Node]:
+        waiting = list(root.apart.values())
+        while waiting:
+            yield (node := waiting.pop())
+            waiting += node.apart.values()
+        for pools in self._pools:
+            yield from (node for node in pools.values() if node.weights.sum() >= self._least)
+
+    def _spread(self, node: _Node) -> None:
+        """Hand the node's weight on to the bids that follow it."""
+        self._budget.check()
+        if len(self._nodes) * len(node.weights) > MOST_CELLS:
+            raise Exhausted
+        self._nodes.append(node)
+        actions, chances = self._options(node)
+        if chances is None:  # attention goes to what did well last time, or would if called
+            guess = self._guesses.get(node.key, self._guesses.get(node.history[-1]))
+            if guess is None:
+                guess = self._outcomes(node, actions) @ node.weights / node.weights.sum()
+            attention = np.exp((guess - guess.max()) / SPREAD)[:, None]
+            chances = attention / attention.sum() ** (0.5 if node.lead is None else 1)
+        flows = chances * node.weights
+        seat, masses = (len(node.history) + 1) % self._seats, flows.sum(axis=1)
+        for row, (bid, mass) in enumerate(zip(actions.tolist(), masses.tolist(), strict=True)):
+            if bid >= self._bids or mass < self._least / 10:
+                self.exact &= bid >= self._bids or not mass
+                continue
+            if node.lead is None and mass >= self._alone:
+                node.apart[bid] = _Node((*node.history, bid), flows[row].copy())
+                continue
+            self.exact = False
+            if (pool := self._pools[bid].get(seat)) is None:
+                self._pools[bid][seat] = _Node((*node.history, bid), flows[row].copy(), mass)
+                continue
+            pool.weights += flows[row]
+            if mass > (pool.lead or 0):
+                pool.history, pool.lead = (*node.history, bid), mass
+
+    def _gather(self, node: _Node) -> None:
+        self._budget.check()
+        actions, chances = self._options(node)
+        outcomes = self._outcomes(node, actions)
+        if chances is None:
+            values = self._guesses[node.key] = outcomes @ node.weights / node.weights.sum()
+            node.worth = outcomes[values.argmax()].copy()
+        else:
+            node.worth = (chances * outcomes).sum(axis=0)
+        node.apart.clear()
+
+    def _options(self, node: _Node) -> tuple[Int64, Float64 | None]:
+        """The actions to weigh and, unless the choice is ours, their chances by [action, deal]."""
+        seat, last = len(node.history) % self._seats, (OPENING, *node.history)[-1]
+        if seat == self._me:
+            calls = np.arange(self._bids, len(self._view.ladder.actions) if node.history else 0)
+            return np.append(self._view.raises(last), calls), None
+        other, secrets = self._question.opponents[seat], self._deals.secrets[seat]
+        needed = np.zeros(self._question.chances[seat].size, bool)
+        needed[secrets[node.weights > 0]] = True
+        actions, chances = other.mix(node.history, needed)
+        return actions, chances.take(secrets, axis=1)
+
+    def _outcomes(self, node: _Node, actions: Int64) -> Float64:
+        """By [action, deal]: what follows each action, as far as that is known."""
+        seat, bids = len(node.history) % self._seats, actions[actions < self._bids]
+        outcomes, unknown = np.empty((len(actions), len(node.weights))), []
+        for row, bid in enumerate(bids.tolist()):
+            then = node.apart.get(bid) or self._pools[bid].get((seat + 1) % self._seats)
+            if then is None or then.worth is None:
+                unknown.append(row)
+            else:
+                outcomes[row] = then.worth
+        if unknown:  # a bid that is not followed up counts as called, but never as a gift to us
+            most = 0 if seat == self._me and self._least < math.inf else 1
+            outcomes[unknown] = np.minimum(self._showdown(0, seat, bids[unknown]), most)
+        for row in range(len(bids), len(actions)):
+            outcomes[row] = self._showdown(actions[row] - self._bids, seat - 1, node.history[-1])
+        return outcomes
+
+    def _showdown(self, call: int, bidder: int, bids: int | Int64) -> Float64:
+        pay = self._question.payoffs[call, bidder]
+        worth: Float64 = pay.take(self._deals.margins(bids) + len(pay) // 2, mode="clip")
+        return worth
+
+    def _error(self, worth: Float64, earlier: Forecast) -> float:
+        """The standard error of the best value, or the last change among the best, if larger."""
+        values = worth @ self._deals.weights
+        better = np.maximum(values - values.max(), earlier.values - earlier.values.max()) > -SPREAD
+        change = 0 if self.exact else np.abs(values - earlier.values)[better].max()
+        luck = 0 if self._deals.whole else worth[values.argmax()].std() / math.sqrt(worth.shape[1])
+        return float(max(change, luck))

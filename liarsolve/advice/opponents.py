@@ -1,0 +1,105 @@
+"""How the other seats are taken to play, and what their bids then say about their cups."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from functools import lru_cache, reduce
+from typing import cast
+
+import numpy as np
+
+from liarsolve.arrays import Bool, Float, Float64, Int64
+from liarsolve.budget import Budget
+from liarsolve.errors import InputError
+from liarsolve.evaluation.players import Player
+from liarsolve.evaluation.sources import Against, PolicyLike, as_player, read_source
+from liarsolve.game.hands import all_hands, ways
+from liarsolve.game.ladder import Ladder
+from liarsolve.policies.outlook import OPENING, Outlook
+from liarsolve.policies.panel import HELD_OUT, PANEL, Traits
+from liarsolve.policies.rough_odds import rough_tails
+from liarsolve.solver.model.snapshot import History
+
+CLIMBER = Traits(doubt=0.1, waver=0.2, follow=0.9, bluff=0.1)  # says one more, whatever it holds
+PEOPLE = (*(traits for name, traits in PANEL.items() if name not in HELD_OUT), CLIMBER)
+SLIP = 0.02  # the weight of a bid that no model foresaw, beside the chance that a model gives it
+BLUFF = 0.25  # in a slip, a hand for which the bid is hopeless weighs this, and a sure one 1 more
+
+
+@dataclass
+class Opponent:
+    """A seat that plays as `player` does, or else as an unknown one of PEOPLE.
+
+    Rows run over its secrets: each kind of player that it may be, with each hand.
+    """
+
+    ladder: Ladder
+    seat: int
+    player: Player | None = None
+    surprised: bool = field(default=False, init=False)
+    """Whether `chances` has met a bid that the player never makes."""
+
+    @property
+    def view(self) -> Outlook:
+        return glance(self.ladder, self.ladder.dice[self.seat])
+
+    @property
+    def kinds(self) -> int:
+        return 1 if self.player else len(PEOPLE)
+
+    def mix(self, history: History, needed: Bool) -> tuple[Int64, Float]:
+        """The actions in use, and their chances by [action, secret] for the `needed` secrets."""
+        if not self.player:
+            return _people(self.view, history[-1] if history else OPENING)
+        state = reduce(self.player.after, history, self.player.start)
+        mix = self.player.mix(state, history, needed)
+        return np.array(sorted(mix)), np.array([mix[action] for action in sorted(mix)])
+
+    def chances(self, history: History) -> Float64:
+        """By [kind, hand]: how likely each secret is after these bids."""
+        rolls = self.ladder.rules.sides ** self.ladder.dice[self.seat]
+        chances = np.tile([ways(hand) / rolls / self.kinds for hand in self.view.hands], self.kinds)
+        for turn in range(self.seat, len(history), len(self.ladder.dice)):
+            actions, mix = self.mix(history[:turn], chances > 0)
+            said = chances * mix[actions == history[turn]].sum(axis=0)
+            if not self.player or not said.any():
+                self.surprised = bool(self.player)
+                said += chances * SLIP * np.tile(BLUFF + self.view.odds[history[turn]], self.kinds)
+            chances = said / said.sum()
+        return chances.reshape(self.kinds, -1)
+
+
+def read_opponents(
+    steps: Ladder, seat: int, against: Against | None, budget: Budget
+) -> dict[int, Opponent]:
+    """The seats other than this one. A slow function is stopped when the budget is spent."""
+    seats = len(steps.dice)
+    listed = isinstance(against, Sequence) and not isinstance(against, str | bytes)
+    policies = cast(Sequence[PolicyLike | None], against if listed else [against] * seats)
+    if len(policies) != seats:
+        raise InputError(
+            f"against lists {len(policies)} policies for {seats} seats. Give one for all, or one "
+            f"for each seat, opener first. That of your own seat, {seat}, is ignored."
+        )
+    others = [other for other in range(seats) if other != seat]
+    given = {id(policies[other]): policies[other] for other in others}
+    players = {
+        key: as_player(steps, read_source(steps, policy), budget)
+        for key, policy in given.items()
+        if policy is not None
+    }
+    return {other: Opponent(steps, other, players.get(id(policies[other]))) for other in others}
+
+
+@lru_cache(maxsize=32)
+def glance(steps: Ladder, cup: int) -> Outlook:
+    """A cup's outlook with rough odds for ens, since exact ones take seconds at a full table."""
+    view = Outlook(steps, steps.dice.index(cup), all_hands(steps.rules.sides, cup))
+    vars(view)["odds"] = rough_tails(view)[view.claim_of, view.counts]
+    return view
+
+
+@lru_cache(maxsize=512)
+def _people(view: Outlook, last: int) -> tuple[Int64, Float]:
+    chances = np.hstack([traits.chances(view, last) for traits in PEOPLE], dtype=np.float32)
+    actions = np.flatnonzero(chances.any(axis=1))
+    return actions, chances[actions]

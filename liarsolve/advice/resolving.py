@@ -1,0 +1,171 @@
+"""Safe re-solving for two seats: play that punishes a person, and concedes no more than the plan.
+
+The play is a mix of plans. Each of the opponent's hands has a ceiling: what its best response gets
+against the stored plan, plus what its own bids have given away, plus RISK. After an odd bid, a
+linear program finds the mix that is best against a person's cup and keeps every hand under its
+ceiling. The program's prices say which cup to solve the next plan against (column generation).
+The plans in hand are always one such mix, so the clock can stop this at any point.
+"""
+
+from dataclasses import dataclass, field, replace
+from functools import lru_cache
+
+import numpy as np
+from scipy.optimize import linprog
+
+from liarsolve.advice.advice import RISK
+from liarsolve.advice.opponents import Opponent
+from liarsolve.advice.subgames import subgame, subplan
+from liarsolve.arrays import Float64
+from liarsolve.budget import Budget
+from liarsolve.solutions.solution import Solution, profile_of
+from liarsolve.solutions.spot import Profile
+from liarsolve.solver.certify.certificate import best_values
+from liarsolve.solver.model.plan import Plan, next_node
+from liarsolve.solver.model.snapshot import History, Snapshot, planted
+from liarsolve.solver.model.tree import NONE, ROOT
+from liarsolve.solver.model.workspace import PROBABILITY_ONE
+from liarsolve.solver.train.search import Limits, Search
+
+MOST_PLANS = 60
+FIRST_TARGET, TIGHTENING = 0.05, 0.7  # each plan is solved more closely than the one before
+
+
+@dataclass(frozen=True)
+class Line:
+    """One plan of the mix."""
+
+    plan: Plan
+    node: int
+    reach: Float64  # by own hand, padded: the chance to hold it, follow this plan and get here
+
+    def moves(self, call: int) -> dict[int, "Line"]:
+        """Where each of the seat's own actions leads."""
+        tree, moves = self.plan.tree, {}
+        child = NONE if self.node == NONE else tree.first[self.node]
+        while child != NONE:
+            reach = self.reach * self.plan.weights[child] / PROBABILITY_ONE
+            moves[int(tree.action[child])] = Line(self.plan, child, reach)
+            child = tree.sibling[child]
+        return moves or {call: self}
+
+
+@dataclass(frozen=True)
+class Stance:
+    """How a seat means to play on, at one of its turns."""
+
+    lines: tuple[Line, ...]
+    slack: Float64  # by the opponent's hand: how much more than these lines may be conceded
+    error: float = 0.0  # how much a better mix could still add against a person's cup
+
+    def flows(self, call: int) -> Float64:
+        """By [action, hand]: the chance to hold the hand, get here and take the action."""
+        flows = np.zeros((call + 2, len(self.lines[0].reach)))
+        for line in self.lines:
+            for action, then in line.moves(call).items():
+                flows[action] += then.reach
+        return flows
+
+
+def safe_stance(
+    solution: Solution, history: History, departure: int, limits: Limits, budget: Budget
+) -> Stance | None:
+    """The stance after `history`, solved again at each opposing bid from the turn `departure` on.
+
+    None if it never makes the seat's own bids. Re-solves are remembered by `limits`, so that all
+    the turns of a round follow one strategy however far the clock let each of them get.
+    """
+    profile = profile_of(solution)
+    return _stance(
+        _Task(solution.checksum, limits, profile, len(history), budget), history, departure
+    )
+
+
+@dataclass(frozen=True)
+class _Task:
+    checksum: str
+    limits: Limits
+    profile: Profile = field(compare=False)
+    turns: int = field(compare=False)
+    budget: Budget = field(compare=False)
+
+
+@lru_cache(maxsize=16)
+def _stance(task: _Task, history: History, departure: int) -> Stance | None:
+    profile, me = task.profile, len(history) % 2
+    lines: tuple[Line, ...] = (Line(profile.plans[me], ROOT, profile.game.priors[me]),)
+    slack = np.full(profile.game.priors.shape[1], RISK)
+    if not history:
+        return Stance(lines, slack)
+    if len(history) > 1:
+        if not (earlier := _stance(task, history[:-2], min(departure, len(history) - 2))):
+            return None
+        moved = (line.moves(len(profile.ladder.bids)).get(history[-2]) for line in earlier.lines)
+        lines, slack = tuple(line for line in moved if line and line.reach.any()), earlier.slack
+        if not lines:
+            return None
+    before = _conceded(profile, me, history[:-1], lines)
+    lines = tuple(replace(ln, node=next_node(ln.plan, ln.node, history[-1])) for ln in lines)
+    after = _conceded(profile, me, history, lines)
+    stance = Stance(lines, slack + np.maximum(before - after, 0))
+    if departure >= len(history):
+        return stance
+    seconds = task.budget.seconds_left / (1 + (task.turns - len(history)) // 2)
+    return _improved(task, history, stance, after, Budget(seconds, np.inf))
+
+
+def _improved(
+    task: _Task, history: History, stance: Stance, conceded: Float64, budget: Budget
+) -> Stance:
+    profile, me, target = task.profile, len(history) % 2, task.limits.target
+    reach = np.sum([line.reach for line in stance.lines], axis=0)
+    person = Opponent(profile.ladder, 1 - me).chances(history).sum(axis=0)
+    hands, ceiling = len(person), conceded + stance.slack
+    mixes, columns = [stance.lines], [conceded]
+    shares, least, most, cup = np.ones(1), -1.0, person @ conceded[:hands], person
+    beliefs = np.zeros_like(profile.game.priors)
+    snapshots: tuple[Snapshot, ...] = ()
+    while most - least > target and len(mixes) <= MOST_PLANS and not budget.spent:
+        beliefs[me], beliefs[1 - me, :hands] = reach, cup
+        closely = max(FIRST_TARGET * TIGHTENING ** (len(mixes) - 1), target / 4)
+        limits = replace(task.limits, target=closely, seconds=budget.seconds_left)
+        outcome = Search(subgame(profile, me, history[-1], beliefs), limits, start=snapshots).run()
+        if outcome.stop_reason == "interrupted":
+            raise KeyboardInterrupt
+        snapshots, proof = outcome.snapshots, outcome.certificate
+        mixes.append((Line(snapshots[0].plan, ROOT, reach),))
+        columns.append(_conceded(profile, me, history, mixes[-1]))
+        # No mix under the ceilings concedes less than this: Lagrange's bound.
+        sure = -(proof.values[0] + proof.gains[0])
+        least = max(least, cup.sum() * sure - (cup - person) @ ceiling[:hands])
+
+        table = np.array(columns)[:, :hands].T
+        best = linprog(person @ table, table, ceiling[:hands], [[1] * len(mixes)], [1])
+        if not best.success or best.x is None:
+            break
+        shares, most = np.maximum(best.x, 0), best.fun
+        prices = np.maximum(-np.asarray(best.ineqlin.marginals), 0)
+        cup = (cup + person + prices) / 2  # prices swing wildly
+    lines = tuple(
+        replace(line, reach=share * line.reach)
+        for share, mix in zip(shares, mixes, strict=False)
+        for line in mix
+        if share > 0
+    )
+    slack = np.maximum(ceiling - shares @ columns[: len(shares)], 0)
+    return Stance(lines, slack, max(most - least, 0))
+
+
+def _conceded(profile: Profile, me: int, history: History, lines: tuple[Line, ...]) -> Float64:
+    """By the opponent's hand: the most that it gets from here, even if told which line we play."""
+    turn, last, beliefs = len(history) % 2, (NONE, *history)[-1], profile.game.priors.copy()
+    conceded = []
+    for line in lines:
+        beliefs[me] = line.reach
+        game = subgame(profile, turn, last, beliefs)
+        calls = line.node == NONE
+        plan = planted(game, {}, locked=False).plan if calls else subplan(line.plan, line.node)
+        plan.tree.action[ROOT], plan.tree.lock[:] = last, 0  # it may be answered as another bid
+        conceded.append(best_values(game, plan, int(turn == me))[ROOT].copy())
+    mean: Float64 = np.average(conceded, axis=0, weights=[line.reach.sum() for line in lines])
+    return mean

@@ -1,1 +1,0 @@
-"""What can be learnt from a solution: advice, cheat sheets, exact values and measures of others."""

@@ -1,1 +1,0 @@
-"""A round as an environment for reinforcement learning."""

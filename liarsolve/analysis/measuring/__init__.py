@@ -1,1 +1,0 @@
-"""How good someone else's strategy is."""

@@ -1,0 +1,1 @@
+"""Measuring, exploiting and fitting a policy."""

@@ -1,0 +1,72 @@
+"""What a best response could win if it saw the other cup.
+
+Against one opponent who recalls only the last bid, that is a short recursion down the ladder. No
+real strategy wins more, so the search can drop most bids without trying them.
+"""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from liarsolve.arrays import Array
+from liarsolve.budget import Budget
+from liarsolve.evaluation.players import Player
+from liarsolve.solver.certify.playout import Evaluator
+from liarsolve.solver.model.game import Game
+from liarsolve.solver.model.snapshot import History
+from liarsolve.solver.model.tree import NONE
+
+MAX_BYTES = 3 * 10**8
+
+
+class Ceilings(NamedTuple):
+    values: Array  # [seat in turn, last bid, the opponent's hand, the free seat's hand]
+    called: Array  # [bid]: whether the opponent answers it with a plain call, whatever their hand
+    pure: bool  # whether the opponent never mixes
+
+
+def ceilings_apply(game: Game, opponent: Player) -> bool:
+    size = 16 * len(game.counts) * int(game.widths.prod(dtype=float))
+    return len(game.widths) == 2 and opponent.start is None and size <= MAX_BYTES
+
+
+def find_ceilings(game: Game, opponent: Player, free: int, budget: Budget) -> Ceilings:
+    """The clairvoyant values of every turn that can come up."""
+    bids, other, evaluator = len(game.counts), 1 - free, Evaluator(game)
+    own, theirs = np.count_nonzero(game.priors[[free, other]], axis=1)
+    certain = np.repeat(np.eye(theirs, game.priors.shape[1])[:, None], 2, axis=1)
+    values, called = np.ones((2, bids, theirs, own)), np.zeros(bids, bool)
+    pure = True
+
+    def worth(seat: int, last: int, action: int) -> Array:
+        if action < bids:
+            return np.asarray(values[1 - seat, action])
+        return np.array(
+            [evaluator.called(free, seat, last, action - bids, c)[:own] for c in certain]
+        )
+
+    for (last, seat), history in sorted(turns(game).items(), reverse=True)[:-1]:  # but the opening
+        budget.check()
+        if seat == free:
+            legal = np.flatnonzero(game.legal[seat, last]).tolist()
+            values[seat, last] = np.max([worth(seat, last, action) for action in legal], axis=0)
+        else:
+            mix = opponent.mix(None, history, np.ones(theirs, bool))
+            values[seat, last] = sum(row[:, None] * worth(seat, last, a) for a, row in mix.items())
+            called[last] = list(mix) == [bids]
+            pure &= all(np.isin(row, (0, 1)).all() for row in mix.values())
+    return Ceilings(values, called, pure)
+
+
+def turns(game: Game) -> dict[tuple[int, int], History]:
+    """A shortest history for each last bid and seat in turn."""
+    found: dict[tuple[int, int], History] = {(NONE, 0): ()}
+    histories: list[History] = [()]
+    for history in histories:
+        seat, after = game.turns[len(history) : len(history) + 2].tolist()
+        legal = game.legal[seat, history[-1] if history else NONE, : len(game.counts)]
+        for bid in np.flatnonzero(legal).tolist():
+            if (bid, after) not in found:
+                found[bid, after] = (*history, bid)
+                histories.append((*history, bid))
+    return found
