@@ -10,7 +10,7 @@ from liarsolve.advice.advice import SELDOM, Advice, Choice, Source
 from liarsolve.advice.beliefs import Belief
 from liarsolve.advice.judging import Judge
 from liarsolve.advice.lookahead import Forecast, Question, look_ahead
-from liarsolve.advice.opponents import Against, glance, read_opponents
+from liarsolve.advice.opponents import glance, read_opponents
 from liarsolve.advice.path import RARE_HAND, follow
 from liarsolve.advice.preparation import load_kernels
 from liarsolve.advice.resolving import safe_stance
