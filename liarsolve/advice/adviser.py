@@ -17,6 +17,7 @@ from liarsolve.advice.resolving import safe_stance
 from liarsolve.advice.subgames import action_odds, action_values
 from liarsolve.arrays import Float64
 from liarsolve.budget import Budget, Exhausted
+from liarsolve.evaluation.sources import Against
 from liarsolve.game.bids import Action, Bid
 from liarsolve.game.hands import Hand
 from liarsolve.game.ladder import Ladder
