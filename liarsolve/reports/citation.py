@@ -1,8 +1,10 @@
 """How to cite liarsolve, and a result from it."""
 
+import shlex
 from typing import TYPE_CHECKING
 
 from liarsolve import __version__
+from liarsolve.game import Rules
 from liarsolve.game.notation import show_dice
 from liarsolve.game.options import spell
 from liarsolve.reports.provenance import UNITS
@@ -35,9 +37,22 @@ def bibtex(version: str = __version__) -> str:
     return f"@misc{{liarsolve,\n{lines}}}"
 
 
+def citation(method: str, version: str = __version__) -> str:
+    """What every `cite()` returns: the BibTeX entry, and a sentence of method."""
+    return f"{bibtex(version)}\n\n{method}"
+
+
+def command_line(subcommand: str, rules: Rules, dice: tuple[int, ...], *more: str) -> str:
+    """A command for a sentence of method, with its house rules. `more` is quoted for a shell."""
+    words = ["liarsolve", subcommand, rules.name, show_dice(dice)]
+    for key, value in rules.house.items():
+        words += "--rule", f"{key}={spell(value)}"
+    return shlex.join([*words, *more])
+
+
 def cite(solution: "Solution", check: bool = False) -> str:
-    """The BibTeX entry, and the sentence of method."""
-    return f"{bibtex(solution.version)}\n\n{method(solution, obstacle(solution, check))}"
+    """See `Solution.cite`."""
+    return citation(method(solution, obstacle(solution, check)), solution.version)
 
 
 def method(solution: "Solution", reason: str | None) -> str:
@@ -48,8 +63,10 @@ def method(solution: "Solution", reason: str | None) -> str:
     else:
         values = ", ".join(f"{value:z.4f}" for value in s.values)
         found = f"the seats earn {values} (another equilibrium may differ)"
-    terms = " (played for the match)" * (s.goal == "match") + " (with some play locked)" * s.locked
-    solved = "found by counterfactual regret minimisation and " * bool(s.iterations)
+    terms = " (played for the match)" if s.goal == "match" else ""
+    if s.locked:
+        terms += " (with some play locked)"
+    solved = "found by counterfactual regret minimisation and " if s.iterations else ""
     if reason:
         again = f"no command gives these very strategies again, because {reason}, but "
         again += "`liarsolve verify` checks the figures from the solution's file"
@@ -97,12 +114,11 @@ def command(solution: "Solution", same: bool) -> str | None:
     s = solution
     if s.locked or s.goal == "match" or s.earnings is not None:
         return None
-    words = [f"liarsolve solve {s.rules.name} {show_dice(s.dice)}"]
-    words += [f"--rule {key}={spell(value)}" for key, value in s.rules.house.items()]
-    words += [f"--seed {s.seed}"] * bool(s.seed)
+    options = ["--seed", str(s.seed)] if s.seed else []
     if not same:
-        words.append(f"--target {show_error(s.exploitability or s.target)}")
+        options += "--target", show_error(s.exploitability or s.target)
     else:
-        words.append(f"--target {s.target!r}")
-        words += [f"--max-iterations {s.iterations}"] * (s.stop_reason == "iterations")
-    return " ".join(words)
+        options += "--target", repr(s.target)
+        if s.stop_reason == "iterations":
+            options += "--max-iterations", str(s.iterations)
+    return command_line("solve", s.rules, s.dice, *options)

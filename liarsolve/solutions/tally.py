@@ -1,20 +1,25 @@
-"""All that happens in a solved round, added up over every history and every deal."""
+"""The one walk over a solved round, and all that happens in it, added up over every deal."""
 
-from collections import defaultdict
+import time
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 from weakref import WeakKeyDictionary
 
-import numpy as np
-
 from liarsolve.arrays import Array
-from liarsolve.game.bids import CALL, Action, Bid
-from liarsolve.solutions.solution import Solution, profile_of
+from liarsolve.game.bids import CALL, Action, Bid, Call
+from liarsolve.progress_bar import progress_bar
+from liarsolve.solutions.spot import Spot
 from liarsolve.solver.certify.playout import Evaluator
 from liarsolve.solver.model.game import compile_game
 
+if TYPE_CHECKING:
+    from liarsolve.solutions.solution import Solution
 
-class Move(NamedTuple):
+
+class Turn(NamedTuple):
+    """What a seat says to the bid that it faces, whatever was bid before that."""
+
     seat: int
     facing: Bid | None
     action: Action
@@ -22,49 +27,83 @@ class Move(NamedTuple):
 
 @dataclass(frozen=True)
 class Tally:
-    """Arrays run over the hands of the move's seat."""
+    """Arrays run over the hands of the turn's seat."""
 
-    made: dict[Move, Array]
-    """The share of rounds in which the hand makes the move."""
-    lost: dict[Move, Array]
+    made: dict[Turn, Array]
+    """The share of rounds in which the hand takes the turn."""
+    lost: dict[Turn, Array]
     """For a call: the share of rounds in which the hand makes it, and loses."""
     false_bids: float
     """How many bids in a round are false."""
 
 
-_TALLIES: WeakKeyDictionary[Solution, Tally] = WeakKeyDictionary()
+def walk(start: Spot, min_chance: float = 0.0) -> Iterator[Spot]:
+    """The start, and each later spot that is reached more often than `min_chance`. Depth first."""
+    waiting = [start]
+    while waiting:
+        yield (spot := waiting.pop())
+        own = spot.reach[spot.seat, : len(spot.hands)]
+        least = min_chance * own.sum() / spot.chance if min_chance else 0.0
+        for action, chances in spot.policy.items():
+            if isinstance(action, Bid) and own @ chances > least:
+                waiting.append(spot.after(action))
 
 
-def tally(solution: Solution) -> Tally:
-    """The solution's tally, which is worked out once."""
+_TALLIES: WeakKeyDictionary["Solution", Tally] = WeakKeyDictionary()
+
+
+def tally(solution: "Solution", progress: bool = False) -> Tally:
+    """The tally of the whole round, which is worked out once."""
     if solution not in _TALLIES:
-        _TALLIES[solution] = _walk(solution)
+        spots = walk(solution._profile.spot())
+        _TALLIES[solution] = add_up(_with_progress(spots) if progress else spots)
     return _TALLIES[solution]
 
 
-def _walk(solution: Solution) -> Tally:
-    profile, seats = profile_of(solution), len(solution.dice)
-    # A single round's payoffs tell who loses it, whatever the solution plays for.
-    judge, ladder = Evaluator(compile_game(solution.rules, solution.dice)), profile.ladder
-    made: dict[Move, Array] = defaultdict(lambda: np.zeros(()))
-    lost: dict[Move, Array] = defaultdict(lambda: np.zeros(()))
-    false_bids, waiting = 0.0, [profile.spot()]
-    while waiting:
-        spot = waiting.pop()
-        seat, last, own = spot.seat, spot.last, spot.reach[spot.seat, : len(spot.hands)]
+def add_up(spots: Iterable[Spot]) -> Tally:
+    """What is said at these spots, each counted as often as it is reached."""
+    made: dict[Turn, Array] = {}
+    lost: dict[Turn, Array] = {}
+    false_bids, judge = 0.0, None
+    for spot in spots:
+        if judge is None:
+            # A single round's payoffs tell who loses it, whatever the solution plays for.
+            ladder = spot.profile.ladder
+            judge = Evaluator(compile_game(ladder.rules, ladder.dice))
+        seat, last = spot.seat, spot.last
+        own = spot.reach[seat, : len(spot.hands)]
         others = spot.chance / own.sum()
-        losing = {}
-        for number, call in enumerate(ladder.calls):
-            if last and (call is CALL or call in spot.policy):
-                worth = judge.called(seat, seat, ladder.index[last], number, spot.reach)
-                losing[call] = (others - (seats - 1) * worth[: len(own)]) / seats
-        false_bids += own @ (others - losing[CALL]) if last else 0
+        losing = _losing(spot, judge, others)
+        if last:
+            false_bids += own @ (others - losing[CALL])
         for action, chances in spot.policy.items():
-            if (taking := own * chances).any():
-                move = Move(seat, last, action)
-                made[move] = made[move] + others * taking
-                if isinstance(action, Bid):
-                    waiting.append(spot.after(action))
-                else:
-                    lost[move] = lost[move] + taking * losing[action].clip(0, others)
-    return Tally(dict(made), dict(lost), float(false_bids))
+            if own @ chances:
+                turn, taking = Turn(seat, last, action), own * chances
+                made[turn] = made.get(turn, 0.0) + others * taking
+                if isinstance(action, Call):
+                    lost[turn] = lost.get(turn, 0.0) + taking * losing[action].clip(0, others)
+    return Tally(made, lost, float(false_bids))
+
+
+def _losing(spot: Spot, judge: Evaluator, others: float) -> dict[Call, Array]:
+    """By hand: how much of the `others`' reach would make each call wrong."""
+    ladder, seat, last = spot.profile.ladder, spot.seat, spot.last
+    seats, losing = len(ladder.dice), {}
+    for number, call in enumerate(ladder.calls):
+        if last and (call is CALL or call in spot.policy):
+            value = judge.called(seat, seat, ladder.index[last], number, spot.reach)
+            losing[call] = (others - (seats - 1) * value[: len(spot.hands)]) / seats
+    return losing
+
+
+def _with_progress(spots: Iterable[Spot]) -> Iterator[Spot]:
+    """Show the share of all rounds that have come to their call."""
+    started, ended = time.monotonic(), 0.0
+    with progress_bar("Adding up the round", first_line=3) as bar:
+        for number, spot in enumerate(spots):
+            own = spot.reach[spot.seat, : len(spot.hands)]
+            calling = sum(own @ row for said, row in spot.policy.items() if isinstance(said, Call))
+            ended += spot.chance * float(calling / own.sum())
+            if number % 1000 == 0:
+                bar.show(ended, f"{number:,} histories", time.monotonic() - started)
+            yield spot

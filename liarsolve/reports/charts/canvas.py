@@ -5,9 +5,9 @@ Everything scales with the axes, so a chart keeps its layout inside someone else
 
 import io
 import os
+import re
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
-from functools import lru_cache
 from typing import Any, Literal, NamedTuple, TypeAlias
 
 from matplotlib.axes import Axes
@@ -17,7 +17,6 @@ from matplotlib.figure import Figure
 from matplotlib.patches import PathPatch
 from matplotlib.path import Path
 from matplotlib.text import Text
-from matplotlib.textpath import text_to_path
 from matplotlib.transforms import Affine2D
 
 from liarsolve.files import atomic_write
@@ -25,10 +24,12 @@ from liarsolve.game import Rules
 from liarsolve.game.bids import ENS, Action, Bid, bid_flag
 from liarsolve.game.ladder import is_sum_round
 from liarsolve.reports.charts.marks import mark
-from liarsolve.reports.charts.outlines import BODY, FONT_SIZE, font, outline
+from liarsolve.reports.charts.outlines import BODY, font_for, outline, text_width
 from liarsolve.reports.charts.palette import FAINT, INK, MUTED, WHITE, ink_on
 
 MARGIN = 20.0
+WIDTH = 500.0  # with the margins, a point is then 1.3 pixels in a blog's column of 700
+SMALL = 8.5  # the least size of text that can be read there
 DPI = 150
 PLAIN_TEXT: dict[str, Any] = {"parse_math": False, "usetex": False}
 
@@ -82,17 +83,8 @@ def spoken_history(history: Iterable[Bid]) -> Phrase:
     return [part for bid in history for part in (", ", *spoken(bid))][1:]
 
 
-@lru_cache(maxsize=4096)
-def _text_width(text: str, bold: bool) -> float:
-    with_bars, bars = (
-        text_to_path.get_text_width_height_descent(f"|{inner}|", font(bold), ismath=False)[0]
-        for inner in (text, "")  # the bars make spaces at the ends count
-    )
-    return float(with_bars - bars) / FONT_SIZE
-
-
 def width_of(phrase: Phrase, size: float, bold: bool = False) -> float:
-    return size * sum(1.35 if isinstance(p, int) else _text_width(p, bold) for p in phrase)
+    return size * sum(1.35 if isinstance(p, int) else text_width(p, bold) for p in phrase)
 
 
 class Canvas:
@@ -132,33 +124,33 @@ class Canvas:
         bold: bool = False,
     ) -> None:
         """One line, whose middle is at height `y`."""
-        parts: list[str | int] = []
-        for part in phrase:  # words that follow each other are set as one
-            joins = parts and isinstance(part, str) and isinstance(parts[-1], str)
-            parts.append(f"{parts.pop()}{part}" if joins else part)
+        parts = _joined(phrase)
         x -= width_of(parts, size, bold) * {"left": 0, "centre": 0.5, "right": 1}[align]
         for part in parts:
             if isinstance(part, int):
                 self.die(x + 0.14 * size, y - 0.575 * size, 1.15 * size, part)
             else:
-                text = _ScaledText(
-                    x, y + 0.36 * size, part, color=colour, fontproperties=font(bold), **PLAIN_TEXT
-                )
+                style = {"color": colour, "fontproperties": font_for(part, bold), **PLAIN_TEXT}
+                text = _ScaledText(x, y + 0.36 * size, part, **style)
                 text.set_fontsize(size)
                 text.points = size
                 self._texts.append(text)
             x += width_of([part], size, bold)
 
-    def heading(self, title: Phrase, *lines: str) -> None:
-        size = min(15, 0.96 * self.width / width_of(title, 1, bold=True))
-        self.write(0, self.y + 8, title, size, bold=True)
-        self.y += 22
-        self.paragraphs(lines, 9)
+    def heading(self, title: Phrase, *lines: Phrase) -> None:
+        """A title, which shrinks a little before it wraps, and how to read the chart."""
+        fitting = 0.96 * self.width / (width_of(_joined(title), 1, bold=True) or 1)
+        size = min(15, max(12, fitting))
+        for line in wrap(title, 0.98 * self.width / size, bold=True):
+            self.write(0, self.y + 8, line, size, bold=True)
+            self.y += 22
+        self.paragraphs(lines, 10, INK)
         self.y += 6
 
-    def paragraphs(self, texts: Iterable[str], size: float, colour: str = MUTED) -> None:
+    def paragraphs(self, texts: Iterable[Phrase], size: float, colour: str = MUTED) -> None:
+        """Each is wrapped to the page, and may have dice among its words."""
         for text in texts:
-            for line in wrapped(text, 0.98 * self.width / size):
+            for line in wrap(text, 0.98 * self.width / size):
                 self.write(0, self.y + 0.6 * size, line, size, colour=colour)
                 self.y += 1.35 * size
 
@@ -203,9 +195,10 @@ class Canvas:
         ax.set(xlim=(-MARGIN, width - MARGIN), ylim=(height - MARGIN, -MARGIN))
         ax.set_aspect("equal", anchor="N")
         ax.set_axis_off()
-        corners, fills, edges = zip(*self._boxes, strict=True)
-        boxes = PolyCollection(corners, facecolors=fills, edgecolors=edges, linewidths=0.4)
-        ax.add_collection(boxes, autolim=False)
+        if self._boxes:
+            corners, fills, edges = zip(*self._boxes, strict=True)
+            boxes = PolyCollection(corners, facecolors=fills, edgecolors=edges, linewidths=0.4)
+            ax.add_collection(boxes, autolim=False)
         for (fill, edge), paths in (*self._bodies.items(), *self._marks.items()):
             whole = Path.make_compound_path(*paths)
             ax.add_artist(PathPatch(whole, fc=fill, ec=edge, lw=0.4, snap=False, zorder=2))
@@ -214,15 +207,53 @@ class Canvas:
         return figure_of(ax)
 
 
-def wrapped(text: str, ems: float) -> list[str]:
-    """The text in lines no wider than `ems` times the font's size."""
-    lines, used = [""], 0.0
-    for word in text.split():
-        needed = _text_width(f" {word}", False)
-        if used and used + needed > ems:
-            lines, used = [*lines, ""], 0
-        lines[-1], used = f"{lines[-1]} {word}".lstrip(), used + needed
-    return lines
+def wrap(phrase: Phrase, ems: float, bold: bool = False) -> list[Phrase]:
+    """The phrase in lines no wider than `ems` times the font's size."""
+    lines: list[list[str | int]] = []
+    used, space = ems, text_width(" ", bold)
+    for word in _words(phrase):
+        needed = width_of(word, 1, bold)
+        if used + space + needed > ems:
+            lines.append([])
+            used = 0
+        else:
+            lines[-1].append(" ")
+            used += space
+        if needed > ems:  # as Chinese is, which has no spaces
+            word = [bit for part in word for bit in (part if isinstance(part, str) else [part])]
+        for part in word:
+            if used and used + width_of([part], 1, bold) > ems:
+                lines.append([])
+                used = 0
+            lines[-1].append(part)
+            used += width_of([part], 1, bold)
+    return [_joined(line) for line in lines]
+
+
+def wrapped(text: str, ems: float, bold: bool = False) -> list[str]:
+    """`wrap`, for words alone."""
+    return ["".join(map(str, line)) for line in wrap(text, ems, bold)]
+
+
+def _words(phrase: Phrase) -> list[Phrase]:
+    """Split at the spaces, so that a count stays with its die."""
+    words: list[list[str | int]] = [[]]
+    for part in _joined(phrase):
+        for piece in re.findall(r"\s+|\S+", part) if isinstance(part, str) else [part]:
+            if isinstance(piece, str) and piece.isspace():
+                words.append([])
+            else:
+                words[-1].append(piece)
+    return [word for word in words if word]
+
+
+def _joined(phrase: Phrase) -> list[str | int]:
+    """Words that follow each other are set as one."""
+    parts: list[str | int] = []
+    for part in phrase:
+        joins = parts and isinstance(part, str) and isinstance(parts[-1], str)
+        parts.append(f"{parts.pop()}{part}" if joins else part)
+    return parts
 
 
 def figure_of(ax: Axes) -> Figure:

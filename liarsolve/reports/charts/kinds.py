@@ -6,9 +6,10 @@ from numbers import Integral
 from types import ModuleType
 from typing import TYPE_CHECKING, Any, NamedTuple, TypeAlias, cast
 
-from liarsolve.errors import InputError, quote, suggest
+from liarsolve.errors import InputError, LimitError, quote, suggest
 from liarsolve.game.notation import HistoryLike, split_history
 from liarsolve.probability.exact import OddsTable
+from liarsolve.reports.formats.text import one_line
 from liarsolve.reports.table import Table
 
 if TYPE_CHECKING:
@@ -22,9 +23,11 @@ if TYPE_CHECKING:
 
 Source: TypeAlias = "Solution | Summary | OddsTable | Match | Card | Sequence[Solution]"
 
+LONGEST_TITLE = 200
+
 
 class Kind(NamedTuple):
-    module: str  # with rows(source, **options) and draw(source, ax, **options)
+    module: str  # with rows(source, **options) and draw(source, ax, title=None, **options)
     source: str
     options: tuple[str, ...] = ()
 
@@ -51,6 +54,7 @@ def chart(
     *,
     history: HistoryLike = (),
     seat: int | None = None,
+    title: str | None = None,
     ax: "Axes | None" = None,
 ) -> "Figure":
     """Draw a chart on `ax`, or on a new figure that pyplot does not know of.
@@ -58,14 +62,15 @@ def chart(
     A solution has the kinds "range" (the default, at `history`), "reply", "sheet" and "error",
     and those of its summary: "openings", "calls" and "seats". An odds table has "odds", a match
     "match", a card "card" and a list of results of `exploit` "risk". `seat`, 0 for the opener,
-    picks whose replies or sheet to show.
+    picks whose replies or sheet to show. `title` replaces the chart's own, as plain text.
     """
     from matplotlib.axes import Axes
 
     if ax is not None and not isinstance(ax, Axes):
         raise InputError(f"ax must be one Matplotlib Axes, not {type(ax).__name__}.")
+    titled = {} if title is None else {"title": read_title(title)}
     module, source, options = _choose(source, kind, history, seat)
-    figure: Figure = module.draw(source, ax, **options)
+    figure: Figure = module.draw(source, ax, **titled, **options)
     return figure
 
 
@@ -76,6 +81,19 @@ def chart_data(
     module, source, options = _choose(source, kind, history, seat)
     table: Table[Any] = module.rows(source, **options)
     return table
+
+
+def read_title(title: object) -> str:
+    """A user's title on one line. One that cannot be drawn is refused before any work is done."""
+    from liarsolve.reports.charts.outlines import font_for
+
+    if not isinstance(title, str):
+        raise InputError(f"title must be text, not {quote(title)}.")
+    if len(title) > LONGEST_TITLE:
+        raise LimitError(f"A title has at most {LONGEST_TITLE} characters. Shorten it.")
+    line = one_line(title)
+    font_for(line, bold=True)
+    return line
 
 
 def _choose(

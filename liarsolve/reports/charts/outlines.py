@@ -1,13 +1,14 @@
-"""The outlines of letters, and of dice on the unit square with y running down."""
+"""The shapes of letters, and of dice on the unit square with y running down."""
 
-from functools import cache
+from functools import cache, lru_cache
 
-from matplotlib.font_manager import FontProperties, findfont
+from matplotlib.font_manager import FontProperties, findfont, fontManager, get_font
 from matplotlib.patches import BoxStyle
 from matplotlib.path import Path
-from matplotlib.textpath import TextPath
+from matplotlib.textpath import TextPath, text_to_path
 from matplotlib.transforms import Affine2D
 
+from liarsolve.errors import InputError, quote
 from liarsolve.reports.charts.marks import PIPS, Mark
 
 FONT_SIZE = 100
@@ -22,6 +23,44 @@ def font(bold: bool) -> FontProperties:
     )
     found.set_file(findfont(found))  # or else each new size would search all fonts again
     return found
+
+
+@lru_cache(maxsize=4096)
+def font_for(text: str, bold: bool) -> FontProperties:
+    """`font`, and behind it installed fonts for what it lacks, such as a title in Chinese."""
+    missing, families = _lacking(findfont(font(bold)), set(text)), []
+    if not missing:
+        return font(bold)
+    for entry in sorted(fontManager.ttflist, key=lambda entry: entry.name):
+        # Matplotlib's Last Resort font has a box for every character.
+        if "Last Resort" not in entry.name and (left := _lacking(entry.fname, missing)) != missing:
+            missing, families = left, [*families, entry.name]
+        if not missing:
+            weight = font(bold).get_weight()
+            return FontProperties(family=["DejaVu Sans", *families], weight=weight, size=FONT_SIZE)
+    raise InputError(
+        f"No font that Matplotlib knows of can draw {quote(''.join(sorted(missing)))}. Install one "
+        "that can, such as Noto Sans CJK for Chinese, and delete Matplotlib's cache of fonts."
+    )
+
+
+def _lacking(file: str, letters: set[str]) -> set[str]:
+    try:
+        face = get_font(file)
+    except (OSError, RuntimeError):  # removed since Matplotlib listed it
+        return letters
+    return {letter for letter in letters if not face.get_char_index(ord(letter))}
+
+
+@lru_cache(maxsize=4096)
+def text_width(text: str, bold: bool) -> float:
+    """In units of the font's size."""
+    chosen = font_for(text, bold)
+    with_bars, bars = (
+        text_to_path.get_text_width_height_descent(f"|{inner}|", chosen, ismath=False)[0]
+        for inner in (text, "")  # the bars make spaces at the ends count
+    )
+    return float(with_bars - bars) / FONT_SIZE
 
 
 @cache
