@@ -25,9 +25,9 @@ from liarsolve.game.hands import Hand, all_hands, ways
 from liarsolve.game.ladder import Ladder, ladder
 from liarsolve.game.limits import MAX_SEATS
 from liarsolve.game.notation import read_dice
+from liarsolve.policies.cup_odds import cup_odds
 from liarsolve.policies.fallback import fallback_moves
 from liarsolve.policies.losses import losses
-from liarsolve.policies.outlook import outlook
 from liarsolve.policies.panel import HELD_OUT, PANEL
 from liarsolve.policies.simulation import by_table
 
@@ -124,7 +124,7 @@ def added_risk(
     seats, me, call = len(steps.dice), len(history) % len(steps.dice), len(steps.bids)
     others = read_opponents(steps, me, rival, Budget(math.inf, math.inf))
     cups = {seat: (other.view, other.chances(history)) for seat, other in others.items()}
-    deals, view = Deals(outlook(steps, me), hand, cups, DEALS), outlook(steps, me)
+    deals, view = Deals(cup_odds(steps, me), hand, cups, DEALS), cup_odds(steps, me)
     moves = fallback_moves(steps, me)[:, view.hands.index(hand)]
 
     def after(seat: int, last: int, action: int) -> Float64:
@@ -147,7 +147,7 @@ def added_risk(
 
 @cache
 def answers(steps: Ladder, rival: str, cup: int, last: int) -> tuple[Int64, Float64]:
-    chances = PANEL[rival].chances(outlook(steps, steps.dice.index(cup)), last)
+    chances = PANEL[rival].chances(cup_odds(steps, steps.dice.index(cup)), last)
     taken = np.flatnonzero(chances.any(axis=1))
     return taken, chances[taken]
 

@@ -12,8 +12,8 @@ from pathlib import Path
 
 import liarsolve as ls
 from liarsolve.budget import Budget
+from liarsolve.evaluation.as_policy import as_policy
 from liarsolve.evaluation.exploit import earnings
-from liarsolve.evaluation.sources import read_player
 from liarsolve.policies.panel import PANEL
 from liarsolve.solutions.solution import profile_of
 
@@ -27,7 +27,7 @@ def main(names: list[str]) -> None:
     print("| policy | the solution earns | the counter earns | its exploitability | seconds |")
     print("| --- | --- | --- | --- | --- |")
     for name in names:
-        usual = earnings(plain, [read_player(profile_of(plain).ladder, name)] * 2)
+        usual = earnings(plain, [as_policy(profile_of(plain).ladder, name)] * 2)
         began = time.process_time()
         counter = ls.exploit("chuiniu", "5v5", name, risk=0.02, threads=1)
         seconds = time.process_time() - began

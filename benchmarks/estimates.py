@@ -19,10 +19,10 @@ import numpy as np
 import liarsolve as ls
 from liarsolve.budget import Budget
 from liarsolve.evaluation import sources
-from liarsolve.evaluation.bracket import Bracket
 from liarsolve.evaluation.ceilings import turns
-from liarsolve.evaluation.players import BaselinePlayer
+from liarsolve.evaluation.tree_search import TreeSearch
 from liarsolve.game.ladder import ladder
+from liarsolve.policies.policy import BaselinePlayer
 from liarsolve.policies.simulation import by_last_bid, play_rounds
 from liarsolve.solutions.as_player import as_player
 from liarsolve.solver.model.game import compile_game
@@ -94,7 +94,7 @@ def most_to_find(name):
         allowed = game.legal[seat, last, :, None]
         return (1 - noise) * asked.chances(histories[last, seat]) + noise * allowed / allowed.sum()
 
-    searches = [Bracket(game, [BaselinePlayer(steps, chances)] * 2, s, budget) for s in (0, 1)]
+    searches = [TreeSearch(game, [BaselinePlayer(steps, chances)] * 2, s, budget) for s in (0, 1)]
     for search, part in zip(searches, (0.5, 1), strict=True):
         with budget.share(part):
             search.close()

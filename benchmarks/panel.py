@@ -18,7 +18,7 @@ import numpy as np
 import liarsolve as ls
 from liarsolve.game.hands import ways
 from liarsolve.game.ladder import ladder
-from liarsolve.policies.outlook import OPENING, outlook
+from liarsolve.policies.cup_odds import OPENING, cup_odds
 from liarsolve.policies.panel import HELD_OUT, PANEL, SPAN
 from liarsolve.solutions.as_player import as_player
 
@@ -79,12 +79,12 @@ def blunders(solution: ls.Solution) -> list[float]:
     steps, player = ladder(solution.rules, solution.dice), as_player(solution)
     rng, made, could = np.random.default_rng(0), np.zeros(2), np.zeros(2)
     for _, length, overbid in product(range(HISTORIES // 6), range(1, 7), (0, 1)):
-        history, view = [OPENING], outlook(steps, 0)
+        history, view = [OPENING], cup_odds(steps, 0)
         while len(history) <= length and len(raises := view.raises(history[-1])):
             history.append(
                 rng.choice(raises if overbid and len(history) == length else raises[:SPAN])
             )
-            view = outlook(steps, (len(history) - 1) % len(steps.dice))
+            view = cup_odds(steps, (len(history) - 1) % len(steps.dice))
         odds, way_out = view.odds[history[-1]], view.odds[view.raises(history[-1])] >= 0.6
         hands = np.flatnonzero(odds == 0 if overbid else (odds >= 0.85) & way_out.any(axis=0))
         chances = player(hands, np.tile(history[1:], (len(hands), 1)))

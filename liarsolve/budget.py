@@ -1,5 +1,6 @@
 """The time and memory that a search may spend."""
 
+import math
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
@@ -12,7 +13,11 @@ class Exhausted(Exception):
 class Budget:
     now = staticmethod(time.monotonic)
 
-    def __init__(self, seconds: float, memory: float) -> None:
+    def __init__(self, seconds: float = math.inf, memory: float = math.inf) -> None:
+        self.restart(seconds, memory)
+
+    def restart(self, seconds: float, memory: float) -> None:
+        """Allow this much from now on."""
         self._deadline, self._ceiling, self.used = self.now() + seconds, memory, 0
         self._memory = memory
 

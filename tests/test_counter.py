@@ -7,11 +7,11 @@ from naive_solver import Table, judge
 
 import liarsolve as ls
 from liarsolve.budget import Budget
-from liarsolve.evaluation.bracket import Bracket
+from liarsolve.evaluation.as_policy import as_policy
 from liarsolve.evaluation.challenges import Challenges
 from liarsolve.evaluation.counter import Counter
-from liarsolve.evaluation.sketch import Sketch
-from liarsolve.evaluation.sources import read_player
+from liarsolve.evaluation.opponent_model import OpponentModel
+from liarsolve.evaluation.tree_search import TreeSearch
 from liarsolve.evaluation.versus import find_result
 from liarsolve.game.ladder import ladder
 from liarsolve.solver.model.game import compile_game
@@ -20,13 +20,13 @@ from liarsolve.solver.model.game import compile_game
 def meet(rules, dice, policy, seat, searching):
     """The counter against the policy, not yet worked out."""
     game, budget = compile_game(rules, dice), Budget(math.inf, math.inf)
-    players = [read_player(ladder(rules, dice), policy)] * len(dice)
-    sketch = Sketch(game, list(players), budget)
-    sketch.survey()
-    players[seat] = Counter(sketch, seat, 0, budget, np.random.default_rng(0))
+    players = [as_policy(ladder(rules, dice), policy)] * len(dice)
+    model = OpponentModel(game, list(players), budget)
+    model.ask_each_bid()
+    players[seat] = Counter(model, seat, 0, budget, np.random.default_rng(0))
     if searching:
         players[seat].search(budget)
-    return Bracket(game, players, None, budget)
+    return TreeSearch(game, players, None, budget)
 
 
 @pytest.mark.parametrize(
@@ -76,7 +76,7 @@ def test_challenges_of_all_bids_are_those_of_each(preset, house, dice):
 
 def test_a_policy_too_slow_to_ask_is_taken_to_call():
     rules, dice = ls.Rules.preset("chuiniu", sides=3), (2, 1)
-    player = read_player(ladder(rules, dice), "steady")
-    sketch = Sketch(compile_game(rules, dice), [player] * 2, Budget(0, math.inf))
-    sketch.survey()
-    assert sketch.chances(())[0].all() and sketch.chances((0,))[-1].all()
+    player = as_policy(ladder(rules, dice), "steady")
+    model = OpponentModel(compile_game(rules, dice), [player] * 2, Budget(0, math.inf))
+    model.ask_each_bid()
+    assert model.matrix(())[0].all() and model.matrix((0,))[-1].all()

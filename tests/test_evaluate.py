@@ -135,8 +135,8 @@ def test_a_tree_too_large_gives_a_lower_bound_and_a_dealt_result(monkeypatch):
 def test_dealt_rounds_follow_the_seed_and_agree_with_the_exact_result(monkeypatch):
     policy = made_up_policy(Table(SMALL, (2, 1)), 5)
     exact = evaluate(SMALL, (2, 1), policy, seat=0).versus
-    monkeypatch.setattr("liarsolve.evaluation.bracket.Bracket.close", lambda self: None)
-    monkeypatch.setattr("liarsolve.evaluation.contest.Contest.run", lambda *_: None)
+    monkeypatch.setattr("liarsolve.evaluation.tree_search.TreeSearch.close", lambda self: None)
+    monkeypatch.setattr("liarsolve.evaluation.approximate.ApproximateResponse.run", lambda *_: None)
     monkeypatch.setattr("liarsolve.evaluation.versus.MAX_DEALS", 2000)
     dealt = [evaluate(SMALL, (2, 1), policy, seat=0, seed=s).results[0] for s in (0, 0, 1)]
     assert dealt[0] == dealt[1] != dealt[2] and dealt[0].deals == 2000

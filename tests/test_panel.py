@@ -12,11 +12,12 @@ import liarsolve as ls
 from liarsolve.game.hands import all_hands
 from liarsolve.game.ladder import ladder
 from liarsolve.game.presets import PRESETS
-from liarsolve.policies import simulation
+from liarsolve.policies import simulator
 from liarsolve.policies.baselines import BASELINES, RULES_OF_THUMB, Baseline
+from liarsolve.policies.cup_odds import plain_odds
 from liarsolve.policies.losses import losses
-from liarsolve.policies.outlook import plain_odds
 from liarsolve.policies.panel import HELD_OUT, PANEL, Traits
+from liarsolve.policies.policy import Policy, pick
 
 HOUSES = [
     ("chuiniu", {"order": "face"}),
@@ -140,20 +141,24 @@ def test_the_panel_plays_at_tables_too_large_to_solve():
 def test_the_simulator_agrees_with_the_referee(steps):
     """Everyone plays at random, and each round is played again through `Round`."""
     rounds, seats = 40, len(steps.dice)
-    hands = simulation.deal(steps, rounds, np.random.default_rng(5))
+    hands = simulator.deal(steps, rounds, np.random.default_rng(5))
     games, rng = [ls.Round(steps.rules, steps.dice)] * rounds, random.Random(0)
 
-    def player(held, histories):
-        going = [number for number, game in enumerate(games) if not game.call]
-        assert held.tolist() == hands[histories.shape[1] % seats, going].tolist()
-        chances = np.zeros((len(going), len(steps.actions)))
-        for row, number in enumerate(going):
-            assert tuple(steps.bids[bid] for bid in histories[row]) == games[number].history
-            action = rng.choice(games[number].legal)
-            games[number], chances[row, steps.index[action]] = games[number].play(action), 1
-        return chances
+    class AtRandom(Policy):
+        mix = None
 
-    losers = simulation.play_rounds(steps, [player] * seats, rounds, np.random.default_rng(5))
+        def draw(self, held, histories, luck):
+            going = [number for number, game in enumerate(games) if not game.call]
+            assert held.tolist() == hands[histories.shape[1] % seats, going].tolist()
+            actions = []
+            for row, number in enumerate(going):
+                assert tuple(steps.bids[bid] for bid in histories[row]) == games[number].history
+                action = rng.choice(games[number].legal)
+                games[number] = games[number].play(action)
+                actions.append(steps.index[action])
+            return np.array(actions)
+
+    losers = simulator.play_rounds([AtRandom(steps)] * seats, rounds, np.random.default_rng(5))
     for game, dealt, loser in zip(games, hands.T, losers, strict=True):
         cups = [all_hands(4, cup)[hand] for cup, hand in zip(steps.dice, dealt, strict=True)]
         assert game.showdown(cups).loser == loser
@@ -161,15 +166,15 @@ def test_the_simulator_agrees_with_the_referee(steps):
 
 def test_hands_and_actions_come_as_often_as_they_should():
     rng = np.random.default_rng(0)
-    dealt = simulation.deal(ladder(ls.Rules(sides=2), (2, 1)), 20_000, rng)
+    dealt = simulator.deal(ladder(ls.Rules(sides=2), (2, 1)), 20_000, rng)
     assert np.bincount(dealt[0]) / 20_000 == pytest.approx([0.25, 0.5, 0.25], abs=0.015)
     luck = np.array([0, 0.24, 0.25, np.nextafter(1, 0)])
-    assert simulation.draw(np.tile([0, 0.25, 0, 0.75, 0], (4, 1)), luck).tolist() == [1, 1, 3, 3]
+    assert pick(np.tile([0, 0.25, 0, 0.75, 0], (4, 1)), luck).tolist() == [1, 1, 3, 3]
 
 
 def test_copying_the_others_loses_a_fair_share():
     steps = ladder(ls.Rules.preset("perudo"), (3, 1, 2))
-    copy = simulation.by_last_bid(steps, ls.baseline("bold", "perudo", steps.dice).chances)
+    copy = ls.baseline("bold", "perudo", steps.dice)
     found = losses(steps, copy, 18_000, names=["bold"])
     assert found.errors["bold"] == pytest.approx(math.sqrt(2 / 9 / 18_000), rel=0.1)
     assert found.mean == pytest.approx(found.fair, abs=3 * found.errors["bold"])

@@ -15,8 +15,8 @@ from liarsolve.advice.advice import RISK
 from liarsolve.advice.lookahead import look_ahead
 from liarsolve.budget import Budget
 from liarsolve.game.ladder import ladder
+from liarsolve.policies.cup_odds import cup_odds
 from liarsolve.policies.fallback import fallback_moves
-from liarsolve.policies.outlook import outlook
 from liarsolve.solutions.solution import profile_of
 
 AMPLE = {"max_seconds": 600}
@@ -62,7 +62,7 @@ def test_a_re_solve_takes_more_from_a_person_and_concedes_no_more_than_its_ceili
     for face in range(1, 7):  # which of them the plan answers poorly differs by equilibrium
         line = (profile.ladder.index[ls.Bid(1, face)],)
         stored, again = (
-            resolving.safe_stance(solution, line, departure, limits, Budget(600, math.inf))
+            resolving.safe_mix(solution, line, departure, limits, Budget(600, math.inf))
             for departure in (1, 0)
         )
         before, after = (resolving._conceded(profile, 1, line, s.lines) for s in (stored, again))
@@ -173,7 +173,7 @@ def test_a_policy_too_slow_to_ask_gives_the_fallback(monkeypatch, history):
     assert (advice.source, clock[0]) == ("fallback", 800) and "fallback" in advice.note
     steps = ladder(advice.rules, advice.dice)
     last = steps.index[advice.history[-1]] if history else -1
-    move = fallback_moves(steps, advice.seat)[last, outlook(steps, 0).hands.index((2, 3))]
+    move = fallback_moves(steps, advice.seat)[last, cup_odds(steps, 0).hands.index((2, 3))]
     assert (advice[0].action, advice[0].frequency) == (steps.actions[move], 1)
 
 

@@ -18,7 +18,7 @@ from liarsolve.solutions.defaults import DEFAULT_TARGET
 
 if TYPE_CHECKING:
     from liarsolve.advice.advice import Advice
-    from liarsolve.evaluation.sources import Against
+    from liarsolve.evaluation.as_policy import Against
     from liarsolve.solutions.progress import Watcher
 
 ROUGH = 0.05  # a solution with more exploitability than this, and than asked for, is not followed

@@ -10,20 +10,20 @@ from liarsolve.advice.advice import SELDOM, Advice, Choice, Source
 from liarsolve.advice.beliefs import Belief
 from liarsolve.advice.judging import Judge
 from liarsolve.advice.lookahead import Forecast, Question, look_ahead
-from liarsolve.advice.opponents import glance, read_opponents
+from liarsolve.advice.opponents import read_opponents, rough_cup_odds
 from liarsolve.advice.path import RARE_HAND, follow
 from liarsolve.advice.preparation import load_kernels
-from liarsolve.advice.resolving import safe_stance
+from liarsolve.advice.resolving import safe_mix
 from liarsolve.advice.subgames import action_odds, action_values
 from liarsolve.arrays import Float64
 from liarsolve.budget import Budget, Exhausted
-from liarsolve.evaluation.sources import Against
+from liarsolve.evaluation.as_policy import Against
 from liarsolve.game.bids import Action, Bid
 from liarsolve.game.hands import Hand
 from liarsolve.game.ladder import Ladder
 from liarsolve.game.notation import HandLike, HistoryLike, read_hand, read_history
+from liarsolve.policies.cup_odds import OPENING
 from liarsolve.policies.fallback import fallback_moves
-from liarsolve.policies.outlook import OPENING
 from liarsolve.solutions.defaults import DEFAULT_TARGET
 from liarsolve.solutions.limits import read_limits
 from liarsolve.solutions.solution import Solution, profile_of
@@ -52,8 +52,8 @@ def advise_from(
     bids = read_history(rules, dice, history)
     held = read_hand(rules, hand, dice[len(bids) % len(dice)])
     load_kernels()
-    steps, budget = profile_of(solution).ladder, Budget(0.9 * limits.seconds, math.inf)
-    return Adviser(steps, held, bids, solution._payoffs, limits, budget).from_solution(solution)
+    ladder, budget = profile_of(solution).ladder, Budget(0.9 * limits.seconds, math.inf)
+    return Adviser(ladder, held, bids, solution._payoffs, limits, budget).from_solution(solution)
 
 
 @dataclass
@@ -70,7 +70,7 @@ class Adviser:
     def __post_init__(self) -> None:
         self._history = tuple(self.ladder.index[bid] for bid in self.bids)
         self._seat = len(self.bids) % len(self.ladder.dice)
-        self._view = glance(self.ladder, len(self.hand))
+        self._view = rough_cup_odds(self.ladder, len(self.hand))
         self._index = self._view.hands.index(self.hand)
         self._judge = Judge(self.ladder, self.hand, self.bids, self.payoffs is None)
 
@@ -90,7 +90,7 @@ class Adviser:
 
         whole, self.budget = self.budget, Budget(self.budget.seconds_left / 3, math.inf)
         advice, index = self.from_models(None, reason, error), self._index
-        stance = safe_stance(solution, self._history, len(spot.history), self.limits, whole)
+        stance = safe_mix(solution, self._history, len(spot.history), self.limits, whole)
         flows = stance.flows(len(self.ladder.bids))[:, index] if stance else np.zeros(1)
         if not stance or flows.sum() < RARE_HAND * spot.profile.game.priors[self._seat, index]:
             return advice  # whatever follows a move that the advice never makes is safe
@@ -152,14 +152,14 @@ class Adviser:
 
     def _question(self, against: Against | None) -> tuple[Question, bool | None]:
         """The question, and whether a bid contradicts its player. None if time ran out asking."""
-        steps, misread = self.ladder, None
-        opponents = read_opponents(steps, self._seat, against, self.budget)
+        ladder, misread = self.ladder, None
+        opponents = read_opponents(ladder, self._seat, against, self.budget)
         try:
             chances = {seat: other.chances(self._history) for seat, other in opponents.items()}
             misread = any(other.surprised for other in opponents.values())
         except Exhausted:
             chances = {seat: other.chances(()) for seat, other in opponents.items()}
-        pay = round_payoffs(steps.rules, steps.dice) if self.payoffs is None else self.payoffs
+        pay = round_payoffs(ladder.rules, ladder.dice) if self.payoffs is None else self.payoffs
         view, own = self._view, pay[:, :, self._seat]
         return Question(view, self.hand, self._history, own, opponents, chances), misread
 

@@ -8,7 +8,7 @@ import numpy as np
 from liarsolve.arrays import Float64, Int64
 from liarsolve.game.bids import ENS
 from liarsolve.game.hands import Hand, ens_faces
-from liarsolve.policies.outlook import Outlook
+from liarsolve.policies.cup_odds import CupOdds
 
 
 class Deals:
@@ -16,9 +16,9 @@ class Deals:
 
     def __init__(
         self,
-        view: Outlook,
+        view: CupOdds,
         hand: Hand,
-        others: Mapping[int, tuple[Outlook, Float64]],
+        others: Mapping[int, tuple[CupOdds, Float64]],
         most: int,
     ) -> None:
         chances = [by_kind.ravel() for _, by_kind in others.values()]

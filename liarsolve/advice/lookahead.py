@@ -18,8 +18,8 @@ from liarsolve.advice.opponents import Opponent
 from liarsolve.arrays import Float64, Int64
 from liarsolve.budget import Budget, Exhausted
 from liarsolve.game.hands import Hand
-from liarsolve.policies.outlook import OPENING, Outlook
-from liarsolve.solver.model.snapshot import History
+from liarsolve.policies.cup_odds import OPENING, CupOdds
+from liarsolve.policies.policy import History
 
 FIRST_DEALS = 256
 MOST_CELLS = 2 * 10**7  # deals times nodes, which bounds the memory
@@ -31,7 +31,7 @@ GLANCE = 0.05  # but one that may be made now gets this much: a hopeless bluff m
 class Question:
     """One hand's turn, and whom it faces."""
 
-    view: Outlook
+    view: CupOdds
     hand: Hand
     history: History
     payoffs: Float64  # this seat's, by [call, bidder, margin], with margin 0 in the middle

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
-from functools import lru_cache, reduce
+from functools import lru_cache
 from typing import cast
 
 import numpy as np
@@ -10,14 +10,13 @@ import numpy as np
 from liarsolve.arrays import Bool, Float, Float64, Int64
 from liarsolve.budget import Budget
 from liarsolve.errors import InputError
-from liarsolve.evaluation.players import Player
-from liarsolve.evaluation.sources import Against, PolicyLike, as_player, read_source
+from liarsolve.evaluation.as_policy import Against, PolicyLike, as_policy
 from liarsolve.game.hands import all_hands, ways
 from liarsolve.game.ladder import Ladder
-from liarsolve.policies.outlook import OPENING, Outlook
+from liarsolve.policies.cup_odds import OPENING, CupOdds
 from liarsolve.policies.panel import HELD_OUT, PANEL, Traits
+from liarsolve.policies.policy import History, Policy
 from liarsolve.policies.rough_odds import rough_tails
-from liarsolve.solver.model.snapshot import History
 
 CLIMBER = Traits(doubt=0.1, waver=0.2, follow=0.9, bluff=0.1)  # says one more, whatever it holds
 PEOPLE = (*(traits for name, traits in PANEL.items() if name not in HELD_OUT), CLIMBER)
@@ -34,13 +33,13 @@ class Opponent:
 
     ladder: Ladder
     seat: int
-    player: Player | None = None
+    player: Policy | None = None
     surprised: bool = field(default=False, init=False)
     """Whether `chances` has met a bid that the player never makes."""
 
     @property
-    def view(self) -> Outlook:
-        return glance(self.ladder, self.ladder.dice[self.seat])
+    def view(self) -> CupOdds:
+        return rough_cup_odds(self.ladder, self.ladder.dice[self.seat])
 
     @property
     def kinds(self) -> int:
@@ -50,8 +49,7 @@ class Opponent:
         """The actions in use, and their chances by [action, secret] for the `needed` secrets."""
         if not self.player:
             return _people(self.view, history[-1] if history else OPENING)
-        state = reduce(self.player.after, history, self.player.start)
-        mix = self.player.mix(state, history, needed)
+        mix = self.player.mix_at(history, needed)
         return np.array(sorted(mix)), np.array([mix[action] for action in sorted(mix)])
 
     def chances(self, history: History) -> Float64:
@@ -69,10 +67,10 @@ class Opponent:
 
 
 def read_opponents(
-    steps: Ladder, seat: int, against: Against | None, budget: Budget
+    ladder: Ladder, seat: int, against: Against | None, budget: Budget
 ) -> dict[int, Opponent]:
     """The seats other than this one. A slow function is stopped when the budget is spent."""
-    seats = len(steps.dice)
+    seats = len(ladder.dice)
     listed = isinstance(against, Sequence) and not isinstance(against, str | bytes)
     policies = cast(Sequence[PolicyLike | None], against if listed else [against] * seats)
     if len(policies) != seats:
@@ -83,23 +81,23 @@ def read_opponents(
     others = [other for other in range(seats) if other != seat]
     given = {id(policies[other]): policies[other] for other in others}
     players = {
-        key: as_player(steps, read_source(steps, policy), budget)
+        key: as_policy(ladder, policy, budget)
         for key, policy in given.items()
         if policy is not None
     }
-    return {other: Opponent(steps, other, players.get(id(policies[other]))) for other in others}
+    return {other: Opponent(ladder, other, players.get(id(policies[other]))) for other in others}
 
 
 @lru_cache(maxsize=32)
-def glance(steps: Ladder, cup: int) -> Outlook:
-    """A cup's outlook with rough odds for ens, since exact ones take seconds at a full table."""
-    view = Outlook(steps, steps.dice.index(cup), all_hands(steps.rules.sides, cup))
+def rough_cup_odds(ladder: Ladder, cup: int) -> CupOdds:
+    """A cup's odds, rough for ens, since exact ones take seconds at a full table."""
+    view = CupOdds(ladder, ladder.dice.index(cup), all_hands(ladder.rules.sides, cup))
     vars(view)["odds"] = rough_tails(view)[view.claim_of, view.counts]
     return view
 
 
 @lru_cache(maxsize=512)
-def _people(view: Outlook, last: int) -> tuple[Int64, Float]:
+def _people(view: CupOdds, last: int) -> tuple[Int64, Float]:
     chances = np.hstack([traits.chances(view, last) for traits in PEOPLE], dtype=np.float32)
     actions = np.flatnonzero(chances.any(axis=1))
     return actions, chances[actions]

@@ -51,7 +51,7 @@ class Line:
 
 
 @dataclass(frozen=True)
-class Stance:
+class PlanMix:
     """How a seat means to play on, at one of its turns."""
 
     lines: tuple[Line, ...]
@@ -67,9 +67,9 @@ class Stance:
         return flows
 
 
-def safe_stance(
+def safe_mix(
     solution: Solution, history: History, departure: int, limits: Limits, budget: Budget
-) -> Stance | None:
+) -> PlanMix | None:
     """The stance after `history`, solved again at each opposing bid from the turn `departure` on.
 
     None if it never makes the seat's own bids. Re-solves are remembered by `limits`, so that all
@@ -91,12 +91,12 @@ class _Task:
 
 
 @lru_cache(maxsize=16)
-def _stance(task: _Task, history: History, departure: int) -> Stance | None:
+def _stance(task: _Task, history: History, departure: int) -> PlanMix | None:
     profile, me = task.profile, len(history) % 2
     lines: tuple[Line, ...] = (Line(profile.plans[me], ROOT, profile.game.priors[me]),)
     slack = np.full(profile.game.priors.shape[1], RISK)
     if not history:
-        return Stance(lines, slack)
+        return PlanMix(lines, slack)
     if len(history) > 1:
         if not (earlier := _stance(task, history[:-2], min(departure, len(history) - 2))):
             return None
@@ -107,7 +107,7 @@ def _stance(task: _Task, history: History, departure: int) -> Stance | None:
     before = _conceded(profile, me, history[:-1], lines)
     lines = tuple(replace(ln, node=next_node(ln.plan, ln.node, history[-1])) for ln in lines)
     after = _conceded(profile, me, history, lines)
-    stance = Stance(lines, slack + np.maximum(before - after, 0))
+    stance = PlanMix(lines, slack + np.maximum(before - after, 0))
     if departure >= len(history):
         return stance
     seconds = task.budget.seconds_left / (1 + (task.turns - len(history)) // 2)
@@ -115,8 +115,8 @@ def _stance(task: _Task, history: History, departure: int) -> Stance | None:
 
 
 def _improved(
-    task: _Task, history: History, stance: Stance, conceded: Float64, budget: Budget
-) -> Stance:
+    task: _Task, history: History, stance: PlanMix, conceded: Float64, budget: Budget
+) -> PlanMix:
     profile, me, target = task.profile, len(history) % 2, task.limits.target
     reach = np.sum([line.reach for line in stance.lines], axis=0)
     person = Opponent(profile.ladder, 1 - me).chances(history).sum(axis=0)
@@ -153,7 +153,7 @@ def _improved(
         if share > 0
     )
     slack = np.maximum(ceiling - shares @ columns[: len(shares)], 0)
-    return Stance(lines, slack, max(most - least, 0))
+    return PlanMix(lines, slack, max(most - least, 0))
 
 
 def _conceded(profile: Profile, me: int, history: History, lines: tuple[Line, ...]) -> Float64:

@@ -10,10 +10,9 @@ import numpy as np
 
 from liarsolve.arrays import Array
 from liarsolve.budget import Budget
-from liarsolve.evaluation.players import Player
+from liarsolve.policies.policy import History, Policy
 from liarsolve.solver.certify.playout import Evaluator
 from liarsolve.solver.model.game import Game
-from liarsolve.solver.model.snapshot import History
 from liarsolve.solver.model.tree import NONE
 
 MAX_BYTES = 3 * 10**8
@@ -25,12 +24,12 @@ class Ceilings(NamedTuple):
     pure: bool  # whether the opponent never mixes
 
 
-def ceilings_apply(game: Game, opponent: Player) -> bool:
+def ceilings_apply(game: Game, opponent: Policy) -> bool:
     size = 16 * len(game.counts) * int(game.widths.prod(dtype=float))
     return len(game.widths) == 2 and opponent.start is None and size <= MAX_BYTES
 
 
-def find_ceilings(game: Game, opponent: Player, free: int, budget: Budget) -> Ceilings:
+def find_ceilings(game: Game, opponent: Policy, free: int, budget: Budget) -> Ceilings:
     """The clairvoyant values of every turn that can come up."""
     bids, other, evaluator = len(game.counts), 1 - free, Evaluator(game)
     own, theirs = np.count_nonzero(game.priors[[free, other]], axis=1)

@@ -1,6 +1,6 @@
 """A strong counter to players whose tree is too large to search whole.
 
-At any history it works out the others' ranges from a sketch of them, and takes the action that a
+At any history it works out the others' ranges from a model of them, and takes the action that a
 rollout favours. With two seats a tree search improves on that along the likeliest lines, where it
 asks the opponent what they really do.
 """
@@ -12,13 +12,12 @@ import numpy as np
 
 from liarsolve.arrays import Array
 from liarsolve.budget import Budget
-from liarsolve.evaluation.players import Mix, Player
+from liarsolve.evaluation.opponent_model import OpponentModel
 from liarsolve.evaluation.rollout import Rollout
-from liarsolve.evaluation.sketch import Sketch
-from liarsolve.solver.model.snapshot import History
+from liarsolve.policies.policy import History, Mix, Policy
 from liarsolve.solver.model.tree import NONE
 
-SURPRISE = 1e-4  # the chance that any hand is given of a bid that the sketch does not expect
+SURPRISE = 1e-4  # the chance that any hand is given of a bid that the model does not expect
 CURIOSITY = 0.3  # the weight of the search's bonus for bids that it has seldom tried
 MAX_DESCENTS = 10_000
 _STALE = 5  # descents to a node, past which the search has all but stopped growing
@@ -33,24 +32,26 @@ class _Node:
     calls: Array | float = 0.0  # what the other's calls add
 
 
-class Counter(Player):
+class Counter(Policy):
     """Plays the `free` seat, and never mixes. It does not change once its search is over."""
 
     def __init__(
-        self, sketch: Sketch, free: int, hope: float, budget: Budget, rng: np.random.Generator
+        self, model: OpponentModel, free: int, hope: float, budget: Budget, rng: np.random.Generator
     ) -> None:
-        self.ladder, self._game, self._sketch, self._free = sketch.ladder, sketch.game, sketch, free
-        self._rollout, self._rng = Rollout(sketch, free, hope, budget, rng), rng
+        super().__init__(model.ladder)
+        self._game, self._model, self._free, self._budget = model.game, model, free, budget
+        self._rollout, self._rng = Rollout(model, free, hope, budget, rng), rng
         self._choices: dict[History, Array] = {}
         self._known: dict[History, Array] = {}
 
     def mix(self, state: object, history: History, needed: Array) -> Mix:
         if history not in self._choices:
             self._choices[history] = self._values(history).argmax(axis=0).astype(np.int16)
-        return self.glance(state, history, needed)
+        return self.mix_once(state, history, needed)
 
-    def glance(self, state: object, history: History, needed: Array) -> Mix:
+    def mix_once(self, state: object, history: History, needed: Array) -> Mix:
         if (choice := self._choices.get(history)) is None:
+            self._budget.check()
             choice = np.full(len(needed), NONE)
             choice[needed] = self._values(history, needed).argmax(axis=0)
         return {action: choice == action for action in sorted(set(choice[needed].tolist()))}
@@ -103,8 +104,8 @@ class Counter(Player):
         return _Node(actions, self._values(history)[actions], np.zeros(len(actions)))
 
     def _their_node(self, history: History) -> _Node:
-        self._sketch.ask(history)
-        chances, bids = self._sketch.chances(history), len(self.ladder.bids)
+        self._model.ask(history)
+        chances, bids = self._model.matrix(history), len(self.ladder.bids)
         beliefs, rollout = self._beliefs(history), self._rollout
         joint = chances[:bids] * beliefs[1 - self._free, : chances.shape[1]]
         weights = joint.sum(axis=1)
@@ -128,7 +129,7 @@ class Counter(Player):
         if history not in self._known:
             before, seat = history[:-1], (len(history) - 1) % len(self.ladder.dice)
             beliefs = self._beliefs(before)
-            row = None if seat == self._free else self._sketch.mix(None, before).get(history[-1])
+            row = None if seat == self._free else self._model.mix(None, before).get(history[-1])
             if row is not None:
                 beliefs = beliefs.copy()
                 beliefs[seat, : len(row)] *= row + SURPRISE

@@ -8,20 +8,18 @@ import numpy as np
 
 from liarsolve.budget import Budget
 from liarsolve.errors import InputError, quote, suggest
-from liarsolve.evaluation.bracket import EXACT, Bracket
-from liarsolve.evaluation.contest import Contest
-from liarsolve.evaluation.evaluation import Bounds, Evaluation
-from liarsolve.evaluation.leaks import find_leaks
-from liarsolve.evaluation.players import PlanPlayer, Player, SolutionPlayer
-from liarsolve.evaluation.sketch import Sketch
-from liarsolve.evaluation.sources import (
+from liarsolve.evaluation.approximate import ApproximateResponse
+from liarsolve.evaluation.as_policy import (
     PolicyLike,
     Source,
-    as_player,
+    as_policy,
     read_solution,
-    read_source,
 )
+from liarsolve.evaluation.evaluation import Bounds, Evaluation
+from liarsolve.evaluation.leaks import find_leaks
+from liarsolve.evaluation.opponent_model import OpponentModel
 from liarsolve.evaluation.transcripts import Policies, cover
+from liarsolve.evaluation.tree_search import EXACT, TreeSearch
 from liarsolve.evaluation.versus import Result, find_result, mean_result
 from liarsolve.game import RulesLike, as_rules
 from liarsolve.game.flags import read_flag
@@ -29,12 +27,16 @@ from liarsolve.game.ladder import ladder
 from liarsolve.game.notation import DiceLike, read_dice
 from liarsolve.policies.answers import Batched
 from liarsolve.policies.baselines import BASELINES
+from liarsolve.policies.given import TablePolicy
+from liarsolve.policies.policy import Policy
 from liarsolve.solutions.adopt import adopt
 from liarsolve.solutions.defaults import DEFAULT_TARGET
 from liarsolve.solutions.limits import read_limits
-from liarsolve.solutions.solution import Solution, profile_of
+from liarsolve.solutions.policy import PlanPolicy, SolutionPolicy
+from liarsolve.solutions.solution import profile_of
 from liarsolve.solutions.solve import solve
 from liarsolve.solutions.sound import usual_fallback
+from liarsolve.solutions.spot import Profile
 from liarsolve.solver.certify.certificate import best_response
 from liarsolve.solver.certify.playout import Evaluator
 from liarsolve.solver.model.game import Game, compile_game
@@ -76,35 +78,41 @@ def evaluate(
     last_bid_only = read_flag("last_bid_only", last_bid_only)
     _check(len(cups), seat, default, leaks=leaks, seed=seed)
     game, steps = compile_game(rules, cups), ladder(rules, cups)
-    source = read_source(steps, policy)
+    budget = Budget()
+    given = as_policy(steps, policy, budget, batched=batched, last_bid_only=last_bid_only)
     if against is None:
         against = solve(rules, cups, max_seconds=max_seconds and SOLVING * max_seconds)
     solution = read_solution(steps, against)
     # Compiling on a first run must not eat the search's time.
     left = max(limits.seconds - (time.monotonic() - began), (1 - SOLVING) * limits.seconds)
     # Only with ceilings is the exact search likely to finish a large round.
-    simple = len(cups) == 2 and (last_bid_only or getattr(source, "last_bid_only", 0) is True)
+    simple = len(cups) == 2 and given.last_bid_only
     usual = MAX_MEMORY if simple else MEMORY_A_SEAT * len(cups)
     memory = limits.memory if max_memory else min(limits.memory, usual)
-    budget = Budget(left, max(memory - RESERVE, memory / 2))
+    budget.restart(left, max(memory - RESERVE, memory / 2))
 
-    if isinstance(source, Solution):
-        theirs = _followers(source, certified=False)
-    else:
-        rest = solution if default == "solution" else default
-        theirs = [as_player(steps, source, budget, batched, last_bid_only, rest)] * len(cups)
+    if isinstance(given, TablePolicy) and default != "call":
+        rest = as_policy(steps, solution if default == "solution" else default)
+        given = TablePolicy(given.table, rest)
+    theirs = [given] * len(cups)
+    if isinstance(given, SolutionPolicy):
+        theirs = _followers(given.profile, certified=False)
 
-    def table(players: Sequence[Player], seats: Collection[int], rest: Sequence[Player]) -> Bracket:
+    def table(
+        players: Sequence[Policy], seats: Collection[int], rest: Sequence[Policy]
+    ) -> TreeSearch:
         seated = [(players if place in seats else rest)[place] for place in places]
-        return Bracket(game, seated, None, budget)
+        return TreeSearch(game, seated, None, budget)
 
     places, rng = range(len(cups)), np.random.default_rng(seed)
     measured = places if seat is None else [int(seat)]
-    ours, planned = (_followers(solution, certified=certified) for certified in (False, True))
+    ours, planned = (
+        _followers(profile_of(solution), certified=certified) for certified in (False, True)
+    )
     play = table(theirs, measured, ours)
-    searches = [Bracket(game, play.players, free, budget) for free in places]
+    searches = [TreeSearch(game, play.policies, free, budget) for free in places]
     meetings = {s: table(theirs, [s], planned) if seat is None else play for s in measured}
-    visits = [table(ours, [s], play.players) if s in measured else play for s in places]
+    visits = [table(ours, [s], play.policies) if s in measured else play for s in places]
     if len(cups) == 2 and seat is None:
         visits = [meetings[1], meetings[0]]
 
@@ -119,17 +127,19 @@ def evaluate(
 
     _take_turns(searches, budget, 0.5 if simple else 0.05)
     certified = [_certified_best(game, search) for search in searches]
-    contests = [Contest(searches[s], s, list(dict.fromkeys([play, visits[s]]))) for s in places]
+    contests = [
+        ApproximateResponse(searches[s], s, list(dict.fromkeys([play, visits[s]]))) for s in places
+    ]
     unsettled = [contests[s] for s in places if not (searches[s].exact or certified[s])]
-    sketch = Sketch(game, play.players, budget)
+    model = OpponentModel(game, play.policies, budget)
     with budget.share(0.6 if simple else 0.8):
-        _hold(unsettled, sketch, budget, rng)
+        _hold(unsettled, model, budget, rng)
     _take_turns(searches, budget, 0.6 if len(cups) == 2 else 0.2)
     _take_turns([play], budget, 0.2)
     transcripts = [contest.transcript for contest in contests]
     if unsettled and len(cups) > 2:
         with budget.share(0.7):
-            cover(transcripts, sketch, budget)
+            cover(transcripts, model, budget)
     found = find_leaks(steps, play, {s: searches[s] for s in measured}, leaks, budget)
 
     values = _certified_values(game, play) or [play.bounds(s) for s in places]
@@ -144,7 +154,7 @@ def evaluate(
         rules=rules,
         dice=cups,
         seat=None if seat is None else int(seat),
-        default=default if isinstance(source, dict) else None,
+        default=default if isinstance(given, TablePolicy) else None,
         is_lower_bound=any(high - low > 2 * EXACT for low, high in (*values, *best_bounds)),
         value_bounds=tuple(values),
         best_bounds=best_bounds,
@@ -157,16 +167,19 @@ def evaluate(
 
 
 def _hold(
-    contests: Sequence[Contest], sketch: Sketch, budget: Budget, rng: np.random.Generator
+    contests: Sequence[ApproximateResponse],
+    model: OpponentModel,
+    budget: Budget,
+    rng: np.random.Generator,
 ) -> None:
     if contests:
-        sketch.survey()
+        model.ask_each_bid()
     for done, contest in enumerate(contests):
         with budget.share(1 / (len(contests) - done)):
-            contest.run(sketch, budget, rng)
+            contest.run(model, budget, rng)
 
 
-def _take_turns(brackets: Sequence[Bracket], budget: Budget, part: float) -> None:
+def _take_turns(brackets: Sequence[TreeSearch], budget: Budget, part: float) -> None:
     """Close the brackets on a part of the budget. What one does not need goes to the others."""
     with budget.share(part):
         for _ in brackets:
@@ -176,15 +189,15 @@ def _take_turns(brackets: Sequence[Bracket], budget: Budget, part: float) -> Non
                     bracket.close()
 
 
-def _certified_values(game: Game, play: Bracket) -> list[Bounds] | None:
+def _certified_values(game: Game, play: TreeSearch) -> list[Bounds] | None:
     """The solver's own kernels measure a solution of any size at once."""
-    plans = _plans(dict(enumerate(play.players)))
+    plans = _plans(dict(enumerate(play.policies)))
     return [(value, value) for value in Evaluator(game).values(plans)] if plans else None
 
 
-def _certified_best(game: Game, search: Bracket) -> Result | None:
+def _certified_best(game: Game, search: TreeSearch) -> Result | None:
     assert search.free is not None
-    plans = _plans({seat: p for seat, p in enumerate(search.players) if seat != search.free})
+    plans = _plans({seat: p for seat, p in enumerate(search.policies) if seat != search.free})
     if not plans or any(plan is not plans[0] for plan in plans):
         return None
     tree = plans[0].tree
@@ -193,19 +206,19 @@ def _certified_best(game: Game, search: Bracket) -> Result | None:
     return Result(best, (best, best))
 
 
-def _plans(players: Mapping[int, Player]) -> list[Plan]:
+def _plans(players: Mapping[int, Policy]) -> list[Plan]:
     """The players' plans, if all have one and the kernels can take them together."""
-    plans = [p.profile.plans[seat] for seat, p in players.items() if isinstance(p, SolutionPlayer)]
+    plans = [p.profile.plans[seat] for seat, p in players.items() if isinstance(p, SolutionPolicy)]
     together = len(plans) == 2 or all(plan is plans[0] for plan in plans)
     return plans if together and len(plans) == len(players) else []
 
 
-def _followers(solution: Solution, *, certified: bool) -> list[Player]:
+def _followers(profile: Profile, *, certified: bool) -> list[Policy]:
     """A player for each seat. Where at most one seat leaves the plan, the plan says it all."""
-    profile, seats = profile_of(solution), len(solution.dice)
+    seats = len(profile.plans)
     if certified or seats == 2:
-        return [PlanPlayer(profile, seat) for seat in range(seats)]
-    return [SolutionPlayer(profile)] * seats
+        return [PlanPolicy(profile, seat) for seat in range(seats)]
+    return [SolutionPolicy(profile)] * seats
 
 
 def _check(seats: int, seat: object, default: object, **counts: object) -> None:

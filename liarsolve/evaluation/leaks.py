@@ -14,14 +14,13 @@ import numpy as np
 
 from liarsolve.arrays import Array
 from liarsolve.budget import Budget
-from liarsolve.evaluation.bracket import EXACT, FULL_EFFORT, Bracket, Node
-from liarsolve.evaluation.players import Mix
+from liarsolve.evaluation.tree_search import EXACT, FULL_EFFORT, Node, TreeSearch
 from liarsolve.game.bids import Action, Bid
 from liarsolve.game.hands import Hand
 from liarsolve.game.ladder import Ladder
 from liarsolve.game.mapping import ActionMap
 from liarsolve.policies.answers import Turn
-from liarsolve.solver.model.snapshot import History
+from liarsolve.policies.policy import History, Mix
 
 
 @dataclass(frozen=True)
@@ -48,7 +47,7 @@ class Leak:
 
 
 def find_leaks(
-    ladder: Ladder, play: Bracket, searches: Mapping[int, Bracket], most: int, budget: Budget
+    ladder: Ladder, play: TreeSearch, searches: Mapping[int, TreeSearch], most: int, budget: Budget
 ) -> list[Leak]:
     """The largest leaks of the searched seats. Those of an unfinished search are lower bounds."""
     leaks: list[Leak] = []
@@ -68,7 +67,7 @@ def find_leaks(
 
 
 def _likeliest_first(
-    play: Bracket, searches: Mapping[int, Bracket]
+    play: TreeSearch, searches: Mapping[int, TreeSearch]
 ) -> Iterator[tuple[float, History, Node, dict[int, Node]]]:
     """The histories of play, each with its chance and its node in `play` and in every search."""
     queue: list[tuple[float, History, Node, dict[int, Node]]]
@@ -86,7 +85,9 @@ def _likeliest_first(
                 heapq.heappush(queue, then)
 
 
-def _leak(turn: Turn, search: Bracket, node: Node, mix: Mix, reach: Array, budget: Budget) -> Leak:
+def _leak(
+    turn: Turn, search: TreeSearch, node: Node, mix: Mix, reach: Array, budget: Budget
+) -> Leak:
     def settled(node: Node, reach: Array) -> Node:
         # A best response needs no exact value for what it would not do, so some are still open.
         with budget.share(0.5 * search.exact):

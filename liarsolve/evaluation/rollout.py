@@ -12,8 +12,9 @@ import numpy as np
 from liarsolve.arrays import Array
 from liarsolve.budget import Budget
 from liarsolve.evaluation.challenges import Challenges
-from liarsolve.evaluation.sketch import Sketch
-from liarsolve.evaluation.versus import true_counts
+from liarsolve.evaluation.opponent_model import OpponentModel
+from liarsolve.policies.cup_odds import cup_odds
+from liarsolve.policies.simulator import true_counts
 from liarsolve.solver.certify.playout import Evaluator
 from liarsolve.solver.model.tree import NONE
 
@@ -21,7 +22,7 @@ DEALS = 250  # at least, with three or more seats
 
 
 class Rollout:
-    """Values for the `free` seat against a sketch of the others.
+    """Values for the `free` seat against a model of the others.
 
     `hope` is a chance, at each later turn, of seeing the other cups. It stands for what their bids
     will give away, which a seat that recalls only the last would miss. Below 0 it is a
@@ -29,10 +30,10 @@ class Rollout:
     """
 
     def __init__(
-        self, sketch: Sketch, free: int, hope: float, budget: Budget, rng: np.random.Generator
+        self, model: OpponentModel, free: int, hope: float, budget: Budget, rng: np.random.Generator
     ) -> None:
-        self._game = game = sketch.game
-        self._free, self._evaluator, self._steps = free, Evaluator(game), sketch.ladder
+        self._game = game = model.game
+        self._free, self._evaluator, self._ladder = free, Evaluator(game), model.ladder
         seats, bids = len(game.widths), len(game.counts)
         self._next, *rest = ((free + step) % seats for step in range(1, seats))
         priors = [prior[prior > 0] for prior in game.priors]
@@ -42,24 +43,25 @@ class Rollout:
 
         dealt = [rng.choice(len(prior), size, p=prior) for prior in priors]
         dealt[self._next] = np.arange(size) % theirs
-        replies = sketch.table(self._next)[dealt[self._next]]  # [deal, own bid, action]
+        replies = model.table(self._next)[dealt[self._next]]  # [deal, own bid, action]
         returns = replies[..., :bids]  # [deal, own bid, the bid that comes back]
         for seat in rest:
             budget.check()
-            returns = returns @ sketch.table(seat)[dealt[seat], :, :bids]
+            returns = returns @ model.table(seat)[dealt[seat], :, :bids]
         spared = (replies[..., :bids] - returns).sum(axis=2) / (seats - 1)  # others settle it
         calls = replies[..., bids:]
         weights = (returns.sum(axis=1) + 1e-6) * priors[self._next][dealt[self._next], None]
         dealt = [hands[:, None] for hands in dealt]
         dealt[free] = np.arange(own)[None]  # so that counts come by [deal, hand]
+        counts, claims = true_counts(self._ladder, dealt), cup_odds(self._ladder, free).claim_of
 
         pay = game.pay[:, :, free].astype(np.float32)
         said = np.zeros((bids + len(pay), size, own), np.float32)  # the value of an action
         faced = np.zeros((size, bids, own), np.float32)  # and of a turn, by its last bid
         self._onward = np.zeros((own, bids, theirs), np.float32)
-        for number, bid in reversed(list(enumerate(self._steps.bids))):
+        for number, bid in reversed(list(enumerate(self._ladder.bids))):
             budget.check()
-            margins = pay.shape[-1] // 2 + true_counts(self._steps, bid, dealt) - bid.count
+            margins = pay.shape[-1] // 2 + counts[claims[number]] - bid.count
             up = number + 1
             onward = (returns[:, None, number, up:] @ faced[:, up:])[:, 0] + spared[:, number, None]
             called = np.einsum("dc,cdh->dh", calls[:, number], pay[:, free][:, margins])

@@ -9,11 +9,10 @@ import numpy as np
 
 from liarsolve.arrays import Array
 from liarsolve.budget import Budget
-from liarsolve.evaluation.bracket import Bracket, Node
-from liarsolve.evaluation.players import Mix, Player
-from liarsolve.evaluation.sketch import Sketch
+from liarsolve.evaluation.opponent_model import OpponentModel
+from liarsolve.evaluation.tree_search import Node, TreeSearch
 from liarsolve.policies.fallback import fallback_moves
-from liarsolve.solver.model.snapshot import History
+from liarsolve.policies.policy import History, Mix, Policy
 from liarsolve.solver.model.tree import NONE
 
 MAX_HISTORIES = 20_000  # for all seats together
@@ -21,14 +20,14 @@ MAX_HISTORIES = 20_000  # for all seats together
 Rows: TypeAlias = list[Array]
 
 
-class Transcript(Player):
+class Transcript(Policy):
     """A seat's play at the likeliest histories that a bracket has come to.
 
     Elsewhere it does as the solution that holds it will: with two seats call, or else fall back.
     """
 
-    def __init__(self, bracket: Bracket, seat: int) -> None:
-        self.ladder = bracket.players[seat].ladder
+    def __init__(self, bracket: TreeSearch, seat: int) -> None:
+        super().__init__(bracket.policies[seat].ladder)
         self.mixes: dict[History, Mix] = {}
         order, call = count(1), bracket.bids
         queue: list[tuple[float, int, Node, History, Array]]
@@ -65,14 +64,14 @@ class Transcript(Player):
         return {action: moves == action for action in set(moves[needed].tolist())}
 
 
-def cover(transcripts: Sequence[Transcript], sketch: Sketch, budget: Budget) -> None:
+def cover(transcripts: Sequence[Transcript], model: OpponentModel, budget: Budget) -> None:
     """Write the fallback out where a solution would call instead, at ever rarer histories.
 
     All seats' counters share one tree, and a seat falls back only outside it, once two others have
     left it. What one seat adds may keep another in the tree, so it takes several passes.
     """
-    seats, bids = len(transcripts), len(sketch.ladder.bids)
-    priors = [prior[prior > 0] for prior in sketch.game.priors]
+    seats, bids = len(transcripts), len(model.ladder.bids)
+    priors = [prior[prior > 0] for prior in model.game.priors]
     tree = {h[:n] for seat in transcripts for h in seat.mixes for n in range(len(h) + 1)}
 
     def walk(seat: int, history: History, room: float, reach: Rows, planned: Rows) -> None:
@@ -83,9 +82,9 @@ def cover(transcripts: Sequence[Transcript], sketch: Sketch, budget: Budget) -> 
             return
         written = transcripts[turn].mixes
         if turn == seat and history not in written:
-            written[history] = transcripts[seat].whole_mix(history)
+            written[history] = transcripts[seat].mix_at(history)
             tree.update(history[:n] for n in range(len(history) + 1))
-        for bid, row in (written[history] if turn == seat else sketch.mix(None, history)).items():
+        for bid, row in (written[history] if turn == seat else model.mix(None, history)).items():
             if bid < bids and (chance := row @ reach[turn]) * room > 1:
                 onward, kept = reach.copy(), planned.copy()
                 onward[turn] = reach[turn] * row / chance
@@ -104,7 +103,7 @@ class Policies(Mapping[History, Array]):
         self._seats = {history: seat for seat in transcripts for history in seat.mixes}
 
     def __getitem__(self, history: History) -> Array:
-        chances = self._seats[history].chances(history)
+        chances = self._seats[history].matrix(history)
         chances[len(self._seats[history].ladder.bids), ~chances.any(axis=0)] = 1  # never asked
         return chances
 

@@ -16,7 +16,7 @@ from liarsolve.game.ladder import Ladder, ladder
 from liarsolve.game.limits import MAX_OPENSPIEL_DECISIONS
 from liarsolve.game.notation import HandLike, HistoryLike, read_hand, read_history, show_dice
 from liarsolve.game.solvable import check_size
-from liarsolve.policies.answers import Policy, Turn
+from liarsolve.policies.answers import PolicyFunction, Turn
 from liarsolve.solutions.adopt import adopt
 from liarsolve.solutions.solution import Solution
 from liarsolve.solver.model.snapshot import History
@@ -81,7 +81,7 @@ def from_openspiel(game: Any, policy: Any) -> Solution:
     return adopt(steps.rules, steps.dice, policies)
 
 
-def openspiel_policy(game: Any, policy: Any) -> Policy:
+def openspiel_policy(game: Any, policy: Any) -> PolicyFunction:
     """An OpenSpiel policy as a function of hand and history, for `evaluate`."""
     steps = _our_ladder(game)
     if not hasattr(policy, "action_probabilities"):

@@ -12,7 +12,7 @@ import numpy as np
 
 from liarsolve.arrays import Array, Float64
 from liarsolve.game.bids import ENS
-from liarsolve.policies.outlook import OPENING, Outlook
+from liarsolve.policies.cup_odds import OPENING, CupOdds
 from liarsolve.policies.panel import SPAN
 
 Choice: TypeAlias = Literal["call", "open", "raise"]
@@ -24,7 +24,7 @@ ALL = slice(None)
 class Habits:
     weights: Mapping[Choice, Float64]
 
-    def chances(self, view: Outlook, last: int) -> Float64:
+    def chances(self, view: CupOdds, last: int) -> Float64:
         """By [action, hand]: how it answers the bid numbered `last`, or OPENING."""
         call, raises = len(view.ladder.bids), view.raises(last)
         chances = np.zeros((len(view.ladder.actions), len(view.hands)))
@@ -43,7 +43,7 @@ class Habits:
         return np.asarray(odds / odds.sum(axis=0))
 
 
-def call_cues(view: Outlook, last: int, hands: Array | slice = ALL) -> Array:
+def call_cues(view: CupOdds, last: int, hands: Array | slice = ALL) -> Array:
     """By [option, hand, cue]. The options are to raise, and then each of the calls."""
     raises, odds = view.raises(last), view.odds[:, hands]
     true, safest = odds[last], odds[raises].max(axis=0)
@@ -57,7 +57,7 @@ def call_cues(view: Outlook, last: int, hands: Array | slice = ALL) -> Array:
     return cues
 
 
-def bid_cues(view: Outlook, last: int, hands: Array | slice = ALL) -> Array:
+def bid_cues(view: CupOdds, last: int, hands: Array | slice = ALL) -> Array:
     """By [raise, hand, cue]."""
     raises, wild = view.raises(last), view.ladder.rules.wild
     claims, count = view.claim_of[raises], view.counts[raises, None]
@@ -90,7 +90,7 @@ def bid_cues(view: Outlook, last: int, hands: Array | slice = ALL) -> Array:
     return np.stack(np.broadcast_arrays(*cues), axis=-1, dtype=np.float32)
 
 
-def _expected(view: Outlook, hands: Array | slice) -> Float64:
+def _expected(view: CupOdds, hands: Array | slice) -> Float64:
     """By [bid, hand]: the count that the hand expects of the bid's face."""
     means = view.expected_rolls[:, hands] / view.all_rolls
     return np.array(means[view.claim_of], np.float64)

@@ -13,7 +13,8 @@ from liarsolve.game.ladder import Ladder
 from liarsolve.game.limits import MAX_PANEL_ROUNDS
 from liarsolve.policies.baselines import baseline
 from liarsolve.policies.panel import PANEL
-from liarsolve.policies.simulation import Player, by_last_bid, play_rounds
+from liarsolve.policies.policy import Policy
+from liarsolve.policies.simulator import play_rounds
 
 DEFAULT_ROUNDS = 1200  # which any number of seats up to six divides
 _BATCH = 5000
@@ -63,12 +64,12 @@ class Losses:
 
 def losses(
     ladder: Ladder,
-    player: Player,
+    policy: Policy,
     rounds: int = DEFAULT_ROUNDS,
     seed: int = 0,
     names: Iterable[str] = PANEL,
 ) -> Losses:
-    """Seat the player in each place in turn, with copies of one baseline in all the others."""
+    """Seat the policy in each place in turn, with copies of one baseline in all the others."""
     if not isinstance(rounds, Integral) or rounds < 1:
         raise InputError(f"rounds must be a whole number, 1 or more, not {quote(rounds)}.")
     if rounds > MAX_PANEL_ROUNDS:
@@ -79,15 +80,13 @@ def losses(
     each = -(-int(rounds) // seats)
     shares, errors = {}, {}
     for name in names:
-        rival = by_last_bid(ladder, baseline(name, ladder.rules, ladder.dice).chances)
+        rival = baseline(name, ladder.rules, ladder.dice)
         lost = np.zeros(seats)
         for seat in range(seats):
-            table = [player if place == seat else rival for place in range(seats)]
+            table = [policy if place == seat else rival for place in range(seats)]
             rng = np.random.default_rng([seed, seat, *name.encode()])
             for done in range(0, each, _BATCH):
-                lost[seat] += np.sum(
-                    play_rounds(ladder, table, min(_BATCH, each - done), rng) == seat
-                )
+                lost[seat] += np.sum(play_rounds(table, min(_BATCH, each - done), rng) == seat)
         lost /= each
         shares[name] = float(lost.mean())
         errors[name] = math.sqrt((lost * (1 - lost)).sum() / each) / seats

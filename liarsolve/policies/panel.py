@@ -7,16 +7,10 @@ import numpy as np
 
 from liarsolve.arrays import Float64, Int64
 from liarsolve.game.bids import ENS
-from liarsolve.policies.outlook import OPENING, Outlook
+from liarsolve.policies.cup_odds import OPENING, CupOdds
 
 SPAN = 6  # how many raises a person weighs at once
 LOW_OPENING = 2
-
-
-class Manner(Protocol):
-    """A way to play from the hand and the last bid, at any table."""
-
-    def chances(self, view: Outlook, last: int) -> Float64: ...
 
 
 @dataclass(frozen=True)
@@ -40,17 +34,17 @@ class Traits:
     bluff: float = 0.0
     """How often it swaps the bid it meant for any of six neighbours, whatever it holds."""
 
-    def chances(self, view: Outlook, last: int) -> Float64:
+    def chances(self, view: CupOdds, last: int) -> Float64:
         """By [action, hand]: how it answers the bid numbered `last`, or OPENING."""
-        steps, raises = view.ladder, view.raises(last)
-        chances = np.zeros((len(steps.actions), len(view.hands)))
+        ladder, raises = view.ladder, view.raises(last)
+        chances = np.zeros((len(ladder.actions), len(view.hands)))
         calls = self._calls(view, last) if len(raises) else np.ones(len(view.hands))
-        chances[len(steps.bids)] = calls
+        chances[len(ladder.bids)] = calls
         if len(raises):
             chances[raises] = (1 - calls) * self._bids(view, last, raises)
         return chances
 
-    def _calls(self, view: Outlook, last: int) -> Float64:
+    def _calls(self, view: CupOdds, last: int) -> Float64:
         if last == OPENING:
             return np.zeros(len(view.hands))
         odds: Float64 = view.odds[last]
@@ -59,7 +53,7 @@ class Traits:
         calls = 0.5 + 0.5 * np.tanh((self.doubt - odds) / (2 * self.waver))
         return np.where((odds == 0) | (odds == 1), 1 - odds, calls)  # nobody wavers over a proof
 
-    def _bids(self, view: Outlook, last: int, raises: Int64) -> Float64:
+    def _bids(self, view: CupOdds, last: int, raises: Int64) -> Float64:
         """By [raise, hand], given that it does not call."""
         odds, hands = view.odds[raises], np.arange(len(view.hands))
         on_best = view.claim_of[raises, None] == _best_claims(view)
@@ -82,7 +76,7 @@ class Traits:
         return bids
 
 
-def _best_claims(view: Outlook) -> Int64:
+def _best_claims(view: CupOdds) -> Int64:
     """By hand: the ordinary face that it holds most of, the lowest of equals."""
     odd = [zhai or face in (ENS, view.ladder.rules.wild) for face, zhai in view.claims]
     by_face = np.argsort([face for face, _ in view.claims], kind="stable")
@@ -103,3 +97,9 @@ PANEL = {
 
 HELD_OUT = ("trusting", "erratic", "sharp")
 """Nothing is tuned on these, so they show how a strategy does against strangers."""
+
+
+class Manner(Protocol):
+    """The old name of `baselines.Heuristic`, until fitting/model.py has the new one."""
+
+    def chances(self, view: CupOdds, last: int) -> Float64: ...

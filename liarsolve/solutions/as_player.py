@@ -1,22 +1,9 @@
-"""A stored strategy at the simulator's table."""
+"""The old way to `SolutionPolicy`, until nothing imports it."""
 
-from typing import TYPE_CHECKING
+from typing import Any
 
-import numpy as np
-
-from liarsolve.arrays import Float64, Int64
-from liarsolve.game.hands import all_hands
-from liarsolve.policies.simulation import Player
-
-if TYPE_CHECKING:
-    from liarsolve.solutions.solution import Solution
+from liarsolve.solutions.policy import SolutionPolicy
 
 
-def as_player(solution: "Solution") -> Player:
-    """What `Solution.strategy` says, for hands by number."""
-    faces = [np.array(all_hands(solution.rules.sides, cup)) for cup in solution.dice]
-
-    def player(hands: Int64, histories: Int64) -> Float64:
-        return solution.probabilities(faces[histories.shape[1] % len(faces)][hands], histories)
-
-    return player
+def as_player(solution: Any) -> SolutionPolicy:
+    return SolutionPolicy(solution._profile)

@@ -7,51 +7,53 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from liarsolve.budget import Budget
-from liarsolve.evaluation.bracket import Bracket
 from liarsolve.evaluation.counter import Counter
-from liarsolve.evaluation.players import Player
-from liarsolve.evaluation.sketch import Sketch
+from liarsolve.evaluation.opponent_model import OpponentModel
 from liarsolve.evaluation.transcripts import Transcript
-from liarsolve.evaluation.versus import Result, find_result, surely
+from liarsolve.evaluation.tree_search import TreeSearch
+from liarsolve.evaluation.versus import Result, find_result, nearly_sure
+from liarsolve.policies.policy import Policy
 
 HOPE, HASTE = 0.4, -0.25  # see Rollout
 TRIAL_DEALS = 3000
 
 
 @dataclass
-class Contest:
+class ApproximateResponse:
     """One seat's. The strategies `in_hand` are brackets in which they meet the same opponents."""
 
-    search: Bracket
+    search: TreeSearch
     seat: int
-    in_hand: Sequence[Bracket]
+    in_hand: Sequence[TreeSearch]
     _result: Result | None = None
     _written: tuple[float, Transcript] | None = None  # with what it is all but sure to win
 
-    def run(self, sketch: Sketch, budget: Budget, rng: np.random.Generator) -> None:
+    def run(self, model: OpponentModel, budget: Budget, rng: np.random.Generator) -> None:
         """Find and measure the winner, and then raise the certain bound."""
-        self._compete(sketch, budget, rng)
+        self._compete(model, budget, rng)
         if self.search.seats == 2:  # short lines are the ones that can be proved
-            self.search.guide = Counter(sketch, self.seat, HASTE, budget, rng)
+            self.search.guide = Counter(model, self.seat, HASTE, budget, rng)
         self.search.close()
 
-    def _compete(self, sketch: Sketch, budget: Budget, rng: np.random.Generator) -> None:
+    def _compete(self, model: OpponentModel, budget: Budget, rng: np.random.Generator) -> None:
         """Try the contenders, and measure the best on deals that had no part in choosing it."""
         seat, search, duel = self.seat, self.search, self.search.seats == 2
 
-        def meeting(player: Player, others: Sequence[Player] = search.players) -> Bracket:
-            return Bracket(search.game, [*others[:seat], player, *others[seat + 1 :]], None, budget)
+        def meeting(player: Policy, others: Sequence[Policy] = search.policies) -> TreeSearch:
+            return TreeSearch(
+                search.game, [*others[:seat], player, *others[seat + 1 :]], None, budget
+            )
 
-        def trial(bracket: Bracket, part: float) -> float:
+        def trial(bracket: TreeSearch, part: float) -> float:
             with budget.share(part):
-                return surely(find_result(bracket, seat, budget, rng, TRIAL_DEALS))
+                return nearly_sure(find_result(bracket, seat, budget, rng, TRIAL_DEALS))
             return -math.inf
 
         counters: list[Counter] = []
         with budget.share(0.6):
-            counters.append(Counter(sketch, seat, 0, budget, rng))
+            counters.append(Counter(model, seat, 0, budget, rng))
             if duel:
-                counters.append(Counter(sketch, seat, HOPE, budget, rng))
+                counters.append(Counter(model, seat, HOPE, budget, rng))
                 with budget.share(0.3):
                     counters[0].search(budget)
         field = [*map(meeting, counters), *self.in_hand]
@@ -59,8 +61,8 @@ class Contest:
         with budget.share(0.3 if duel else 0.5):
             self._result = find_result(winner, seat, budget, rng)
 
-        player = winner.players[seat]
-        rehearsal, used = meeting(player, [sketch] * search.seats), budget.used
+        player = winner.policies[seat]
+        rehearsal, used = meeting(player, [model] * search.seats), budget.used
         with budget.share(0.2 if duel else 0.4):
             rehearsal.close()
         transcript, budget.used = Transcript(rehearsal, seat), used
@@ -87,6 +89,6 @@ class Contest:
         return Transcript(self._surest, self.seat)
 
     @property
-    def _surest(self) -> Bracket:
+    def _surest(self) -> TreeSearch:
         others = () if self.search.exact else self.in_hand
         return max([self.search, *others], key=lambda bracket: bracket.bounds(self.seat)[0])

@@ -14,10 +14,9 @@ import numpy as np
 from liarsolve.arrays import Array
 from liarsolve.budget import Budget
 from liarsolve.evaluation.ceilings import Ceilings, ceilings_apply, find_ceilings
-from liarsolve.evaluation.players import Mix, Player
+from liarsolve.policies.policy import History, Mix, Policy
 from liarsolve.solver.certify.playout import Evaluator
 from liarsolve.solver.model.game import Game
-from liarsolve.solver.model.snapshot import History
 from liarsolve.solver.model.tree import NONE
 
 EXACT = 1e-12  # bounds this close differ only by rounding
@@ -60,13 +59,13 @@ class _Branches(NamedTuple):
     bids: list[tuple[float, Node]]  # with their chances, likeliest first
 
 
-class Bracket:
+class TreeSearch:
     """Bounds on the `free` seat's best response, by hand; with none, on each seat's value."""
 
     def __init__(
-        self, game: Game, players: Sequence[Player], free: int | None, budget: Budget
+        self, game: Game, players: Sequence[Policy], free: int | None, budget: Budget
     ) -> None:
-        self.game, self.players, self.free, self._budget = game, players, free, budget
+        self.game, self.policies, self.free, self._budget = game, players, free, budget
         self.seats, self.bids = len(players), len(game.counts)
         self.hands = np.count_nonzero(game.priors, axis=1).tolist()
         self._evaluator = Evaluator(game)
@@ -77,7 +76,7 @@ class Bracket:
         self._won = self._lost / (1 - self.seats)
         self._effort = 4.0
         self._ceilings: Ceilings | None = None
-        self.guide: Player | None = None
+        self.guide: Policy | None = None
         """The free seat tries first what this would play, which raises `low` sooner."""
         states = tuple(None if seat == free else p.start for seat, p in enumerate(players))
         self.root = self._node((), states, self._believe(np.sign(game.priors)))
@@ -99,7 +98,7 @@ class Bracket:
         while not self.exact:
             self._budget.check()
             if self._effort > _PATIENCE and self._ceilings is None and self.free is not None:
-                opponent = self.players[self.free - 1]
+                opponent = self.policies[self.free - 1]
                 if ceilings_apply(self.game, opponent):
                     self._ceilings = find_ceilings(self.game, opponent, self.free, self._budget)
             if self._effort > _PATIENCE**3 and self._ceilings and self._ceilings.pure:
@@ -130,7 +129,7 @@ class Bracket:
         """How the seat in turn plays, if it is not the free one."""
         seat = self.turn(node)
         needed = node.beliefs.likelihood[seat, : self.hands[seat]] > 0
-        return self.players[seat].mix(node.states[seat], node.history, needed)
+        return self.policies[seat].mix(node.states[seat], node.history, needed)
 
     def chance(self, node: Node, row: Array) -> float:
         """How often the seat in turn takes an action, given its probability by hand."""
@@ -138,7 +137,7 @@ class Bracket:
 
     def after(self, node: Node, bid: int, row: Array | None = None) -> Node:
         """The node after a bid: the free seat's, or another's with this probability by hand."""
-        pairs = zip(self.players, node.states, strict=True)
+        pairs = zip(self.policies, node.states, strict=True)
         states = tuple(
             None if seat == self.free else player.after(state, bid)
             for seat, (player, state) in enumerate(pairs)
@@ -192,7 +191,7 @@ class Bracket:
         if node.untried is None:
             node.untried = dict.fromkeys(self._raises(node))
         untried = node.untried
-        advice = self.guide.whole_mix(node.history) if self.guide else None
+        advice = self.guide.mix_at(node.history) if self.guide else None
         try:
             for rank, (bid, child) in enumerate(list(untried.items())):
                 child = untried[bid] = child or self.after(node, bid)

@@ -1,4 +1,4 @@
-"""A likeness of the players that costs nothing to ask."""
+"""A model of the opponents that costs nothing to ask."""
 
 from collections.abc import Sequence
 
@@ -7,27 +7,22 @@ import numpy as np
 from liarsolve.arrays import Array
 from liarsolve.budget import Budget
 from liarsolve.evaluation.ceilings import turns
-from liarsolve.evaluation.players import Mix, Player
+from liarsolve.policies.policy import History, Mix, Policy
 from liarsolve.solver.model.game import Game
-from liarsolve.solver.model.snapshot import History
 from liarsolve.solver.model.tree import NONE
 
 
-class Sketch(Player):
+class OpponentModel(Policy):
     """Plays as the players do where they were asked, and elsewhere as after the same last bid."""
 
-    def __init__(self, game: Game, players: Sequence[Player], budget: Budget) -> None:
-        self.game, self.ladder, self._players, self._budget = (
-            game,
-            players[0].ladder,
-            players,
-            budget,
-        )
+    def __init__(self, game: Game, players: Sequence[Policy], budget: Budget) -> None:
+        super().__init__(players[0].ladder)
+        self.game, self._policies, self._budget = game, players, budget
         self._kinds = list(zip(players, self.ladder.dice, strict=True))
         self._usual: dict[tuple[int, int], Mix] = {}
         self._asked: dict[History, Mix] = {}
 
-    def survey(self) -> None:
+    def ask_each_bid(self) -> None:
         """Ask once about each last bid: lowest first, and in one seat of each kind before all."""
         found, kinds = turns(self.game), self._kinds
         first = {(last, kinds[seat]): seat for last, seat in found}
@@ -40,11 +35,11 @@ class Sketch(Player):
     def ask(self, history: History) -> Mix:
         """How the seat in turn really plays."""
         self._budget.check()
-        self._asked[history] = self._players[len(history) % len(self._players)].whole_mix(history)
+        self._asked[history] = self._policies[len(history) % len(self._policies)].mix_at(history)
         return self._asked[history]
 
     def mix(self, state: object, history: History, needed: Array | None = None) -> Mix:
-        seat, last = len(history) % len(self._players), history[-1] if history else NONE
+        seat, last = len(history) % len(self._policies), history[-1] if history else NONE
         return self._asked.get(history) or self._after(last, seat)
 
     def table(self, seat: int) -> Array:
