@@ -15,9 +15,10 @@ from liarsolve.game.presets import PRESETS
 from liarsolve.policies import simulator
 from liarsolve.policies.baselines import BASELINES, RULES_OF_THUMB, Baseline
 from liarsolve.policies.cup_odds import plain_odds
+from liarsolve.policies.drawing import pick
 from liarsolve.policies.losses import losses
 from liarsolve.policies.panel import HELD_OUT, PANEL, Traits
-from liarsolve.policies.policy import Policy, pick
+from liarsolve.policies.policy import Policy
 
 HOUSES = [
     ("chuiniu", {"order": "face"}),

@@ -20,13 +20,13 @@ from liarsolve.game.ladder import Ladder
 from liarsolve.game.notation import HandLike, HistoryLike, read_hand, read_history
 from liarsolve.lazy import lazy
 from liarsolve.policies.cup_odds import OPENING
+from liarsolve.policies.drawing import DrawTable, pick
 
 History: TypeAlias = tuple[int, ...]
 Mix: TypeAlias = Mapping[int, Array]
 """Each action's probability by hand. Actions that no hand takes may be left out."""
 
 _OFTEN = 8  # a history that so many rounds come to at once will come again
-_UNKNOWN = -1
 
 
 class Policy(ABC):
@@ -138,9 +138,9 @@ class LastBidPolicy(Policy):
         return {}
 
     @lazy
-    def _tables(self) -> list["_DrawTable"]:
+    def _tables(self) -> list[DrawTable]:
         lasts = len(self.ladder.bids) + 1
-        return [_DrawTable(lasts, len(self._hands(seat))) for seat in range(len(self.dice))]
+        return [DrawTable(lasts, len(self._hands(seat))) for seat in range(len(self.dice))]
 
 
 class PurePolicy(LastBidPolicy):
@@ -154,39 +154,8 @@ class PurePolicy(LastBidPolicy):
         return surely(self.ladder, self.moves[seat][last])
 
     def draw(self, hands: Array, histories: Array, luck: Float64) -> Array:
-        actions: Array = self.moves[histories.shape[1] % len(self.dice)][
-            last_bids(histories), hands
-        ]
-        return actions
-
-
-class _DrawTable:
-    """For each last bid and hand of one seat, a run of its actions and their summed chances."""
-
-    def __init__(self, lasts: int, hands: int) -> None:
-        self._known = np.zeros(lasts, bool)
-        self._starts = np.full((lasts, hands), _UNKNOWN)
-        self._actions, self._sums = np.empty(0, np.int16), np.empty(0)
-
-    def missing(self, lasts: Array) -> list[int]:
-        found: list[int] = np.unique(lasts[~self._known[lasts]]).tolist()
-        return found
-
-    def add(self, last: int, chances: Float64) -> None:
-        hands, actions = np.nonzero(chances.T)
-        sums = chances.cumsum(axis=0)
-        self._known[last] = True
-        self._starts[last] = len(self._actions) + hands.searchsorted(np.arange(chances.shape[1]))
-        self._actions = np.append(self._actions, actions.astype(np.int16))
-        self._sums = np.append(self._sums, sums[actions, hands] / sums[-1, hands])
-
-    def draw(self, lasts: Array, hands: Array, luck: Float64) -> Array:
-        places = self._starts[lasts, hands]
-        going = np.flatnonzero(self._sums.take(places) <= luck)
-        while len(going):
-            places[going] += 1
-            going = going[self._sums.take(places[going]) <= luck[going]]
-        actions: Array = self._actions.take(places)
+        moves = self.moves[histories.shape[1] % len(self.dice)]
+        actions: Array = moves[last_bids(histories), hands]
         return actions
 
 
@@ -216,10 +185,3 @@ def spoken(ladder: Ladder, mix: Mix, hand: int, last: Bid | None) -> dict[Action
 def last_bids(histories: Array) -> Array:
     """By round: the bid to answer, or OPENING."""
     return histories[:, -1] if histories.shape[1] else np.full(len(histories), OPENING)
-
-
-def pick(chances: Array, luck: Float64) -> Array:
-    """A column for each row of chances, by a luck from 0 to 1. Never one whose chance is 0."""
-    sums = chances.cumsum(axis=1)
-    columns: Array = (sums > luck[:, None] * sums[:, -1:]).argmax(axis=1)
-    return columns

@@ -4,8 +4,8 @@ from typing import Any
 
 from liarsolve.game.ladder import Ladder
 from liarsolve.policies import simulator
+from liarsolve.policies.drawing import pick as draw
 from liarsolve.policies.policy import PurePolicy
-from liarsolve.policies.policy import pick as draw
 from liarsolve.policies.simulator import deal
 
 __all__ = ["by_table", "deal", "draw", "true_counts"]

@@ -9,11 +9,15 @@ import numpy as np
 
 from liarsolve.arrays import Array, Bool, Float64
 from liarsolve.lazy import lazy
-from liarsolve.policies.policy import History, Mix, Policy, pick
+from liarsolve.policies.drawing import DrawTable, grown, pick
+from liarsolve.policies.policy import History, Mix, Policy
 from liarsolve.solutions.batch import Batcher
 from liarsolve.solutions.spot import Profile, Spot
 from liarsolve.solver.model.tree import NONE, ROOT
 from liarsolve.solver.model.workspace import PROBABILITY_ONE
+
+_COMMON = 64  # so many rounds at one history are drawn faster from a table than by the kernel
+_RARE, _OPENING = 0, 1  # the numbers of all histories that are not common, and of the empty one
 
 
 class SolutionPolicy(Policy):
@@ -23,14 +27,41 @@ class SolutionPolicy(Policy):
         super().__init__(profile.ladder)
         self.profile = profile
         self._spot = lru_cache(maxsize=1024)(self._find_spot)
+        self._common: list[History] = [(), ()]
+        self._next = np.zeros((2, len(self.ladder.bids)), np.int64)  # by [history's number, bid]
+        self._table = DrawTable(2, profile.game.priors.shape[1])
+        self._table.add(_RARE, np.ones((1, profile.game.priors.shape[1])))  # drawn again
 
     def mix(self, state: Any, history: History, needed: Bool) -> Mix:
         policy = self._spot(history).policy
         return {self.ladder.index[action]: row for action, row in policy.items()}
 
     def draw(self, hands: Array, histories: Array, luck: Float64) -> Array:
-        faces = np.array(self._hands(histories.shape[1]))
-        return pick(self._batcher(faces[hands], histories), luck)
+        numbers = self._number(histories)
+        for number in self._table.missing(numbers):
+            self._table.add(number, self.matrix(self._common[number]))
+        actions = self._table.draw(numbers, hands, luck)
+        if len(rare := np.flatnonzero(numbers == _RARE)):
+            faces = np.array(self._hands(histories.shape[1]))[hands[rare]]
+            actions[rare] = pick(self._batcher(faces, histories[rare]), luck[rare])
+        return actions
+
+    def _number(self, histories: Array) -> Array:
+        """Each history's number, once those that are common here have been given one."""
+        numbers, bids = np.full(len(histories), _OPENING), len(self.ladder.bids)
+        for said in histories.T:
+            links = numbers * bids + said
+            numbers = self._next.take(links)
+            new, times = np.unique(links[numbers == _RARE], return_counts=True)
+            common = new[(times >= _COMMON) & (new // bids != _RARE)]
+            if len(common):
+                self._next = grown(self._next, len(self._common) + len(common))
+                self._next.put(common, len(self._common) + np.arange(len(common)))
+                for before, bid in (divmod(link, bids) for link in common.tolist()):
+                    self._common.append((*self._common[before], bid))
+                numbers = self._next.take(links)
+        self._table.make_room(len(self._common))
+        return numbers
 
     @lazy
     def _batcher(self) -> Batcher:
