@@ -23,7 +23,7 @@ from liarsolve.evaluation.sketch import Sketch
 from liarsolve.evaluation.sources import read_player, read_source
 from liarsolve.evaluation.versus import find_result, mean_result
 from liarsolve.game.ladder import ladder
-from liarsolve.policies.game_log import LogWriter
+from liarsolve.policies.log_writer import LogWriter
 from liarsolve.policies.panel import PANEL
 from liarsolve.solutions.solution import profile_of
 

@@ -9,10 +9,9 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import IO, Any, Literal
 
-from liarsolve.errors import FileError
+from liarsolve.errors import FileError, InputError
 
-# PowerShell's ">" writes UTF-16, and Excel's plain CSV the code page of the user's Windows.
-_ENCODINGS = "utf-8", "utf-8-sig", "utf-16", "cp1252", "gb18030", "big5hkscs"
+_FORMULA = tuple("=+-@＝＋－＠")
 _IN_USE = 5, 32  # Windows's "access denied" and "sharing violation"
 _PAUSES = (0.02,) * 10 + (0.2,) * 14
 
@@ -27,25 +26,30 @@ def read_at_most(path: str | os.PathLike[str], size: int) -> bytes | None:
 
 
 def decode(data: bytes) -> str:
-    """Text as editors, shells and spreadsheets save it."""
-    return data.decode(_encoding(data), "replace")
+    """UTF-8, with or without the byte order mark that Excel writes."""
+    try:
+        return data.decode("utf-8-sig")
+    except UnicodeDecodeError:
+        raise InputError('It is not in UTF-8. Save it as UTF-8 (in Excel, "CSV UTF-8").') from None
 
 
-def explain(error: Exception, data: bytes) -> str:
-    """An error in a file's text, unless it quotes letters that `decode` may have garbled."""
-    if str(error).isascii() or _encoding(data).lower().startswith(("utf", "ascii")):
-        return str(error)
-    return "".join(re.findall("^line [0-9]+: ", str(error))) + (
-        "It cannot be read, and the file is not in UTF-8, so its characters had to be guessed. "
-        'Save it as UTF-8 (in Excel, "CSV UTF-8").'
-    )
+def inert(text: str) -> str:
+    """Text that no spreadsheet runs as a formula."""
+    return f"'{text}" if text.lstrip().startswith(_FORMULA) else text
 
 
-def _encoding(data: bytes) -> str:
-    import chardet
+def split_name(text: str) -> tuple[str, str] | None:
+    """The parts of FILE:NAME, as in games.csv:Anna, or None if it is a path or a word.
 
-    found = chardet.detect(data, max_bytes=len(data) + 1, include_encodings=_ENCODINGS)
-    return found["encoding"] or "utf-8"
+    Either part may hold colons and slashes, so the file is the first that exists.
+    """
+    if os.path.exists(os.path.expanduser(text)):
+        return None
+    for colon in re.finditer(":", text[:-1]):
+        if os.path.isfile(os.path.expanduser(text[: colon.start()])):
+            return text[: colon.start()], text[colon.end() :]
+    missing = re.fullmatch(r"(.+?\.\w+):(.+)", text)
+    return (missing[1], missing[2]) if missing else None
 
 
 def check_target(path: str | os.PathLike[str]) -> Path:

@@ -8,7 +8,8 @@ import liarsolve as ls
 from liarsolve.evaluation.fitting.likelihood import Likelihood
 from liarsolve.game.hands import all_hands, ways
 from liarsolve.game.presets import PRESETS
-from liarsolve.policies.game_log import LogWriter, read_log
+from liarsolve.policies.game_log import read_log
+from liarsolve.policies.log_writer import LogWriter
 from liarsolve.policies.outlook import outlook
 
 RULES = ls.Rules.preset("chuiniu")
@@ -105,43 +106,3 @@ def test_a_written_log_reads_back_with_its_palifico_and_its_empty_seats(tmp_path
     assert [(p.ladder.rules, p.ladder.dice, p.seat) for p in first] == [
         (start.in_force, (1, 2, 2), 0)
     ] * 3
-    (other := tmp_path / "other.csv").write_text("a,b\n")
-    with pytest.raises(ls.FileError, match="not a log"):
-        LogWriter(other)
-
-
-@pytest.mark.parametrize(
-    "rows",
-    [
-        ",2v1,Anna,one three,31\n,,Bo,2x5,?\n,,ANNA,liar,\n,,,,\n,2v2,bo,2x6,66\n,,Anna,call,45\n",
-        "1,2v1,,,\n1,,Anna,1x3,\n1,,Bo,2x5,NA\n1,,Anna,call,\n1,,Anna,,[1 3]\nA note\n"
-        "2,2v2,Anna,,4 5\n2,2v2,Bo,2x6,6 6\n2,2v2,Anna,call,4 5\n",
-        CLEAN.replace("1,2v1", ",2v1"),
-    ],
-)
-def test_a_log_as_people_keep_it(tmp_path, rows):
-    assert read_log(write(tmp_path, rows), RULES) == read_log(write(tmp_path, CLEAN), RULES)
-
-
-@pytest.mark.parametrize(
-    ("right", "wrong", "cause"),
-    [
-        ("Bo,2x5", "Bo,1x2", "line 3: 1x2 cannot follow 1x3"),
-        ("Bo,2x5", "Bo,2x9", "line 3: There is no face 9"),
-        ("Bo,2x5", "Anna,2x5", "line 3: 'Anna' comes again"),
-        ("Bo,2x5", ",2x5", "line 3: It names no player"),
-        ("1,,Anna", "1,,Ana", "line 4: It is the turn of 'Anna'"),
-        ("1,,Anna,call,", "1,,Anna,call,2 2", "line 4: 'Anna' had another hand"),
-        ("1,,Bo", "1,1v2,Bo", "line 3: The dice were 2v1"),
-        ("1,,Bo", "7,2v1,Bo", "line 3: Round '7' begins, but round '1' has no call"),
-        ("2,2v2", "1,", "line 5: The round has been called"),
-        ("2,2v2", "2,", "line 5: A round's first row needs its dice"),
-        ("2,2v2", "2,9v9", "line 5: A log's rounds may have"),
-        ("2x6,6 6", "call,", "line 5: There is no bid to call"),
-        ("6 6", "6 6 6", "line 5: The hand '6 6 6' has 3 dice"),
-        (CLEAN, "", "no moves"),
-    ],
-)
-def test_a_faulty_row_is_named_by_its_line(tmp_path, right, wrong, cause):
-    with pytest.raises(ls.FileError, match=cause):
-        ls.fit(RULES, write(tmp_path, CLEAN.replace(right, wrong)))

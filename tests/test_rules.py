@@ -117,8 +117,6 @@ def test_bad_dicts(data):
     [
         FILE.encode(),
         FILE.encode("utf-8-sig"),
-        FILE.encode("utf-16"),
-        FILE.encode("cp1252"),
         FILE.replace("\n", "\r\n").encode(),
         FILE.replace("\n", "\r").encode(),
         FILE.replace("\n", " \n\n\t").encode(),
@@ -129,7 +127,7 @@ def test_bad_dicts(data):
         f"[rules]\n{FILE}".encode(),
         f"```toml\n{FILE}```".encode(),
     ],
-    ids=range(13),
+    ids=range(11),
 )
 def test_files_as_people_save_them(tmp_path, data):
     (tmp_path / "ours.toml").write_bytes(data)

@@ -36,21 +36,21 @@ def read(path, content):
         CLEAN.upper(),
         CLEAN.replace("\n", "\r"),
         CLEAN.replace("\n", "\r\n,,,\r\n\r\n").encode("utf-8-sig"),
-        CLEAN.encode("utf-16"),
-        CLEAN.replace("x", "×").encode("cp1252"),
+        CLEAN.replace("x", "×"),
         "Tænkeboks, my way\n\n" + CLEAN + HEADER,
         CLEAN + "[],[1 2],call,0\n[1x1],[2],,\n",
         CLEAN + "[1x1],[2],NA,NA\n[1x1],[3],#N/A,\nNA,NA,NA,NA\n",
         CLEAN.replace("[]", "NA"),
         CLEAN.replace("\n[],[1 2],1x3", "\n,,1x3"),
         CLEAN.replace("\n[]", "\nMy openings,,,\n"),
-        CLEAN.replace("3x3", "3\u00a03’s").encode("cp1252"),
-        ("Стратегия Ѓ\n" + CLEAN).encode("cp1251"),
-        ("戦略、その一\n" + CLEAN).encode("cp932"),
-        ("Stratégie\n" + CLEAN).encode("mac_roman"),
+        CLEAN.replace("3x3", "3\u00a03’s"),
+        "Стратегия Ѓ\n" + CLEAN,
+        '"An unclosed title\n' + CLEAN,
+        CLEAN.replace("\n", ",notes\n", 1).replace("0.75", '0.75,"two\nlines, one cell"'),
+        CLEAN.replace("\n", ",notes\n", 1).replace("0.75", '0.75,"safe" he said'),
         ("\x1b[1mTitle\x1b[0m\n" + CLEAN.replace("x", "×")).encode(),
-        ("我的吹牛策略，两个人的开局\n" + CLEAN.replace("x", "个")).encode("gbk"),
-        ("我的吹牛策略，兩個人的開局\n" + CLEAN.replace("x", "個")).encode("big5"),
+        ("我的吹牛策略，两个人的开局\n" + CLEAN.replace("x", "个")).encode(),
+        ("我的吹牛策略，兩個人的開局\n" + CLEAN.replace("x", "個")).encode(),
         "sep=;\n" + BY_SEMICOLON.format("0,75", "2,5E-01", "1,00"),
         BY_SEMICOLON.format("75%", "25,0\u00a0%", "100 %").replace(";", "\t"),
         BY_SEMICOLON.format("75", "25", "100").replace("probability", " Probability (%) "),
@@ -86,12 +86,10 @@ def test_our_own_export_reads_back_with_two_decimals(path, shown):
             assert mix == pytest.approx({a: exact[history][hand][a] for a in mix}, abs=0.02)
 
 
-@pytest.mark.parametrize(("encoding", "word"), [("gbk", "开"), ("big5", "開")])
-def test_too_little_chinese_to_recognise_is_not_garbled(path, encoding, word):
-    try:
-        assert read(path, f"{HEADER}1x2,3,{word},1".encode(encoding)) == {(1,): {(3,): {9: 1}}}
-    except ls.FileError as error:
-        assert "line 2" in str(error) and "Save it as UTF-8" in str(error) and str(error).isascii()
+@pytest.mark.parametrize("encoding", ["utf-16", "cp1252", "gbk", "big5", "cp932"])
+def test_another_encoding_is_refused_and_not_guessed(path, encoding):
+    with pytest.raises(ls.FileError, match="Save it as UTF-8"):
+        read(path, CLEAN.replace("x", "×").encode(encoding))
 
 
 @pytest.mark.parametrize(
@@ -116,6 +114,10 @@ def test_too_little_chinese_to_recognise_is_not_garbled(path, encoding, word):
         (CLEAN.replace("hand", "dice"), "no column called hand"),
         (CLEAN.replace("\n", ",action\n", 1), "line 1: Two columns are called action"),
         (HEADER, "no rows"),
+        (CLEAN.replace("\n", ",notes\n", 1).replace("0.75", '0.75,"safe'), "line 2: A quote"),
+        (CLEAN.replace("\n", ',"notes\n', 1), "line 1: A quote"),
+        (CLEAN.replace("0.75", "lots").replace("3x3", "1x1"), "line 2: Cannot .*\n.*line 4: 1x1"),
+        (HEADER + "[],12,3x9,1\n" * 300, "line 101: .*\nThere may be more"),
         (b"PK\x03\x04", "Save the table as CSV"),
     ],
 )
@@ -178,5 +180,5 @@ def test_a_verbatim_column_keeps_its_case(path):
 
 def test_a_rules_file_gets_the_same_advice(tmp_path):
     (tmp_path / "mine.toml").write_bytes('preset = "chuiniu"\nwild = "没有"'.encode("gbk"))
-    with pytest.raises(ls.RulesError, match=r"mine.toml: line 2: It cannot .* Save it as UTF-8"):
+    with pytest.raises(ls.RulesError, match=r"mine.toml: It is not in UTF-8. Save it as UTF-8"):
         ls.odds(tmp_path / "mine.toml", "1x2", others=1)

@@ -37,7 +37,7 @@ from liarsolve.solutions.defaults import DEFAULT_CELLS, DEFAULT_TARGET
 
 if TYPE_CHECKING:
     from liarsolve.advice.sparring import Sparring
-    from liarsolve.policies.game_log import LogWriter
+    from liarsolve.policies.log_writer import LogWriter
 
 _HELP = "Type a bid such as 3x4 or 'three fours', or call, hint, rules or quit."
 
@@ -87,7 +87,7 @@ def play(
         raise InputError(f"{show_dice(cups)} is not {players} players. Leave out --players.")
     check_size(chosen, cups)
     from liarsolve.advice.sparring import Sparring
-    from liarsolve.policies.game_log import LogWriter
+    from liarsolve.policies.log_writer import LogWriter
     from liarsolve.solutions.limits import read_limits
 
     limits = read_limits(target, max_seconds, threads=threads)
@@ -113,6 +113,9 @@ def play(
         except (EOFError, KeyboardInterrupt) as stop:
             status = 130 if isinstance(stop, KeyboardInterrupt) else 0
             say("\nYou left the table.")
+        finally:
+            if writer:
+                writer.close()
     if as_json:
         match = {"rules": chosen.to_dict(), "dice": cups, "seed": seed, "won": table.won}
         say_json(match | {"against": table.rivals, "moves": [m.to_dict() for m in table.moves]})

@@ -25,6 +25,7 @@ MAX_EXACT_BIDS = 48
 MAX_OPENSPIEL_DECISIONS = 300_000  # a decision is a hand at a history
 MAX_PANEL_ROUNDS = 10_000_000  # against each model player
 MAX_TABLE_ROWS = 3_000_000
+MAX_SPREADSHEET_ROWS = 1_048_576  # of a CSV file that we write: all that Excel opens
 MAX_TABLE_HISTORIES = 100_000  # looked at, whether or not they are listed
 
 # Files that we read

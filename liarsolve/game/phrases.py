@@ -22,8 +22,9 @@ _FLAGGED = re.compile(rf"({_FLAG}) ?(.+)|(.+?) ?\(?({_FLAG})\)?")
 _PREAMBLE = re.compile(f"({_any_of(words.PREAMBLES, whole=True)}):? ?")
 _SUM = re.compile(f"({_any_of(words.SUMS)}) ?(.+)")
 _MID_WORD = re.compile("[0-9]{2}|[a-z]{2}")
+_DICE_JOIN = "d(?= ?[0-9])"  # 2d6 is two sixes, but "un deux" is not "un d eux"
 _FACE_PART = re.compile(
-    f"(?:(?!{_any_of(words.FACELESS)})({_any_of(words.JOINS, whole=True)}) ?)?"
+    f"(?:(?!{_any_of(words.FACELESS)})({_any_of(words.JOINS, whole=True)}|{_DICE_JOIN}) ?)?"
     f"(.+?)(?: ?(?:{_any_of(words.TAILS)}))?"
 )
 _NUMBERED_FACE = re.compile(f"({DIGITS.pattern})({_any_of(words.ENDINGS)})?")
@@ -57,6 +58,11 @@ def parse_action(rules: Rules, typed: str, last: Bid | None) -> Action:
     if flag in words.FEI and face == rules.wild:
         raise NotationError(f"{quote(typed)}: a bid on the wild face is always zhai. Drop the fei.")
     return Bid(count, face, flag in words.ZHAI if flag else bool(last and last.zhai))
+
+
+def is_call(typed: str) -> bool:
+    """Whether the text is a call of either kind, under any rules."""
+    return len(typed) < 200 and _bare(typed)[0] in words.CALLS
 
 
 def split_moves(history: str) -> list[str]:

@@ -7,8 +7,8 @@ import tomllib
 import unicodedata
 from pathlib import Path
 
-from liarsolve.errors import RulesError, quote, suggest
-from liarsolve.files import decode, explain, read_at_most
+from liarsolve.errors import InputError, RulesError, quote, suggest
+from liarsolve.files import decode, read_at_most
 from liarsolve.game.limits import MAX_RULES_BYTES
 from liarsolve.game.options import OPTIONS, read_key, read_value
 from liarsolve.game.presets import PRESETS
@@ -37,12 +37,10 @@ def to_toml(rules: Rules) -> str:
 
 def read_rules_file(path: str | os.PathLike[str]) -> Rules:
     """The rules in a file. An error names the file and, where it can, the line."""
-    data = b""
     try:
-        data = _read(Path(os.path.expanduser(path)))
-        return _parse(decode(data))
-    except RulesError as error:
-        raise RulesError(f"{os.fspath(path)}: {explain(error, data)}") from None
+        return _parse(decode(_read(Path(os.path.expanduser(path)))))
+    except InputError as error:
+        raise RulesError(f"{os.fspath(path)}: {error}") from None
 
 
 def _read(path: Path) -> bytes:

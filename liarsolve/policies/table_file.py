@@ -20,6 +20,7 @@ Table: TypeAlias = dict[tuple[int, ...], dict[Hand, dict[int, float]]]
 """Probabilities by history, hand and action, with actions as their numbers."""
 
 COLUMNS = "history", "hand", "action", "probability"
+_MOST_FAULTS = 100  # a table for another round may have millions
 _TWO_DECIMALS = 0.005
 _MOST_COARSE_ROUNDING = 0.02
 _NUMBER = re.compile(
@@ -79,6 +80,8 @@ def read_table(path: str | os.PathLike[str], ladder: Ladder) -> Table:
     decisions: dict[tuple[tuple[int, ...], Hand], _Decision] = {}
     above, hand_above = turn_after(""), ""  # what a merged cell would stand for
     for line, row in sheet:
+        if len(sheet.faults) >= _MOST_FAULTS:
+            sheet.check("There may be more. Check that the table is for these rules and dice.")
         bids, faces, action, probability = ("" if cell in MISSING else cell for cell in row)
         if not action and not probability:  # a blank row, a note or an unreached hand
             with suppress(InputError):
@@ -96,6 +99,7 @@ def read_table(path: str | os.PathLike[str], ladder: Ladder) -> Table:
             above, hand_above = turn, faces
             key = turn.history, hand_of(faces, turn.seat)
             decisions.setdefault(key, _Decision(turn, line)).add(action, cell)
+    sheet.check()
     if not decisions:
         raise FileError(f"{path} has no rows of play under its header.")
 
@@ -106,6 +110,9 @@ def read_table(path: str | os.PathLike[str], ladder: Ladder) -> Table:
         mix = {ladder.actions[action]: c.chance / unit for action, c in decision.played.items()}
         with sheet.at(decision.line):
             table[history][hand] = decision.turn.read(hand, mix, SLACK + decision.rounding(unit))
+        if len(sheet.faults) >= _MOST_FAULTS:
+            break
+    sheet.check()
     return dict(table)
 
 

@@ -5,7 +5,7 @@ import os
 from liarsolve.errors import InputError, quote, suggest
 from liarsolve.evaluation.fitting.model import Model
 from liarsolve.game import Rules, RulesLike, as_rules
-from liarsolve.policies.game_log import read_log
+from liarsolve.policies.game_log import name_key, read_log
 
 
 def fit(rules: RulesLike, log: str | os.PathLike[str]) -> dict[str, Model]:
@@ -21,6 +21,6 @@ def fit_one(rules: Rules, log: str, name: str) -> Model:
     """The model of one player, whose name may be in any case."""
     players = read_log(log, rules)
     for known, parts in players.items():
-        if known.casefold() == name.strip().casefold():
+        if name_key(known) == name_key(name):
             return Model(known, rules, parts)
     raise InputError(f"{log} has no player called {quote(name)}. {suggest(name, players)}")

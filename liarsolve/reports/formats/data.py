@@ -6,9 +6,8 @@ from collections.abc import Callable
 from itertools import zip_longest
 from typing import IO, Any
 
+from liarsolve.files import inert
 from liarsolve.reports.table import Column, Table
-
-_FORMULA = tuple("=+-@＝＋－＠")
 
 
 def write_csv(table: Table[Any], file: IO[str]) -> None:
@@ -16,7 +15,7 @@ def write_csv(table: Table[Any], file: IO[str]) -> None:
 
     Footnotes follow an empty line, where a spreadsheet's sorting and filters stop.
     """
-    notes, writer = [_inert(note) for note in (table.title, *table.notes)], csv.writer(file)
+    notes, writer = [inert(note) for note in (table.title, *table.notes)], csv.writer(file)
     rows = table._cells([_csv_cell(column) for column in table._columns], "")
     if table.footnotes:
         writer.writerows([table.columns, *rows, [], *([note] for note in notes)])
@@ -43,9 +42,4 @@ def _csv_cell(column: Column) -> Callable[[Any], Any]:
         return column.plain
     if column.bracketed:
         return lambda value: f"[{column.show(value)}]"
-    return lambda value: _inert(column.show(value))
-
-
-def _inert(text: str) -> str:
-    """Text that no spreadsheet runs as a formula."""
-    return f"'{text}" if text.lstrip().startswith(_FORMULA) else text
+    return lambda value: inert(column.show(value))
