@@ -214,7 +214,7 @@ def test_unsettled_play_is_flagged_and_with_more_seats_replaced(dice):
     answers = [solution.advise(hand, now.history, max_seconds=BRIEFLY) for now, hand in points]
     assert any("not settled" in advice.note for advice in answers)
     for advice in (advice for advice in answers if advice.on_path):
-        regret = advice.best.value - sum(row.frequency * row.value for row in advice)
+        regret = max(row.value for row in advice) - sum(row.frequency * row.value for row in advice)
         assert advice.fragile == (regret > adviser.SLACK)
         assert len(dice) == 2 or not advice.fragile
 

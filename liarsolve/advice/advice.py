@@ -20,6 +20,7 @@ from liarsolve.solutions.wording import show_error
 Source: TypeAlias = Literal["solution", "resolve", "people", "against", "fallback"]
 
 SELDOM = 0.005  # a frequency that rounds to 0%
+SLACK = 0.05  # play that falls this far short of the best is noise, not a mix
 RISK = 0.015  # the exploitability that a re-solve may add, to punish mistakes
 _NOTES: dict[Source, str] = {
     "solution": "On the equilibrium path. The round's exploitability is {error}.",
@@ -31,7 +32,12 @@ _NOTES: dict[Source, str] = {
     "against": "This is the best play against the opponents given, with values to about {off}. It "
     "is outside the round's certificate, and others may exploit it.",
     "fallback": "Off the equilibrium path: {reason}. There was no time to look ahead, so this is "
-    "the fallback, a rule on plain odds, and each bid is valued as if it were called.",
+    "the fallback, a rule on plain odds, and each bid is valued as if it were called. Beliefs are "
+    "those of the opponents given, or else of models of people.",
+}
+_PASSED_OVER: dict[Source, str] = {
+    "resolve": "only against the models: a player who knew that you play so could punish it",
+    "people": "only if the models read the table right: the dice alone are against it",
 }
 _UNSETTLED = "Fragile: the solution has not settled how this hand plays here. Compare the values."
 _FRAGILE = "Fragile: it rests on how the others are read, and another reading may change it."
@@ -93,9 +99,19 @@ class Advice(Sequence[Choice]):
         return len(self.history) % len(self.dice)
 
     @property
+    def advised(self) -> tuple[Choice, ...]:
+        """The actions in use: all but those whose frequency rounds to 0%."""
+        return tuple(c for c in self if c.frequency >= min(SELDOM, self[0].frequency))
+
+    @property
     def best(self) -> Choice:
-        """The most valuable action; of equals, the most frequent."""
-        return max(self, key=lambda choice: round(choice.value, 9))
+        """The most valuable of the advised actions; of equals, the most frequent."""
+        return max(self.advised, key=lambda choice: round(choice.value, 9))
+
+    def cost(self, action: ActionLike) -> float:
+        """What an action gives up beside the advice. Following the advice costs nothing."""
+        choice = self[action]
+        return 0.0 if choice in self.advised else max(self.best.value - choice.value, 0.0)
 
     @property
     def note(self) -> str:
@@ -106,6 +122,12 @@ class Advice(Sequence[Choice]):
             off=show_error(self.resolve_error or 0),
             risk=RISK,
         )
+        if self.source in _PASSED_OVER:
+            richest = max(self, key=lambda choice: choice.value)
+            if richest.value > self.best.value + SLACK:
+                note += (
+                    f"\nThe value of {richest.action} is higher, but {_PASSED_OVER[self.source]}."
+                )
         if self.fragile:
             note += f"\n{_UNSETTLED if self.on_path else _FRAGILE}"
         return note if self.goal_met else f"{note}\n{ROUND_INSTEAD}"
@@ -122,10 +144,11 @@ class Advice(Sequence[Choice]):
         """The actions in use and the calls, then the best of the rest until there are `rows`."""
         if not isinstance(rows, Integral):
             raise InputError(f"rows must be a whole number, not {quote(rows)}.")
-        kept = [c for c in self if c.frequency >= SELDOM or not isinstance(c.action, Bid)]
-        rest = sorted((c for c in self if c not in kept), key=lambda choice: -choice.value)
-        kept += rest[: max(rows - len(kept), 0)]
-        return sorted(kept, key=lambda c: (-c.frequency * (c.frequency >= SELDOM), -c.value))
+        advised = self.advised
+        others = sorted(self[len(advised) :], key=lambda choice: -choice.value)
+        bids = [choice for choice in others if isinstance(choice.action, Bid)]
+        room = max(rows - (len(self) - len(bids)), 0)
+        return [*advised, *(choice for choice in others if choice not in bids[room:])]
 
     def _asked_for(self, goal: str, met: bool) -> "Advice":
         return replace(self, goal=goal if met else "round", goal_met=met)
@@ -168,7 +191,7 @@ class Advice(Sequence[Choice]):
         return len(self.choices)
 
     def __repr__(self) -> str:
-        mix = ", ".join(f"{c.action} {c.frequency:.0%}" for c in self if c.frequency >= SELDOM)
+        mix = ", ".join(f"{c.action} {c.frequency:.0%}" for c in self.advised)
         after = f" after {show_history(self.history)}" if self.history else ""
         return (
             f"<Advice {self.rules.title} {show_dice(self.dice)}, {show_hand(self.rules, self.hand)}"

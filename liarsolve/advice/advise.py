@@ -15,13 +15,12 @@ from liarsolve.game.round import Round
 from liarsolve.game.solvable import check_size, count_hands
 from liarsolve.matches.positions import PositionLike, read_position
 from liarsolve.solutions.defaults import DEFAULT_TARGET
+from liarsolve.waiting import waiting
 
 if TYPE_CHECKING:
     from liarsolve.advice.advice import Advice
     from liarsolve.evaluation.as_policy import Against
     from liarsolve.solutions.progress import Watcher
-
-ROUGH = 0.05  # a solution with more exploitability than this, and than asked for, is not followed
 
 
 def advise(
@@ -68,22 +67,24 @@ def advise(
     # If that took all the time, an answer from no work at all would still be useless.
     seconds = max(began + limits.seconds - time.monotonic(), min(limits.seconds / 5, 2))
     budget = Budget(0.9 * seconds, math.inf)
-    payoffs, met = stakes(start, goal, budget.seconds_left / 3, cache)
-    solution, reason = None, "the round could not be solved in time"
+    with waiting("Solving later rounds", budget.seconds_left / 3, show=progress is True):
+        payoffs, met = stakes(start, goal, budget.seconds_left / 3, cache)
+    solution = None
     if solvable and against is None:
         spare = max(budget.seconds_left - THINKING, budget.seconds_left / 2)
         solution = round_in_time(start, payoffs, replace(limits, seconds=spare), progress, cache)
 
     limits = replace(limits, target=max(target, DEFAULT_TARGET))
     adviser = Adviser(ladder(start.in_force, start.cups), held, bids, payoffs, limits, budget)
-    error = solution.exploitability if solution else math.inf
-    if solution and error <= max(target, ROUGH):
-        return adviser.from_solution(solution)._asked_for(goal, met)
-    if against is not None:
-        reason = "the opponents are given"
-    elif not solvable:
-        reason = "the solver does not take a table this large"
-    return adviser.from_models(against, reason, error)._asked_for(goal, met)
+    with waiting("Looking ahead", budget.seconds_left, show=progress is True):
+        if against is not None:
+            advice = adviser.from_models(against, "the opponents are given", math.inf)
+        elif not solvable:
+            reason = "the solver does not take a table this large"
+            advice = adviser.from_models(None, reason, math.inf)
+        else:
+            advice = adviser.from_best_source(solution, target)
+    return advice._asked_for(goal, met)
 
 
 def _is_solvable(start: Round) -> bool:

@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from liarsolve.advice.advice import SELDOM, Advice, Choice, Source
+from liarsolve.advice.advice import SELDOM, SLACK, Advice, Choice, Source
 from liarsolve.advice.beliefs import Belief
 from liarsolve.advice.judging import Judge
 from liarsolve.advice.lookahead import Forecast, Question, look_ahead
@@ -32,10 +32,11 @@ from liarsolve.solver.model.game import round_payoffs
 from liarsolve.solver.train.search import Limits
 
 THINKING = 0.5  # seconds, unless told otherwise
-SLACK = 0.05  # play that falls this far short of the best is noise, not a mix
+ROUGH = 0.05  # a solution with more exploitability than this, and than asked for, is not followed
 CLOSE = 0.01  # against people, an action worth this much less is chosen 1/e as often
 FRAGILE = 0.2  # what another likely reading of the opponents may make the advice cost
 LIKELY = 0.1
+_DOUBT = 1e-15  # what rounding must leave of a chance that is not certain
 
 
 def advise_from(
@@ -44,8 +45,10 @@ def advise_from(
     history: HistoryLike,
     max_seconds: float | None = None,
     threads: int | None = None,
+    *,
+    target: float = math.inf,
 ) -> Advice:
-    """`Solution.advise`."""
+    """`Solution.advise`. With a `target` that the solution is far from, it is not followed."""
     rules, dice = solution.rules, solution.dice
     seconds = THINKING if max_seconds is None else max_seconds
     limits = read_limits(DEFAULT_TARGET, seconds, threads=threads)
@@ -53,7 +56,8 @@ def advise_from(
     held = read_hand(rules, hand, dice[len(bids) % len(dice)])
     load_kernels()
     ladder, budget = profile_of(solution).ladder, Budget(0.9 * limits.seconds, math.inf)
-    return Adviser(ladder, held, bids, solution._payoffs, limits, budget).from_solution(solution)
+    adviser = Adviser(ladder, held, bids, solution._payoffs, limits, budget)
+    return adviser.from_best_source(solution, target)
 
 
 @dataclass
@@ -74,6 +78,13 @@ class Adviser:
         self._index = self._view.hands.index(self.hand)
         self._judge = Judge(self.ladder, self.hand, self.bids, self.payoffs is None)
 
+    def from_best_source(self, solution: Solution | None, target: float) -> Advice:
+        """From the solution, if there is one that is close enough, or else against people."""
+        error = solution.exploitability if solution else math.inf
+        if solution and error <= max(target, ROUGH):
+            return self.from_solution(solution)
+        return self.from_models(None, "the round could not be solved in time", error)
+
     def from_solution(self, solution: Solution) -> Advice:
         """The stored play while the solution explains the bids, and something better after."""
         spot, reason = follow(profile_of(solution), self.hand, self.bids)
@@ -83,21 +94,23 @@ class Adviser:
             # Two seats keep their guarantee only by keeping to the plan.
             if duel or not (stored.fragile or self._judge.is_wild(stored)):
                 return stored
-            reason = "the solution has not settled how this hand plays here"
-            reason = reason if stored.fragile else "its move here is a long shot"
+            if stored.fragile:
+                reason = "the solution has not settled how this hand plays here"
+            else:
+                reason = "its move here is a long shot"
         if not duel or len(spot.history) == len(self.bids):
             return self.from_models(None, reason, error)
 
         whole, self.budget = self.budget, Budget(self.budget.seconds_left / 3, math.inf)
         advice, index = self.from_models(None, reason, error), self._index
-        stance = safe_mix(solution, self._history, len(spot.history), self.limits, whole)
-        flows = stance.flows(len(self.ladder.bids))[:, index] if stance else np.zeros(1)
-        if not stance or flows.sum() < RARE_HAND * spot.profile.game.priors[self._seat, index]:
+        safe = safe_mix(solution, self._history, len(spot.history), self.limits, whole)
+        flows = safe.flows(len(self.ladder.bids))[:, index] if safe else np.zeros(1)
+        if not safe or flows.sum() < RARE_HAND * spot.profile.game.priors[self._seat, index]:
             return advice  # whatever follows a move that the advice never makes is safe
         mixed = [replace(c, frequency=flows[self.ladder.index[c.action]]) for c in advice]
         choices = _only(mixed, self._judge.not_blunders)
         return replace(
-            advice, choices=choices, source="resolve", resolve_error=stance.error, fragile=False
+            advice, choices=choices, source="resolve", resolve_error=safe.error, fragile=False
         )
 
     def from_models(self, against: Against | None, reason: str, exploitability: float) -> Advice:
@@ -109,15 +122,16 @@ class Adviser:
         budget = Budget(0, 0) if misread is None else self.budget
         forecast = look_ahead(question, self.limits.target, budget)
         searched, legal = forecast.error < math.inf, self._judge.legal
-        people = any(not other.player for other in question.opponents.values())
+        people = any(not other.policy for other in question.opponents.values())
         allowed = self._judge.sober if people else self._judge.not_blunders
         shares = 1.0 * (forecast.actions == fallback)
         if searched:
             values = np.where([action in allowed for action in legal], forecast.values, -np.inf)
-            values += people * shares * min(forecast.error, 3 * CLOSE)  # luck is no reason to stray
+            if people:  # luck is no reason to stray from the fallback
+                values += shares * min(forecast.error, 3 * CLOSE)
             shares = np.exp((values - values.max()) / (CLOSE if people else 1e-9))
             shares *= shares >= min(SELDOM * shares.sum(), 1)
-        rows = zip(legal, shares, forecast.values, self._odds(forecast), strict=True)
+        rows = zip(legal, shares, forecast.values, self._odds(question, forecast), strict=True)
         choices = _only([self._judge.choice(*row) for row in rows], allowed)
         unsure = misread or forecast.error > SLACK
         unsure = unsure or (people and abs(choices[0].odds_given_bids - choices[0].odds) > 0.3)
@@ -163,12 +177,21 @@ class Adviser:
         view, own = self._view, pay[:, :, self._seat]
         return Question(view, self.hand, self._history, own, opponents, chances), misread
 
-    def _odds(self, forecast: Forecast) -> Float64:
+    def _odds(self, question: Question, forecast: Forecast) -> Float64:
         """By action: the chance, given the bids, that its bid is true, or for `exact` exact."""
         deals, call = forecast.deals, len(self.ladder.bids)
         bids = np.where(forecast.actions < call, forecast.actions, (0, *self._history)[-1])
         margins = deals.margins(bids)
-        return np.where(np.c_[forecast.actions > call], margins == 0, margins >= 0) @ deals.weights
+        true = np.where(np.c_[forecast.actions > call], margins == 0, margins >= 0)
+        odds: Float64 = true @ deals.weights
+        if deals.whole and all(o.policy and not o.surprised for o in question.opponents.values()):
+            return odds
+        # No hand is ruled out, so a certainty would be the sample's. One more deal goes by the
+        # plain odds, and only the dice can then prove a bid.
+        plain = np.array([float(self._judge.odds(action)) for action in self._judge.legal])
+        if not deals.whole:
+            odds += (plain - odds) / (len(deals.weights) + 1)
+        return odds.clip(_DOUBT, 1 - _DOUBT)
 
     def _advice(
         self, choices: tuple[Choice, ...], cups: dict[int, Float64], **trust: Any
@@ -194,7 +217,7 @@ def _risk(question: Question, forecast: Forecast, shares: Float64) -> float:
         kinds = forecast.deals.secrets[seat] // chances.shape[1]
         for kind in np.flatnonzero(chances.sum(axis=1) >= LIKELY):
             weights = forecast.deals.weights * (kinds == kind)
-            values = forecast.worth @ weights / weights.sum()
+            values = forecast.outcomes @ weights / weights.sum()
             risk = max(risk, values.max() - shares @ values)
     return risk
 

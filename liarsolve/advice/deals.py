@@ -6,34 +6,25 @@ from collections.abc import Mapping
 import numpy as np
 
 from liarsolve.arrays import Float64, Int64
-from liarsolve.game.bids import ENS
-from liarsolve.game.hands import Hand, ens_faces
+from liarsolve.game.hands import Hand
 from liarsolve.policies.cup_odds import CupOdds
+from liarsolve.policies.simulator import true_counts
 
 
 class Deals:
     """Up to `most` deals around one's own hand, from each other seat's chances by [kind, hand]."""
 
-    def __init__(
-        self,
-        view: CupOdds,
-        hand: Hand,
-        others: Mapping[int, tuple[CupOdds, Float64]],
-        most: int,
-    ) -> None:
-        chances = [by_kind.ravel() for _, by_kind in others.values()]
+    def __init__(self, view: CupOdds, hand: Hand, others: Mapping[int, Float64], most: int) -> None:
+        chances = [by_kind.ravel() for by_kind in others.values()]
         self.whole = math.prod(int(np.count_nonzero(row)) for row in chances) <= most
         secrets, self.weights = _all(chances) if self.whole else _sample(chances, most)
         self.secrets = dict(zip(others, secrets, strict=True))
         """By seat, then by deal: its kind and hand, as one number."""
 
-        rules, self._view = view.ladder.rules, view
-        cups = [(cup, self.secrets[seat] % len(cup.hands)) for seat, (cup, _) in others.items()]
-        own = view.hands.index(hand)
-        self._counts = view.held[:, [own]] + sum(cup.held[:, hands] for cup, hands in cups)
-        if (ENS, False) in view.claims:
-            faces = [view.claims.index((face, False)) for face in ens_faces(rules)]
-            self._counts[view.claims.index((ENS, False))] = self._counts[faces].max(axis=0)
+        hands = {seat: self.secrets[seat] % by_kind.shape[1] for seat, by_kind in others.items()}
+        own = np.array([view.hands.index(hand)])
+        by_seat = [hands.get(seat, own) for seat in range(len(view.ladder.dice))]
+        self._view, self._counts = view, true_counts(view.ladder, by_seat)
 
     def margins(self, bids: int | Int64) -> Int64:
         """By deal, for a bid or each of several: the true count less the bid's."""

@@ -24,7 +24,7 @@ from liarsolve.policies.policy import History
 FIRST_DEALS = 256
 MOST_CELLS = 2 * 10**7  # deals times nodes, which bounds the memory
 SPREAD = 0.15  # an own bid that seems this much worse than the best gets 1/e of its attention
-GLANCE = 0.05  # but one that may be made now gets this much: a hopeless bluff may never be called
+LEAST_ATTENTION = 0.05  # for one that may be made now: a hopeless bluff may never be called
 
 
 @dataclass(frozen=True)
@@ -42,7 +42,7 @@ class Question:
 @dataclass(frozen=True)
 class Forecast:
     actions: Int64  # the legal ones, in rank order
-    worth: Float64  # by [action, deal]
+    outcomes: Float64  # by [action, deal]
     deals: Deals
     guesses: dict[History | int, Float64]  # the values at own later turns, to steer the next pass
     error: float = math.inf
@@ -50,7 +50,7 @@ class Forecast:
 
     @property
     def values(self) -> Float64:
-        return self.worth @ self.deals.weights
+        return self.outcomes @ self.deals.weights
 
 
 def look_ahead(question: Question, target: float, budget: Budget) -> Forecast:
@@ -74,7 +74,7 @@ class _Node:
     weights: Float64  # by deal: how much it matters here
     lead: float | None = None  # in a pool, the weight of the line that stands for it
     apart: dict[int, "_Node"] = field(default_factory=dict)  # the bids that are not pooled
-    worth: Float64 | None = None
+    values: Float64 | None = None  # by deal
 
     @property
     def key(self) -> History | int:
@@ -91,8 +91,7 @@ class _Pass:
         self._view = view = question.view
         self._seats, self._bids = len(view.ladder.dice), len(view.counts)
         self._me = len(question.history) % self._seats
-        cups = {s: (other.view, question.chances[s]) for s, other in question.opponents.items()}
-        self._deals = Deals(view, question.hand, cups, deals)
+        self._deals = Deals(view, question.hand, question.chances, deals)
         self._pools: list[dict[int, _Node]] = [{} for _ in range(self._bids)]  # by bid, then seat
         self._nodes: list[_Node] = []  # each before all that it leads to
         self._guesses: dict[History | int, Float64] = {}
@@ -103,7 +102,9 @@ class _Pass:
         actions, _ = self._options(root)
         if earlier:
             self._guesses = earlier.guesses
-            attention = np.maximum(np.exp((earlier.values - earlier.values.max()) / SPREAD), GLANCE)
+            attention = np.maximum(
+                np.exp((earlier.values - earlier.values.max()) / SPREAD), LEAST_ATTENTION
+            )
             for bid, weight in zip(actions.tolist(), attention, strict=True):
                 if bid < self._bids:
                     root.apart[bid] = _Node((*root.history, bid), weight * root.weights)
@@ -111,9 +112,9 @@ class _Pass:
             self._spread(node)
         for node in reversed(self._nodes):
             self._gather(node)
-        worth = self._outcomes(root, actions)
-        error = self._error(worth, earlier) if earlier else math.inf
-        return Forecast(actions, worth, self._deals, self._guesses, error)
+        outcomes = self._outcomes(root, actions)
+        error = self._error(outcomes, earlier) if earlier else math.inf
+        return Forecast(actions, outcomes, self._deals, self._guesses, error)
 
     def _in_order(self, root: _Node) -> Iterator[_Node]:
         waiting = list(root.apart.values())
@@ -159,9 +160,9 @@ class _Pass:
         outcomes = self._outcomes(node, actions)
         if chances is None:
             values = self._guesses[node.key] = outcomes @ node.weights / node.weights.sum()
-            node.worth = outcomes[values.argmax()].copy()
+            node.values = outcomes[values.argmax()].copy()
         else:
-            node.worth = (chances * outcomes).sum(axis=0)
+            node.values = (chances * outcomes).sum(axis=0)
         node.apart.clear()
 
     def _options(self, node: _Node) -> tuple[Int64, Float64 | None]:
@@ -182,10 +183,10 @@ class _Pass:
         outcomes, unknown = np.empty((len(actions), len(node.weights))), []
         for row, bid in enumerate(bids.tolist()):
             then = node.apart.get(bid) or self._pools[bid].get((seat + 1) % self._seats)
-            if then is None or then.worth is None:
+            if then is None or then.values is None:
                 unknown.append(row)
             else:
-                outcomes[row] = then.worth
+                outcomes[row] = then.values
         if unknown:  # a bid that is not followed up counts as called, but never as a gift to us
             most = 0 if seat == self._me and self._least < math.inf else 1
             outcomes[unknown] = np.minimum(self._showdown(0, seat, bids[unknown]), most)
@@ -195,13 +196,14 @@ class _Pass:
 
     def _showdown(self, call: int, bidder: int, bids: int | Int64) -> Float64:
         pay = self._question.payoffs[call, bidder]
-        worth: Float64 = pay.take(self._deals.margins(bids) + len(pay) // 2, mode="clip")
-        return worth
+        paid: Float64 = pay.take(self._deals.margins(bids) + len(pay) // 2, mode="clip")
+        return paid
 
-    def _error(self, worth: Float64, earlier: Forecast) -> float:
+    def _error(self, outcomes: Float64, earlier: Forecast) -> float:
         """The standard error of the best value, or the last change among the best, if larger."""
-        values = worth @ self._deals.weights
+        values = outcomes @ self._deals.weights
         better = np.maximum(values - values.max(), earlier.values - earlier.values.max()) > -SPREAD
         change = 0 if self.exact else np.abs(values - earlier.values)[better].max()
-        luck = 0 if self._deals.whole else worth[values.argmax()].std() / math.sqrt(worth.shape[1])
+        best = outcomes[values.argmax()]
+        luck = 0 if self._deals.whole else best.std() / math.sqrt(len(best))
         return float(max(change, luck))

@@ -13,7 +13,7 @@ from liarsolve.errors import InputError
 from liarsolve.evaluation.as_policy import Against, PolicyLike, as_policy
 from liarsolve.game.hands import all_hands, ways
 from liarsolve.game.ladder import Ladder
-from liarsolve.policies.cup_odds import OPENING, CupOdds
+from liarsolve.policies.cup_odds import OPENING, CupOdds, cup_odds
 from liarsolve.policies.panel import HELD_OUT, PANEL, Traits
 from liarsolve.policies.policy import History, Policy
 from liarsolve.policies.rough_odds import rough_tails
@@ -26,16 +26,16 @@ BLUFF = 0.25  # in a slip, a hand for which the bid is hopeless weighs this, and
 
 @dataclass
 class Opponent:
-    """A seat that plays as `player` does, or else as an unknown one of PEOPLE.
+    """A seat that plays as `policy` does, or else as an unknown one of PEOPLE.
 
     Rows run over its secrets: each kind of player that it may be, with each hand.
     """
 
     ladder: Ladder
     seat: int
-    player: Policy | None = None
+    policy: Policy | None = None
     surprised: bool = field(default=False, init=False)
-    """Whether `chances` has met a bid that the player never makes."""
+    """Whether `chances` has met a bid that the policy never makes."""
 
     @property
     def view(self) -> CupOdds:
@@ -43,25 +43,32 @@ class Opponent:
 
     @property
     def kinds(self) -> int:
-        return 1 if self.player else len(PEOPLE)
+        return 1 if self.policy else len(PEOPLE)
 
     def mix(self, history: History, needed: Bool) -> tuple[Int64, Float]:
         """The actions in use, and their chances by [action, secret] for the `needed` secrets."""
-        if not self.player:
+        if not self.policy:
             return _people(self.view, history[-1] if history else OPENING)
-        mix = self.player.mix_at(history, needed)
+        mix = self.policy.mix_at(history, needed)
         return np.array(sorted(mix)), np.array([mix[action] for action in sorted(mix)])
 
     def chances(self, history: History) -> Float64:
-        """By [kind, hand]: how likely each secret is after these bids."""
+        """By [kind, hand]: how likely each secret is after these bids.
+
+        People slip, and so does a policy that has once made a bid which it never makes: then no
+        hand is ruled out, not even by its earlier bids.
+        """
         rolls = self.ladder.rules.sides ** self.ladder.dice[self.seat]
         chances = np.tile([ways(hand) / rolls / self.kinds for hand in self.view.hands], self.kinds)
+        slips = self.surprised or not self.policy
         for turn in range(self.seat, len(history), len(self.ladder.dice)):
             actions, mix = self.mix(history[:turn], chances > 0)
             said = chances * mix[actions == history[turn]].sum(axis=0)
-            if not self.player or not said.any():
-                self.surprised = bool(self.player)
+            if slips:
                 said += chances * SLIP * np.tile(BLUFF + self.view.odds[history[turn]], self.kinds)
+            elif not said.any():
+                self.surprised = True
+                return self.chances(history)
             chances = said / said.sum()
         return chances.reshape(self.kinds, -1)
 
@@ -80,18 +87,19 @@ def read_opponents(
         )
     others = [other for other in range(seats) if other != seat]
     given = {id(policies[other]): policies[other] for other in others}
-    players = {
+    read = {
         key: as_policy(ladder, policy, budget)
         for key, policy in given.items()
         if policy is not None
     }
-    return {other: Opponent(ladder, other, players.get(id(policies[other]))) for other in others}
+    return {other: Opponent(ladder, other, read.get(id(policies[other]))) for other in others}
 
 
 @lru_cache(maxsize=32)
 def rough_cup_odds(ladder: Ladder, cup: int) -> CupOdds:
     """A cup's odds, rough for ens, since exact ones take seconds at a full table."""
     view = CupOdds(ladder, ladder.dice.index(cup), all_hands(ladder.rules.sides, cup))
+    vars(view)["held"] = cup_odds(ladder, view.seat).held
     vars(view)["odds"] = rough_tails(view)[view.claim_of, view.counts]
     return view
 

@@ -16,6 +16,7 @@ from liarsolve.solutions.progress import Watcher
 from liarsolve.solutions.run import solve_round
 from liarsolve.solutions.solution import Solution
 from liarsolve.solver.train.search import Limits
+from liarsolve.waiting import waiting
 
 # Seconds that no limit cuts short, on one core.
 ENS_ENTRY = 1e-7  # for each entry of the solver's table for ens
@@ -34,7 +35,8 @@ def prepare(
 ) -> tuple[Solution, bool]:
     """The solution, and whether it plays for the goal."""
     began = time.monotonic()
-    payoffs, goal_met = stakes(start, goal, limits.seconds / 2, cache)
+    with waiting("Solving later rounds", limits.seconds / 2, show=progress is True):
+        payoffs, goal_met = stakes(start, goal, limits.seconds / 2, cache)
     left = replace(limits, seconds=max(began + limits.seconds - time.monotonic(), 0.01))
     solve = cached_round if cache else solve_round
     solved = solve(start.in_force, start.cups, left, payoffs=payoffs, progress=progress)
@@ -47,7 +49,9 @@ def round_in_time(
     """The round, solved further if all of that fits the limit, or else as the cache has it."""
     rules, cups = start.in_force, start.cups
     hands, bids = count_hands(rules, max(cups)), len(ladder(rules, cups).bids)
-    ens = rules.faceless * ENS_ENTRY * hands * count_hands(rules, sum(cups) - min(cups))
+    ens = 0.0
+    if rules.faceless:
+        ens = ENS_ENTRY * hands * count_hands(rules, sum(cups) - min(cups))
     # Finishing also grows with the tree, and takes about half as long as the training did.
     training = (limits.seconds - 3 * ens - FINISHING * len(cups) * bids * hands) / 1.5
     if training <= 0:

@@ -52,7 +52,7 @@ class Line:
 
 @dataclass(frozen=True)
 class PlanMix:
-    """How a seat means to play on, at one of its turns."""
+    """The mix of plans by which a seat means to play on, at one of its turns."""
 
     lines: tuple[Line, ...]
     slack: Float64  # by the opponent's hand: how much more than these lines may be conceded
@@ -70,13 +70,13 @@ class PlanMix:
 def safe_mix(
     solution: Solution, history: History, departure: int, limits: Limits, budget: Budget
 ) -> PlanMix | None:
-    """The stance after `history`, solved again at each opposing bid from the turn `departure` on.
+    """The mix after `history`, solved again at each opposing bid from the turn `departure` on.
 
     None if it never makes the seat's own bids. Re-solves are remembered by `limits`, so that all
     the turns of a round follow one strategy however far the clock let each of them get.
     """
     profile = profile_of(solution)
-    return _stance(
+    return _mix_after(
         _Task(solution.checksum, limits, profile, len(history), budget), history, departure
     )
 
@@ -91,14 +91,14 @@ class _Task:
 
 
 @lru_cache(maxsize=16)
-def _stance(task: _Task, history: History, departure: int) -> PlanMix | None:
+def _mix_after(task: _Task, history: History, departure: int) -> PlanMix | None:
     profile, me = task.profile, len(history) % 2
     lines: tuple[Line, ...] = (Line(profile.plans[me], ROOT, profile.game.priors[me]),)
     slack = np.full(profile.game.priors.shape[1], RISK)
     if not history:
         return PlanMix(lines, slack)
     if len(history) > 1:
-        if not (earlier := _stance(task, history[:-2], min(departure, len(history) - 2))):
+        if not (earlier := _mix_after(task, history[:-2], min(departure, len(history) - 2))):
             return None
         moved = (line.moves(len(profile.ladder.bids)).get(history[-2]) for line in earlier.lines)
         lines, slack = tuple(line for line in moved if line and line.reach.any()), earlier.slack
@@ -107,21 +107,21 @@ def _stance(task: _Task, history: History, departure: int) -> PlanMix | None:
     before = _conceded(profile, me, history[:-1], lines)
     lines = tuple(replace(ln, node=next_node(ln.plan, ln.node, history[-1])) for ln in lines)
     after = _conceded(profile, me, history, lines)
-    stance = PlanMix(lines, slack + np.maximum(before - after, 0))
+    current = PlanMix(lines, slack + np.maximum(before - after, 0))
     if departure >= len(history):
-        return stance
+        return current
     seconds = task.budget.seconds_left / (1 + (task.turns - len(history)) // 2)
-    return _improved(task, history, stance, after, Budget(seconds, np.inf))
+    return _improved(task, history, current, after, Budget(seconds, np.inf))
 
 
 def _improved(
-    task: _Task, history: History, stance: PlanMix, conceded: Float64, budget: Budget
+    task: _Task, history: History, current: PlanMix, conceded: Float64, budget: Budget
 ) -> PlanMix:
     profile, me, target = task.profile, len(history) % 2, task.limits.target
-    reach = np.sum([line.reach for line in stance.lines], axis=0)
+    reach = np.sum([line.reach for line in current.lines], axis=0)
     person = Opponent(profile.ladder, 1 - me).chances(history).sum(axis=0)
-    hands, ceiling = len(person), conceded + stance.slack
-    mixes, columns = [stance.lines], [conceded]
+    hands, ceiling = len(person), conceded + current.slack
+    mixes, columns = [current.lines], [conceded]
     shares, least, most, cup = np.ones(1), -1.0, person @ conceded[:hands], person
     beliefs = np.zeros_like(profile.game.priors)
     snapshots: tuple[Snapshot, ...] = ()

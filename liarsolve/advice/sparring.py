@@ -2,18 +2,22 @@
 
 import random
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from typing import Any
 
 from liarsolve.advice.advice import Advice
 from liarsolve.advice.adviser import advise_from
 from liarsolve.advice.preparation import load_kernels, prepare
+from liarsolve.errors import InputError
+from liarsolve.evaluation.as_policy import PolicyLike, as_policy, look_up
 from liarsolve.game.bids import Action
 from liarsolve.game.hands import Hand
+from liarsolve.game.ladder import Ladder, ladder
 from liarsolve.game.notation import ActionLike, read_action
 from liarsolve.game.round import Round, Showdown
-from liarsolve.lazy import lazy
-from liarsolve.policies.baselines import baseline
+from liarsolve.policies.given import TablePolicy
+from liarsolve.policies.policy import Policy
 from liarsolve.solver.train.search import Limits
 
 PLAYER = 0  # the seat of the person at the keyboard
@@ -21,17 +25,17 @@ SOLVER = "solver"
 
 
 @dataclass(frozen=True)
-class Move:
+class ReviewedMove:
     """One of the player's moves, and the advice that they could have had."""
 
     round: int
     action: Action
     advice: Advice
 
-    @lazy
+    @property
     def cost(self) -> float:
         """The value given up, judged by what the player knew and not by how the dice fell."""
-        return max(self.advice.best.value - self.advice[self.action].value, 0.0)
+        return self.advice.cost(self.action)
 
     def to_dict(self) -> dict[str, Any]:
         """The move, ready for JSON."""
@@ -52,7 +56,8 @@ class Move:
 class Sparring:
     """The table. Each round is `deal`, then `play` or `reply` until a call, then `lift`.
 
-    `rivals` names who sits after the player, in turn order: SOLVER, as by default, or a baseline.
+    `rivals` sit after the player, in turn order: SOLVER, as by default, or any policy. The solver
+    stands in wherever a policy has no play, as a solution or a table has none for other cups.
     """
 
     def __init__(
@@ -60,14 +65,15 @@ class Sparring:
         start: Round,
         seed: int,
         limits: Limits,
-        rivals: Sequence[str] = (),
+        rivals: Sequence[PolicyLike] = (),
         cache: bool = True,
     ) -> None:
         self.seed, self._limits, self._cache = seed, limits, cache
-        self.rivals = tuple(rivals) or (SOLVER,) * (len(start.dice) - 1)
+        self._rivals = _seat_rivals(start, rivals)
+        self._policies: dict[int, Policy] = {}
         self.round, self.number = start, 0
         self.hands: tuple[Hand, ...] = ()
-        self.moves: list[Move] = []
+        self.moves: list[ReviewedMove] = []
         self.won: bool | None = None
         """Whether the player won the match. None until that is decided."""
 
@@ -78,16 +84,27 @@ class Sparring:
         self.hands = self.round.roll(random.Random(f"{self.seed} dice {self.number}"))
         self._mixing = random.Random(f"{self.seed} bids {self.number}")
         self._advice: Advice | None = None
+        this_round, self._policies = ladder(self.round.in_force, self.round.cups), {}
+        for seat, rival in self._rivals.items():
+            if self.round.dice[seat] and _plays(rival, this_round):
+                with suppress(InputError):
+                    self._policies[seat] = as_policy(this_round, rival)
         load_kernels(progress)
         self._solution, self._goal_met = prepare(
             self.round, "match", self._limits, progress, self._cache
         )
 
+    @property
+    def stand_ins(self) -> list[int]:
+        """The seats in which the solver plays this round for another rival."""
+        return [s for s in self._rivals if self.round.dice[s] and s not in self._policies]
+
     def advice(self) -> Advice:
         """For the seat in turn, from its own hand alone."""
         if self._advice is None or self._advice.history != self.round.history:
             hand, history = self.hands[self.round.turn], self.round.history
-            advice = advise_from(self._solution, hand, history, threads=self._limits.threads)
+            threads, target = self._limits.threads, self._limits.target
+            advice = advise_from(self._solution, hand, history, threads=threads, target=target)
             self._advice = advice._asked_for("match", self._goal_met)
         return self._advice
 
@@ -95,16 +112,14 @@ class Sparring:
         """Make the player's move. An illegal one raises and changes nothing."""
         action = read_action(self.round.in_force, typed, self.round.last)
         played = self.round.play(action)
-        self.moves.append(Move(self.number, action, self.advice()))
+        self.moves.append(ReviewedMove(self.number, action, self.advice()))
         self.round = played
         return action
 
     def reply(self) -> Action:
         """Make a rival's move."""
-        now, rival = self.round, self.rivals[self.round.turn - 1]
-        plays = (
-            self._solution.strategy if rival == SOLVER else baseline(rival, now.in_force, now.cups)
-        )
+        now = self.round
+        plays = self._policies.get(now.turn, self._solution.strategy)
         mix = plays(self.hands[now.turn], now.history)
         [action] = self._mixing.choices(list(mix), list(mix.values()))
         self.round = self.round.play(action)
@@ -120,3 +135,23 @@ class Sparring:
         else:
             self.round = showdown.next
         return showdown
+
+
+def _seat_rivals(start: Round, rivals: Sequence[PolicyLike]) -> dict[int, PolicyLike]:
+    """By seat, all but the solver. Files are read once, and must suit the cups as they stand."""
+    first, seated = ladder(start.in_force, start.dice), {}
+    found: dict[int, PolicyLike] = {}
+    for seat, rival in enumerate(rivals, PLAYER + 1):
+        if rival != SOLVER:
+            if id(rival) not in found:
+                found[id(rival)] = look_up(start.rules, rival)
+            policy = as_policy(first, found[id(rival)])
+            seated[seat] = policy if isinstance(policy, TablePolicy) else found[id(rival)]
+    return seated
+
+
+def _plays(rival: PolicyLike, this_round: Ladder) -> bool:
+    """A policy that was made for one round plays no other."""
+    if isinstance(rival, Policy):
+        return (rival.rules, rival.dice) == (this_round.rules, this_round.dice)
+    return True

@@ -61,13 +61,13 @@ def _best_play(spot: Spot, then: Spot, hand: int, bid: Bid) -> float:
 
 def _called(spot: Spot, then: Spot, hand: int, bid: Bid) -> float:
     """The part of that value which comes from the calls."""
-    ladder, worth = spot.profile.ladder, 0.0
+    ladder, value = spot.profile.ladder, 0.0
     for number, call in enumerate(ladder.calls):
         reach = spot.reach / spot.reach.sum(axis=1, keepdims=True)
         reach[then.seat, : len(then.hands)] *= then.policy.get(call, 0)
         row = spot.profile.evaluator.called(spot.seat, then.seat, ladder.index[bid], number, reach)
-        worth += float(row[hand])
-    return worth
+        value += float(row[hand])
+    return value
 
 
 def action_odds(spot: Spot, action: Action) -> Float64:

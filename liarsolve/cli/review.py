@@ -7,15 +7,15 @@ from liarsolve.game.notation import show_hand
 from liarsolve.solutions.wording import percent, show_error
 
 if TYPE_CHECKING:
-    from liarsolve.advice.sparring import Move
+    from liarsolve.advice.sparring import ReviewedMove
 
 _NOTICEABLE = 0.005  # the least cost that shows in two decimals
 
 
-def say_review(moves: list["Move"]) -> None:
+def say_review(moves: list["ReviewedMove"]) -> None:
     """Print a row for each move, and what they come to."""
     say("\nWhat your moves cost, on a scale where losing a round scores -1.")
-    say("The frequency is how often the advice would have made your move.")
+    say("The frequency is how often the hint makes your move. A move that it makes costs nothing.")
     say_table(
         ["round", "hand", "facing", "move", "best", "frequency", "cost"],
         map(_row, moves),
@@ -39,12 +39,13 @@ def say_review(moves: list["Move"]) -> None:
         say("* Off the equilibrium path: estimated against model players, outside the certificate.")
 
 
-def _row(move: "Move") -> list[object]:
+def _row(move: "ReviewedMove") -> list[object]:
     advice = move.advice
+    facing = str(advice.history[-1]) if advice.history else "-"
     return [
         move.round,
         show_hand(advice.rules, advice.hand),
-        (str(advice.history[-1]) if advice.history else "-") + "*" * (not advice.on_path),
+        facing if advice.on_path else f"{facing}*",
         move.action,
         advice.best.action if move.cost >= _NOTICEABLE else "",
         percent(advice[move.action].frequency),
