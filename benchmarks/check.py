@@ -16,7 +16,7 @@ import argparse
 import json
 import math
 import sys
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator
 from functools import cache, reduce
 from itertools import product
@@ -30,7 +30,7 @@ Array = NDArray[Any]
 Bid = tuple[int, int]  # count and face
 ENS, SUM = 0, -1
 CERTAIN = 2**15
-VERSIONS = 1, 2
+VERSIONS = 1, 2, 3
 ROUNDING = 1e-9
 ROLLS = 1_000_000
 MOST_DEALS = 20_000_000
@@ -142,19 +142,31 @@ class Plan:
         self.weights, self.answers = archive[f"{name}/weights"], archive[f"{name}/answers"]
         self.children: list[dict[int, int]] = [{} for _ in self.weights]
         self.call = call
+        self.barred, self.instead = (archive.get(f"dominated/{n}") for n in ("barred", "instead"))
         links = zip(archive[f"{name}/parent"], archive[f"{name}/action"], strict=True)
         for node, (parent, action) in enumerate(links):
             if node:
                 self.children[parent][int(action)] = node
 
-    def policy(self, node: int | None, hands: int) -> dict[int, Array]:
-        if node is None or not self.children[node]:
-            return {self.call: np.ones(hands)}
-        children = self.children[node].items()
-        policy = {action: self.weights[child, :hands] / CERTAIN for action, child in children}
+    def policy(self, node: int | None, hands: int, seat: int, last: int) -> dict[int, Array]:
+        policy = {self.call: np.ones(hands)}
+        if node is not None and (children := self.children[node].items()):
+            policy = {action: self.weights[child, :hands] / CERTAIN for action, child in children}
         if (np.sum(list(policy.values()), axis=0) != 1).any():
             raise ValueError("some probabilities do not sum to 1")
-        return policy
+        if self.barred is None or last < 0 or not self.barred[seat, last].any():
+            return policy
+        instead, played = self.instead[seat, last, :hands], defaultdict(lambda: np.zeros(hands))
+        for action, row in policy.items():
+            moved = row * self.barred[seat, last, 0 if action == self.call else 2, :hands]
+            played[action] += row - moved
+            for other in set(instead[moved > 0].tolist()):
+                played[other] += moved * (instead == other)
+        return played
+
+    def simply_calls(self, seat: int, bid: int) -> bool:
+        """Whether every hand calls this bid outside the tree."""
+        return self.barred is None or not self.barred[seat, bid, 0].any()
 
     def after(self, node: int | None, bid: int) -> int | None:
         if node is None:
@@ -196,23 +208,24 @@ def best_response(game: Round, plan: Any, seat: int, root: Any = 0) -> float:
             options = [game.showdown(seat, seat, last, chances)] if turn else []
             for bid in range(last + 1, game.call):
                 then = plan.after(node, bid)
-                if then is None:
+                if then is None and plan.simply_calls((seat + 1) % game.seats, bid):
                     options.append(game.showdown(seat, (seat + 1) % game.seats, bid, chances))
                 else:
                     options.append(worth(then, turn + 1, bid, reach, seen))
             return np.max(options, axis=0)
         total = np.zeros(len(reach[seat]))
-        for action, row in plan.policy(node, len(reach[actor])).items():
+        for action, row in plan.policy(node, len(reach[actor]), actor, last).items():
             if action <= last or (action == game.call and not turn):
                 raise ValueError("the strategy makes an illegal move")
             after = [*reach[:actor], reach[actor] * row, *reach[actor + 1 :]]
             if action == game.call:
                 total += game.showdown(seat, actor, last, joint(after, seat))
             elif after[actor].any():
-                # Two of our bids may draw the same raise from the same node: the game is one again.
-                if (then := plan.after(node, action)) not in seen:
-                    seen[then] = worth(then, turn + 1, action, after, seen)
-                total += seen[then]
+                # Two of our bids may draw one raise from the same hands: the game is one again.
+                then = plan.after(node, action)
+                if (key := (then, turn, action, *map(np.ndarray.tobytes, after))) not in seen:
+                    seen[key] = worth(then, turn + 1, action, after, seen)
+                total += seen[key]
         return total
 
     return float(game.priors[seat] @ worth(root, 0, -1, game.priors, {}))
@@ -230,7 +243,7 @@ def play_out(game: Round, plans: list[Plan], rolls: int, seed: int = 0) -> Array
 
     def play(rounds: Array, nodes: list[int | None], turn: int, last: int) -> None:
         actor = turn % game.seats
-        policy = plans[actor].policy(nodes[actor], len(game.hands[actor]))
+        policy = plans[actor].policy(nodes[actor], len(game.hands[actor]), actor, last)
         steps = np.cumsum(list(policy.values()), axis=0)[:, held[actor][rounds]]
         choices = (steps <= rng.random(len(rounds))).sum(axis=0)
         for choice in np.unique(choices):
@@ -253,7 +266,7 @@ class Questioner:
     def __init__(self, solution: Any, game: Round, actions: list[Any]) -> None:
         self.solution, self.game, self.actions, self.asked = solution, game, actions, 0
 
-    def policy(self, history: tuple[Any, ...], hands: int) -> dict[int, Array]:
+    def policy(self, history: tuple[Any, ...], *_: int) -> dict[int, Array]:
         self.asked += 1
         cups = self.game.hands[len(history) % self.game.seats].tolist()
         answers = [self.solution.strategy(hand, history) for hand in cups]
@@ -318,7 +331,7 @@ def measure(
 
 
 def _row(finding: Finding) -> tuple[str, str, str]:
-    return finding.check, finding.claimed, finding.found + ": DISAGREES" * (not finding.agrees)
+    return finding.check, finding.claimed, finding.found + ("" if finding.agrees else ": DISAGREES")
 
 
 def _figures(numbers: Iterable[float], places: int) -> str:

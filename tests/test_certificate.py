@@ -18,6 +18,7 @@ from liarsolve.solutions.run import solve_round
 from liarsolve.solutions.solution import profile_of
 from liarsolve.solutions.storage.validation import stored_plan
 from liarsolve.solver.certify.certificate import certify
+from liarsolve.solver.model.dominated import UNCHECKED, Dominated
 from liarsolve.solver.model.game import compile_game
 
 rules = ls.Rules.preset
@@ -173,13 +174,28 @@ def random_plan(table, rng):
     return np.array(parents), np.array(numbers), np.zeros(len(actions)), np.array(weights), answers
 
 
-@settings(max_examples=50)
-@given(small_tables(), st.integers(0, 999))
-def test_any_plan_is_certified(table, seed):
+def random_dominated(game, rng):
+    """Bars that follow from no payoff, since the certificate must not trust them to."""
+    (seats, width), legal = game.priors.shape, game.legal[:, :-1]
+    barred = rng.random((seats, legal.shape[1], 3, width)) < rng.choice([0, 0.05, 0.3])
+    instead = (rng.random((*legal.shape, width)) * legal[..., None]).argmax(axis=2)
+    return Dominated.of(barred.astype(np.uint8), instead.astype(np.int16))
+
+
+@settings(max_examples=80)
+@given(small_tables(), st.integers(0, 999), st.sampled_from(["none", "true", "any"]))
+def test_any_plan_is_certified(table, seed, bars):
     rng, solution = np.random.default_rng(seed), solve(table, 1)
     game = compile_game(table.rules, table.dice, table.payoffs)
+    dominated = {
+        "none": UNCHECKED,
+        "true": profile_of(solution).plans[0].dominated,
+        "any": random_dominated(game, rng),
+    }[bars]
     snapshots = [
-        dataclasses.replace(snapshot, plan=stored_plan(game, *random_plan(table, rng)))
+        dataclasses.replace(
+            snapshot, plan=stored_plan(game, *random_plan(table, rng))._replace(dominated=dominated)
+        )
         for snapshot in solution._snapshots
     ]
     plans = [snapshots[seat % len(snapshots)].plan for seat in range(table.seats)]

@@ -39,7 +39,7 @@ def test_strategy_passes(sides, dice):
     assert disagreements([], [(ls.Rules(sides=sides), dice)]) == [False]
 
 
-@pytest.mark.parametrize("name", ["1/duel", "2/duel", "2/company"])
+@pytest.mark.parametrize("name", ["1/duel", "2/duel", "2/company", "3/duel", "3/company"])
 def test_each_version_of_the_format_is_read(name):
     assert disagreements([Path(__file__).parent / "stored" / f"{name}.liar"]) == [False, False]
 

@@ -284,7 +284,7 @@ def test_loading_does_not_build_the_tables_of_a_huge_round(forgery, tmp_path):
     rules, dice = ls.Rules.preset("taenkeboks"), (6, 6, 5, 4, 3, 3)  # those take 2 GB
     steps = ladder(rules, dice)
     forgery.header |= {"rules": rules.to_dict(), "dice": dice, "plans": [{"nodes": 2}]}
-    forgery.header["fallback"] = None
+    forgery.header |= {"fallback": None, "dominated": False}
     forgery.header["actions"] = [str(action) for action in steps.actions]
     widths = {"plan0/weights": [462], "plan0/answers": [len(steps.bids)]}
     forgery.arrays = {"payoffs": round_payoffs(rules, dice)} | {

@@ -14,6 +14,9 @@ import liarsolve as ls
 from liarsolve.solutions import run
 from liarsolve.solutions.solution import profile_of
 from liarsolve.solutions.sound import made_sound
+from liarsolve.solver.certify.certificate import certify
+from liarsolve.solver.model.dominated import UNCHECKED
+from liarsolve.solver.model.game import round_payoffs
 
 SMALL = ls.Rules.preset("chuiniu", sides=3)
 
@@ -21,6 +24,11 @@ SMALL = ls.Rules.preset("chuiniu", sides=3)
 @pytest.fixture(scope="module")
 def duel():
     return ls.solve("chuiniu", "5v5")
+
+
+@pytest.fixture(scope="module")
+def trio():
+    return ls.solve("taenkeboks", "4v4v4", target=0.02)
 
 
 def random_history(rng, rules, dice, most, choice=8):
@@ -46,6 +54,37 @@ def test_chuiniu_calls_no_sure_bid(duel, history, hand):
     assert duel.strategy(hand, history)[ls.CALL] == 0
 
 
+def test_a_hand_that_proves_the_bid_never_errs(duel, trio):
+    assert trio.strategy("1234", "5x5, 5x6")[ls.CALL] == 0
+    assert duel.strategy("11111", "4x4, 4x6, 5x1")[ls.CALL] == 0
+    assert duel.strategy("25566", "4x6, 5x4, 6x3")[ls.CALL] == 1
+
+
+def dominated_moves(table, seat, hand, last):
+    """By listing deals: the moves that a call always beats, or that are the very worst."""
+    payoffs = round_payoffs(table.rules, table.dice) if table.payoffs is None else table.payoffs
+    worst, best = payoffs[:, :, seat].min(), payoffs[:, :, seat].max()
+    pay = {call: table.pay(seat, last, seat, call).take(hand, seat) for call in table.calls}
+    legal = set(table.legal(seat, last))
+    if sure := [call for call in table.calls if (pay[call] == best).all()]:
+        return legal - {sure[0]}
+    hopeless = {call for call in table.calls if (pay[call] == worst).all()}
+    return hopeless - {ls.CALL} if hopeless == legal else hopeless
+
+
+@settings(max_examples=40)
+@given(small_tables(), st.sampled_from([1, 30]), st.integers(0, 99))
+def test_no_dominated_move_is_made_at_any_history(table, iterations, seed):
+    with as_if_large():
+        solution, rng = solve(table, iterations), random.Random(seed)
+    for _ in range(20):
+        history, _ = random_history(rng, table.rules, table.dice, rng.randint(1, 5), 4)
+        seat = len(history) % table.seats
+        for number, hand in enumerate(table.hands[seat]):
+            mix = solution.strategy(hand, history)
+            assert not any(mix[a] for a in dominated_moves(table, seat, number, history[-1]))
+
+
 def test_blunders_are_rare_after_random_low_bids(duel):
     rng, blunders = random.Random(0), []
     for _ in range(300):
@@ -65,8 +104,14 @@ def test_mending_helps_no_best_response(table, iterations):
         raw = dataclasses.replace(solve(table, iterations), _fallback=None)
     sound = made_sound(raw)
     assert_certified(sound, table)
-    assert (np.add(sound.values, sound.gains) <= np.add(raw.values, raw.gains) + 1e-9).all()
-    assert table.seats == 2 or sound.values == pytest.approx(raw.values, abs=1e-12)
+    profile, before = profile_of(sound), np.add(raw.values, raw.gains) + 1e-9
+    plans = [snapshot.plan._replace(dominated=UNCHECKED) for snapshot in sound._snapshots]
+    mended = certify(profile.game, [plans[seat % len(plans)] for seat in range(table.seats)])
+    assert (np.add(mended.values, mended.gains) <= before).all()
+    if table.seats == 2:  # where a dominated move can only have helped the other seat
+        assert (np.add(sound.values, sound.gains) <= before).all()
+    else:
+        assert mended.values == pytest.approx(raw.values, abs=1e-12)
 
 
 def padded(rows):
@@ -74,7 +119,7 @@ def padded(rows):
     return np.array([[*row, *[-1] * (width - len(row))] for row in rows])
 
 
-@settings(max_examples=30)
+@settings(max_examples=60)
 @given(small_tables(), st.sampled_from([None, False, True]), st.integers(0, 99))
 def test_a_batch_is_the_strategy_row_by_row(table, tree_first, seed):
     with as_if_large():
@@ -86,8 +131,11 @@ def test_a_batch_is_the_strategy_row_by_row(table, tree_first, seed):
     histories = padded([[index[bid] for bid in history] for history, _ in spots])
     batch = solution.probabilities(padded([hand for _, hand in spots]), histories)
     for row, (history, hand) in zip(batch, spots, strict=True):
-        mix = solution.strategy(hand, history)
+        mix, spot = solution.strategy(hand, history), profile_of(solution).spot(history)
         assert {n: p for n, p in enumerate(row) if p} == {index[a]: p for a, p in mix.items() if p}
+        held = spot.hands.index(tuple(sorted(hand)))
+        assert list(mix) == list(spot.legal)
+        assert mix == dict.fromkeys(mix, 0) | {a: rows[held] for a, rows in spot.policy.items()}
 
 
 @pytest.mark.parametrize(

@@ -22,7 +22,11 @@ STORED = Path(__file__).parent / "stored"
 FIRST = STORED / "1"
 FIGURES = json.loads((FIRST / "figures.json").read_text())
 SOLUTIONS = pytest.mark.parametrize("name", FIGURES["solutions"])
-SECOND = json.loads((STORED / "2" / "figures.json").read_text())
+LATER = {
+    f"{version}/{name}": known
+    for version in "23"
+    for name, known in json.loads((STORED / version / "figures.json").read_text()).items()
+}
 TINY = ls.Rules.preset("chuiniu", sides=2), (2, 1)
 
 
@@ -148,9 +152,9 @@ def test_a_first_format_cache_entry_gets_sound_play(cache_folder):
     assert cache.find(*TINY).checksum == new.checksum
 
 
-@pytest.mark.parametrize("name", SECOND)
-def test_a_solution_of_the_second_format_plays_as_it_did(name):
-    solution, known = ls.load(STORED / "2" / name), SECOND[name]
+@pytest.mark.parametrize("name", LATER)
+def test_a_solution_of_a_later_format_plays_as_it_did(name):
+    solution, known = ls.load(STORED / name), LATER[name]
     assert (solution.checksum, solution.seed) == (known["checksum"], known["seed"])
     assert solution.verify().gains == close(known["gains"])
     for hand, history, mix in known["plays"]:

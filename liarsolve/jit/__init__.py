@@ -43,3 +43,12 @@ def step(function: F) -> F:
     """Mark a function that kernels inline. It can return no array, and still runs in Python."""
     register: Any = register_jitable
     return cast(F, register(forceinline=True, pipeline_class=CalleeCompiler, **_OPTIONS)(function))
+
+
+def for_types(compiled: F, *examples: object) -> F:
+    """A kernel for arguments of just these types, which it then takes on trust.
+
+    Working out the types of a few named tuples takes longer than a short kernel runs.
+    """
+    compile_for = getattr(compiled, "compile", None)  # NUMBA_DISABLE_JIT leaves a plain function
+    return cast(F, compile_for(tuple(map(numba.typeof, examples)))) if compile_for else compiled

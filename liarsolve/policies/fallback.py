@@ -15,8 +15,10 @@ import numpy as np
 from liarsolve.arrays import Float64, Int16, Int64
 from liarsolve.game.hands import ways
 from liarsolve.game.ladder import Ladder
+from liarsolve.policies.blunders import PLAIN_CALL, blunders
 from liarsolve.policies.outlook import OPENING, Outlook, outlook, plain_odds
 from liarsolve.policies.rough_odds import coarse_dot, dot, rough_tails
+from liarsolve.solver.model.game import round_payoffs
 
 __all__ = ["fallback_moves", "plain_odds"]
 
@@ -29,9 +31,6 @@ _KEENNESS = 0.7  # how much they favour a face that they hold
 _LAPS = 3  # of bidding, to find which bids come up
 
 _HOPELESS = 1e-4  # a bid that no hand gives better odds is never weighed, unless it is the lowest
-
-# Whatever that model says, a bid this likely is not called while some raise is this likely.
-_LIKELY_BID, _LIKELY_RAISE = 0.75, 0.5
 
 
 class _Ordinary:
@@ -78,6 +77,7 @@ def _moves(ladder: Ladder, cups: tuple[int, ...]) -> Int16:
     view, call = outlook(ladder, ladder.dice.index(cups[0])), len(ladder.bids)
     me, *others = (_ordinary(ladder, cup) for cup in cups)
     shifts = _shifts(me, others)
+    barred = blunders(view, round_payoffs(ladder.rules, ladder.dice), view.seat)
     comes_back = reduce(coarse_dot, (other.raises[:call] for other in others))
 
     def believed(bids: Int64, last: int) -> Float64:
@@ -99,9 +99,8 @@ def _moves(ladder: Ladder, cups: tuple[int, ...]) -> Int16:
             raises = raises[hopeful[raises] | (raises == raises[0])]
             risks = others[0].calls[raises] * (1 - believed(raises, last)) + later[raises]
             calls = risk <= risks.min(axis=0)
-            if last != OPENING:
-                has_way_out = me.odds[raises].max(axis=0) >= _LIKELY_RAISE
-                calls &= ~(has_way_out & (me.odds[last] >= _LIKELY_BID))
+            if last != OPENING:  # whatever the model says
+                calls &= ~barred[last, PLAIN_CALL]
             moves[last] = np.where(calls, call, raises[risks.argmin(axis=0)])
             risk = np.where(calls, risk, risks.min(axis=0))
         if last > 0:

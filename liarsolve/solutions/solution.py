@@ -1,11 +1,11 @@
 """A solved round."""
 
 import os
+import random
 from collections.abc import Iterable
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, fields
 from typing import TYPE_CHECKING, Any, Literal
 
-import numpy as np
 from numpy.typing import ArrayLike
 
 from liarsolve import __version__
@@ -16,12 +16,13 @@ from liarsolve.game.bids import Action
 from liarsolve.game.flags import read_flag
 from liarsolve.game.ladder import ladder
 from liarsolve.game.mapping import ActionMap
-from liarsolve.game.notation import HandLike, HistoryLike, read_hand, show_dice
+from liarsolve.game.notation import HandLike, HistoryLike, show_dice
 from liarsolve.game.round import RandomSource, as_random
 from liarsolve.lazy import lazy
 from liarsolve.policies.losses import DEFAULT_ROUNDS, Losses, losses
 from liarsolve.solutions.as_player import as_player
 from liarsolve.solutions.batch import Batcher
+from liarsolve.solutions.decisions import Decisions
 from liarsolve.solutions.spot import Fallback, Profile
 from liarsolve.solver.certify.certificate import Certificate, certify
 from liarsolve.solver.model.game import compile_game
@@ -37,6 +38,7 @@ if TYPE_CHECKING:
     from liarsolve.reports.table import Table
 
 AGREEMENT = 1e-9  # two float64 certificates of one strategy differ only by the order of their sums
+_FRESH = random.SystemRandom()  # which needs no seeding, even after a fork
 
 
 @dataclass(frozen=True, eq=False, repr=False, kw_only=True)
@@ -123,10 +125,7 @@ class Solution:
 
     def strategy(self, hand: HandLike, history: HistoryLike = ()) -> ActionMap[float]:
         """The certified probability of every legal action, for any hand after any legal history."""
-        spot = self._profile.spot(history)
-        index = spot.hands.index(read_hand(self.rules, hand, self.dice[spot.seat]))
-        chances = {action: float(row[index]) for action, row in spot.policy.items()}
-        return ActionMap(self.rules, {action: chances.get(action, 0.0) for action in spot.legal})
+        return ActionMap(self.rules, self._decisions.strategy(hand, history))
 
     @property
     def actions(self) -> tuple[Action, ...]:
@@ -140,8 +139,8 @@ class Solution:
         rng: RandomSource | int | None = None,
     ) -> Action:
         """One action, drawn from `strategy`. `rng` is NumPy's or Python's generator, or a seed."""
-        luck, mix = as_random(rng).random(), self.strategy(hand, history)
-        return list(mix)[np.searchsorted(np.cumsum(list(mix.values())), luck, side="right")]
+        luck = (_FRESH if rng is None else as_random(rng)).random()
+        return self._decisions.sample(hand, history, luck)
 
     def probabilities(self, hands: ArrayLike, histories: ArrayLike) -> Float64:
         """`strategy` for many decisions: a row for each, and a column for each of `actions`.
@@ -282,7 +281,12 @@ class Solution:
         return html_summary("A solved round", solution_notes(self))
 
     def __getstate__(self) -> dict[str, Any]:
-        return {name: value for name, value in vars(self).items() if name != "_profile"}
+        """Without what is worked out on first use."""
+        return {each.name: getattr(self, each.name) for each in fields(self)}
+
+    @lazy
+    def _decisions(self) -> Decisions:
+        return Decisions(self._profile.ladder, self._batcher)
 
     @lazy
     def _batcher(self) -> Batcher:

@@ -14,6 +14,7 @@ from liarsolve.game.notation import HistoryLike, read_history
 from liarsolve.lazy import lazy
 from liarsolve.solver.certify.playout import Evaluator
 from liarsolve.solver.model.game import Game
+from liarsolve.solver.model.moves import kind_of
 from liarsolve.solver.model.plan import Plan, next_node
 from liarsolve.solver.model.tree import LOCKED, NONE, ROOT
 from liarsolve.solver.model.workspace import PROBABILITY_ONE
@@ -104,7 +105,7 @@ class Spot:
     def policy(self) -> dict[Action, Array]:
         """Each action's probability by hand, in rank order. Actions left out are never taken."""
         profile, node, hands = self.profile, self.nodes[self.seat], len(self.hands)
-        tree, weights, _ = profile.plans[self.seat]
+        tree, weights, *_ = profile.plans[self.seat]
         child = NONE if node == NONE else tree.first[node]
         rows = {profile.ladder.index[CALL]: np.ones(hands)} if child == NONE else {}
         while child != NONE:
@@ -116,8 +117,24 @@ class Spot:
             rows = {} if free.all() else {action: row * ~free for action, row in rows.items()}
             for action in set(moves[free].tolist()):
                 rows[action] = rows.get(action, 0.0) + (moves == action)
-        actions = profile.ladder.actions
+        rows, actions = self._undominated(rows), profile.ladder.actions
         return {self._spoken(actions[action]): rows[action] for action in sorted(rows)}
+
+    def _undominated(self, rows: dict[int, Array]) -> dict[int, Array]:
+        """The rows by action number, with each dominated move's chance given to another."""
+        ladder, plan = self.profile.ladder, self.profile.plans[self.seat]
+        node, last = self.nodes[self.seat], ladder.index[self.last] if self.last else NONE
+        locked = node != NONE and plan.tree.lock[node] == LOCKED
+        if last == NONE or locked or not len(plan.dominated.barred):
+            return rows
+        barred = plan.dominated.barred[self.seat, last, :, : len(self.hands)]
+        instead = plan.dominated.instead[self.seat, last, : len(self.hands)]
+        lost = {a: row * barred[kind_of(a, len(ladder.bids))] for a, row in rows.items()}
+        freed = np.sum(list(lost.values()), axis=0)
+        kept = {action: row - lost[action] for action, row in rows.items()}
+        for action in set(instead[freed > 0].tolist()):
+            kept[action] = kept.get(action, 0.0) + freed * (instead == action)
+        return kept
 
     def after(self, bid: Bid) -> "Spot":
         """The next spot, whether or not the strategy ever makes this bid."""

@@ -24,17 +24,19 @@ from liarsolve.solutions.storage.validation import (
     checked_fallback,
     checked_payoffs,
     repaired,
+    stored_dominated,
     stored_plan,
 )
 from liarsolve.solver.certify.certificate import Certificate, certify
 from liarsolve.solver.certify.legality import check_plans
+from liarsolve.solver.model.dominated import KINDS, UNCHECKED
 from liarsolve.solver.model.game import compile_game, round_payoffs
 from liarsolve.solver.model.plan import Plan
 from liarsolve.solver.model.snapshot import Snapshot, seat_plans
 from liarsolve.solver.model.tree import outline
 from liarsolve.solver.train.search import Progress, StopReason
 
-FORMAT = Format("liarsolve solution", 2)
+FORMAT = Format("liarsolve solution", 3)
 MAX_TRACE = 1000  # points, which leaves the header well within its limit
 _COLUMNS = {
     "parent": "<i4",
@@ -68,6 +70,7 @@ def save(solution: Solution, path: str | os.PathLike[str]) -> None:
         "rules": stored_rules(solution.rules),
         "actions": [str(action) for action in ladder(solution.rules, solution.dice).actions],
         "fallback": _fallback_kind(solution),
+        "dominated": bool(len(solution._snapshots[0].plan.dominated.barred)),
         "repeatable": solution._repeatable,
         "trace": [dataclasses.astuple(point) for point in solution.trace[-MAX_TRACE:]],
         "plans": [
@@ -134,13 +137,17 @@ def _arrays(solution: Solution) -> Iterator[tuple[str, Array]]:
     payoffs = round_payoffs(rules, dice) if solution._payoffs is None else solution._payoffs
     yield "payoffs", np.ascontiguousarray(payoffs, "<f8")
     for index, snapshot in enumerate(solution._snapshots):
-        tree, weights, answers = _as_stored(rules, dice, snapshot.plan)
+        tree, weights, answers, _ = _as_stored(rules, dice, snapshot.plan)
         weights = weights[:, : count_hands(rules, max(dice))]
         columns = tree.parent, tree.action, tree.lock, weights, answers, snapshot.regret_scale
         for (name, dtype), column in zip(_COLUMNS.items(), columns, strict=True):
             yield f"plan{index}/{name}", np.ascontiguousarray(column, dtype)
     if solution._fallback:
         yield "fallback", np.ascontiguousarray(solution._fallback.moves, "<i2")
+    if len((dominated := solution._snapshots[0].plan.dominated).barred):
+        hands = count_hands(rules, max(dice))
+        yield "dominated/barred", np.ascontiguousarray(dominated.barred[..., :hands], "u1")
+        yield "dominated/instead", np.ascontiguousarray(dominated.instead[..., :hands], "<i2")
 
 
 def _contents(
@@ -156,21 +163,29 @@ def _contents(
     members = [payoffs, *(member for plan in plans for member in plan)]
     kind = header["fallback"] if header["format_version"] > 1 else None
     require(kind in (None, *_FALLBACKS), "its fallback is unknown")
+    seats, bids, hands = len(steps.dice), len(steps.bids), count_hands(steps.rules, max(steps.dice))
+    fallback_moves = Member("fallback", "<i2", (seats, bids + 1, hands))
+    barred = Member("dominated/barred", "u1", (seats, bids, KINDS, hands))
+    instead = Member("dominated/instead", "<i2", (seats, bids, hands))
     if kind:
-        hands = count_hands(steps.rules, max(steps.dice))
-        members.append(Member("fallback", "<i2", (*moves.legal.shape[:2], hands)))
+        members.append(fallback_moves)
+    if checked := header["format_version"] > 2 and header["dominated"] is True:
+        members += [barred, instead]
     archive.check_room(members)
     check_seal(header, (piece for member in members for piece in archive.pieces(member)))
 
-    snapshots = []
+    dominated, snapshots = UNCHECKED, []
+    if checked:
+        dominated = stored_dominated(moves, archive.array(barred), archive.array(instead))
     for entry, plan in zip(entries, plans, strict=True):
         *columns, inertia = map(archive.array, plan)
         require(((inertia >= 0) & (inertia < 1e12)).all(), "a regret is out of range")
         hints = {hint: number(entry[hint], kind) for hint, kind in _HINTS.items() if hint in entry}
-        snapshots.append(Snapshot(stored_plan(moves, *columns), inertia, **hints))
+        stored = stored_plan(moves, *columns)._replace(dominated=dominated)
+        snapshots.append(Snapshot(stored, inertia, **hints))
     fallback = None
     if kind:
-        table = checked_fallback(moves, archive.array(members[-1]))
+        table = checked_fallback(moves, archive.array(fallback_moves))
         fallback = Fallback(table, tree_first=bool(_FALLBACKS.index(kind)))
     return archive.array(payoffs), tuple(snapshots), fallback
 

@@ -9,7 +9,8 @@ from liarsolve.arrays import Array, padded
 from liarsolve.game.ladder import Ladder
 from liarsolve.game.solvable import count_hands
 from liarsolve.solutions.storage.header import require
-from liarsolve.solver.certify.legality import checked_tree
+from liarsolve.solver.certify.legality import checked_dominated, checked_tree
+from liarsolve.solver.model.dominated import Dominated
 from liarsolve.solver.model.game import legal_table
 from liarsolve.solver.model.plan import Plan
 from liarsolve.solver.model.tree import NONE
@@ -43,6 +44,14 @@ def stored_plan(
     weights = np.pad(weights.astype(np.uint16, copy=False), padding)
     tree = checked_tree(moves, parent, action, lock)
     return Plan(tree, weights, answers.astype(np.int16, copy=False))
+
+
+def stored_dominated(moves: Moves, barred: Array, instead: Array) -> Dominated:
+    """The table of dominated moves with these arrays, checked."""
+    spare = 0, moves.priors.shape[1] - instead.shape[-1]
+    barred = np.pad(barred.astype(np.uint8), ((0, 0), (0, 0), (0, 0), spare))
+    instead = np.pad(instead.astype(np.int16), ((0, 0), (0, 0), spare))
+    return checked_dominated(moves, barred, instead)
 
 
 def checked_fallback(moves: Moves, table: Array) -> Array:

@@ -6,6 +6,7 @@ from typing import Protocol
 import numpy as np
 
 from liarsolve.arrays import Array, Bool
+from liarsolve.solver.model.dominated import KINDS, Dominated
 from liarsolve.solver.model.plan import Plan, locked_play
 from liarsolve.solver.model.tree import FREE, LOCKED, NONE, ROOT, Tree, child_table, linked, outline
 from liarsolve.solver.model.workspace import PROBABILITY_ONE
@@ -35,6 +36,9 @@ def check_plans(game: Moves, plans: Sequence[Plan]) -> None:
         actor = outline(tree).depth % len(plans)
         _check_moves(game, plan, actor)
         _check_sums(game, plan, actor)
+        if len(plan.dominated.barred):
+            checked = checked_dominated(game, plan.dominated.barred, plan.dominated.instead)
+            _require(all(map(np.array_equal, checked, plan.dominated)), "its tables disagree")
     locks = {locked_play(plan, game.priors) for plan in distinct}
     _require(len(locks) == 1, "its plans have different locks")
 
@@ -54,8 +58,20 @@ def checked_tree(game: Moves, parent: Array, action: Array, lock: Array) -> Tree
     return tree
 
 
+def checked_dominated(game: Moves, barred: Array, instead: Array) -> Dominated:
+    """The table with these arrays, if every move that it puts in another's place is legal."""
+    (seats, lasts, actions), width = game.legal.shape, game.priors.shape[1]
+    shapes = (seats, lasts - 1, KINDS, width), (seats, lasts - 1, width)
+    _require((barred.shape, instead.shape) == shapes, "its dominated moves have the wrong shape")
+    _require(barred <= 1, "a move is neither barred nor free")
+    _require((instead >= 0) & (instead < actions), "a move in another's place is unknown")
+    legal = np.take_along_axis(game.legal[:, :-1], instead, axis=2)
+    _require(legal[barred.any(axis=2)], "a move in another's place is illegal")
+    return Dominated.of(barred, instead)
+
+
 def _check_moves(game: Moves, plan: Plan, actor: Array) -> None:
-    (tree, _, answers), (_, lasts, actions) = plan, game.legal.shape
+    tree, answers, (_, lasts, actions) = plan.tree, plan.answers, game.legal.shape
     above, said, children = tree.parent[1:], tree.action[1:], np.arange(1, len(actor))
     child = child_table(tree, actions)
     _require(child[above, said] == children, "a node has the same action twice")

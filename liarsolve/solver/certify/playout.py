@@ -9,12 +9,11 @@ from liarsolve.jit import kernel
 from liarsolve.jit.simd import blocks
 from liarsolve.jit.struct_pointer import by_reference
 from liarsolve.solver.model.game import Game
+from liarsolve.solver.model.moves import next_action, take
 from liarsolve.solver.model.plan import Plan, next_node
-from liarsolve.solver.model.showdown import PLAIN, showdown
+from liarsolve.solver.model.showdown import showdown
 from liarsolve.solver.model.tree import NONE, ROOT, empty_tree
-from liarsolve.solver.model.workspace import Workspace, apply_action, clear, new_workspace
-
-_UNSTARTED = -2
+from liarsolve.solver.model.workspace import Workspace, clear, new_workspace
 
 
 class Evaluator:
@@ -26,7 +25,7 @@ class Evaluator:
     def __init__(self, game: Game) -> None:
         self._game, self._workspace = game, new_workspace(game)
         self._stack = np.zeros((len(self._workspace.reach), 4), np.int64)
-        weights, answers = np.zeros((1, 1), np.uint16), np.zeros((1, 1), np.int16)
+        weights, answers = np.zeros((1, 1), np.uint16), np.zeros((1, len(game.counts)), np.int16)
         self._callers = [Plan(empty_tree(1), weights, answers)] * len(game.widths)
         true = np.arange(game.pay.shape[-1]) >= game.pay.shape[-1] // 2
         self._truth = game._replace(pay=np.ones_like(game.pay) * true)
@@ -79,7 +78,7 @@ class Evaluator:
         for row in range(turn, turn + seats):
             work.reach[row] = 1 if row % seats == seat else reach[row % seats]
         work.tallied[:], work.meter[:], work.worth[0] = 0, -1, 0
-        self._stack[turn] = nodes[seat], nodes[other], bid, _UNSTARTED
+        self._stack[turn] = nodes[seat], nodes[other], bid, bid
         _play_out(game, plans[seat], plans[other], work, seat, turn, self._stack)
         worth: Array = work.worth[0].copy()
         return worth
@@ -89,37 +88,27 @@ class Evaluator:
 def _play_out(
     game: Game, own: Plan, theirs: Plan, work: Workspace, seat: int, top: int, stack: Int64
 ) -> None:
-    """`stack` holds, by depth: the node in each plan, the standing bid and the child in hand."""
+    """`stack` holds, by depth: the node in each plan, the last bid and the action in hand."""
     game, work = by_reference(game), by_reference(work)
     own, theirs = by_reference(own), by_reference(theirs)
     seats, bids, width = len(game.widths), len(game.counts), game.widths[seat]
     out, value, depth = work.worth[0], work.worth[1], top
     while depth >= top:
-        actor, bid, child = depth % seats, stack[depth, 2], stack[depth, 3]
+        actor, bid = game.turns[depth], stack[depth, 2]
         plan, node = (own, stack[depth, 0]) if actor == seat else (theirs, stack[depth, 1])
-        call, after = PLAIN, depth
-        if child == _UNSTARTED and (node == NONE or plan.tree.first[node] == NONE):
+        action = stack[depth, 3] = next_action(game, plan, node, actor, bid, stack[depth, 3])
+        if action == NONE:
             depth -= 1
+        elif take(game, plan, work, node, depth, bid, action) == 0:
+            continue
+        elif action < bids:
+            stack[depth + 1, 0] = next_node(own, stack[depth, 0], action)
+            stack[depth + 1, 1] = next_node(theirs, stack[depth, 1], action)
+            stack[depth + 1, 2] = stack[depth + 1, 3] = action
+            depth += 1
         else:
-            child = plan.tree.first[node] if child == _UNSTARTED else plan.tree.sibling[child]
-            stack[depth, 3] = child
-            if child == NONE:
-                depth -= 1
-                continue
-            if (
-                apply_action(work, depth, depth + seats, plan.weights[child], game.widths[actor])
-                == 0
-            ):
-                continue
-            action, after = plan.tree.action[child], depth + 1
-            if action < bids:
-                stack[after, 0] = next_node(own, stack[depth, 0], action)
-                stack[after, 1] = next_node(theirs, stack[depth, 1], action)
-                stack[after, 2], stack[after, 3], depth = action, _UNSTARTED, after
-                continue
-            call = action - bids
-        clear(value, width)
-        showdown(game, work, seat, after, bid, (actor - 1) % seats, call, value)
-        reach = work.reach[after + (seat - after) % seats]
-        for hands in blocks(width):
-            out[hands] += reach[hands] * value[hands]
+            clear(value, width)
+            showdown(game, work, seat, depth + 1, bid, (actor - 1) % seats, action - bids, value)
+            reach = work.reach[depth + 1 + (seat - depth - 1) % seats]
+            for hands in blocks(width):
+                out[hands] += reach[hands] * value[hands]

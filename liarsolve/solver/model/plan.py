@@ -6,6 +6,7 @@ import numpy as np
 
 from liarsolve.arrays import Array, Float64, Int16, Int64, UInt16
 from liarsolve.jit import step
+from liarsolve.solver.model.dominated import UNCHECKED, Dominated
 from liarsolve.solver.model.game import Game
 from liarsolve.solver.model.tree import LOCKED, NONE, ROOT, Tree, child_for, outline
 from liarsolve.solver.model.workspace import PROBABILITY_ONE
@@ -17,6 +18,7 @@ class Plan(NamedTuple):
     tree: Tree
     weights: UInt16  # [node, hand]: the action's probability in parts of PROBABILITY_ONE
     answers: Int16  # [node, bid]: the child's bid that a missing one is answered as, or NONE
+    dominated: Dominated = UNCHECKED
 
 
 @step

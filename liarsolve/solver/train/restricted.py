@@ -15,7 +15,7 @@ from typing import NamedTuple, TypeAlias
 import numpy as np
 
 from liarsolve.arrays import Array, Float64, aligned
-from liarsolve.solver.certify.certificate import best_response
+from liarsolve.solver.certify.best_response import best_response
 from liarsolve.solver.model.game import FACELESS, Game
 from liarsolve.solver.model.plan import Plan
 from liarsolve.solver.model.snapshot import History, Snapshot, whole_tree

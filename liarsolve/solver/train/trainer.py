@@ -7,7 +7,7 @@ from functools import partial
 import numpy as np
 
 from liarsolve.arrays import Bool, Float64
-from liarsolve.solver.certify.certificate import best_response
+from liarsolve.solver.certify.best_response import best_response
 from liarsolve.solver.certify.playout import Evaluator
 from liarsolve.solver.model.game import Game
 from liarsolve.solver.model.plan import Plan

@@ -87,15 +87,7 @@ FIRST_TRUST = 0.2  # the model's share of the opponent's hands at the start
 TRUST_STEP = 0.1  # how fast that follows the risk left over: sooner there, or less overshoot
 TRUST_LEAD = 3  # the rounds that it looks ahead
 
-# Mending. Looser odds take out milder mistakes, and more room rarer ones, for a larger file.
-LIKELY_BID, LIKELY_RAISE = 0.8, 0.5  # plain odds from which calling is a blunder, given both
-SAFE_RAISE = 0.85  # the plain odds to which a raise in its place jumps
-FOLLY = 0.03  # calling a bid that is false this often counts half as much as calling a sure one
-HUMAN_CHOICE = 8  # how many raises a person picks among
-RAREST_MEND = 2e-5  # the folly, summed over hands, that a node must save with two seats ...
-RAREST_MEND_IN_COMPANY = 4e-4  # ... and with more, where most histories are free
 MEND_OVERTIME = 0.25  # the share of a time limit by which mending may overrun it
-MEND_NODES, MEND_SHARE = 3000, 0.2  # the room for one deviator's mends: nodes, and share of a tree
 
 
 @dataclass(frozen=True)

@@ -15,7 +15,7 @@ class PlanEdit:
     """The old nodes keep their numbers until `snapshot` packs the tree."""
 
     def __init__(self, snapshot: Snapshot) -> None:
-        self._old, (tree, weights, answers) = snapshot, snapshot.plan
+        self._old, (tree, weights, answers, _) = snapshot, snapshot.plan
         self._call, self._outline, self._answers = answers.shape[1], outline(tree), answers.copy()
         self.parent: list[int] = tree.parent.tolist()
         self._action: list[int] = tree.action.tolist()
@@ -85,7 +85,7 @@ class PlanEdit:
 
     def _copy(self, model: int, node: int) -> None:
         """Give `node` the old subtree of `model`."""
-        (tree, weights, _), (nodes, _, size) = self._old.plan, self._outline
+        (tree, weights, *_), (nodes, _, size) = self._old.plan, self._outline
         copies, self._source[node] = {model: node}, model
         for old in nodes[np.argmax(nodes == model) :][1 : size[model]].tolist():
             copies[old] = copy = self._child(copies[tree.parent[old]], self._action[old])

@@ -10,17 +10,29 @@ from typing import NamedTuple
 
 import numpy as np
 
-from liarsolve.arrays import Float64, Int16, Int32, Int64
-from liarsolve.solver.certify.certificate import best_values
-from liarsolve.solver.model.game import Game
+from liarsolve.arrays import Float64, Int32, Int64
+from liarsolve.game.ladder import Ladder
+from liarsolve.policies.blunders import PLAIN_CALL, blunders, safest_raise
+from liarsolve.policies.fallback import fallback_moves
+from liarsolve.policies.outlook import outlook
+from liarsolve.solutions.mending.plan_edit import PlanEdit
+from liarsolve.solver.certify.best_response import best_values
+from liarsolve.solver.model.dominated import RAISE
+from liarsolve.solver.model.game import Game, round_payoffs
 from liarsolve.solver.model.plan import Plan, own_reach
 from liarsolve.solver.model.snapshot import Snapshot
 from liarsolve.solver.model.tree import FREE, LOCKED, NONE, ROOT, child_table, outline
 from liarsolve.solver.model.workspace import PROBABILITY_ONE
-from liarsolve.solver.train import tuning
-from liarsolve.solver.train.plan_edit import PlanEdit
 
 ROUNDING = 1e-12  # a leak below this is only the order of a sum
+
+# Looser odds take out milder mistakes, and more room rarer ones, for a larger file.
+SAFE_RAISE = 0.85  # the plain odds to which a raise in place of a call jumps
+HALF_AS_GRAVE = 0.03  # calling a bid that is false this often, beside calling a sure one
+HUMAN_CHOICE = 8  # how many raises a person picks among
+RAREST_MEND = 2e-5  # the gravity, summed over hands, that a node must save with two seats ...
+RAREST_MEND_IN_COMPANY = 4e-4  # ... and with more, where most histories are free
+MEND_NODES, MEND_SHARE = 3000, 0.2  # the room for one deviator's mends: nodes, and share of a tree
 
 
 class Replies(NamedTuple):
@@ -28,7 +40,7 @@ class Replies(NamedTuple):
 
     best: Int64  # [bid, hand]
     needed: Int64  # [bid, hand]: only where anything else is a blunder
-    folly: Float64  # [bid, hand]: how absurd it looks to call
+    gravity: Float64  # [bid, hand]: how bad a blunder it is to call
     nodes: Int64  # [bid]: the most that its mend adds
 
 
@@ -43,25 +55,24 @@ class _Site(NamedTuple):
     alike: list[int]  # other bids there that no hand calls, and that get the same raises
 
 
-def sound_replies(game: Game, seat: int, odds: Float64, wanted: Int16) -> Replies:
-    """From the seat's plain odds and the moves that it would like to make, both by [bid, hand].
-
-    A raise jumps to the highest safe bid, so that little is left to answer after it.
-    """
-    call, hands = odds.shape
+def sound_replies(ladder: Ladder, game: Game, seat: int) -> Replies:
+    """The fallback's raises, or a jump to the highest safe bid, where calling is worse."""
+    view, wanted = outlook(ladder, seat), fallback_moves(ladder, seat)
+    barred = blunders(view, round_payoffs(ladder.rules, ladder.dice), seat)
+    call, hands = view.odds.shape
     best, needed = np.full((2, call, game.priors.shape[1]), NONE)
-    for bid in np.flatnonzero(game.legal[seat, :call, :call].any(axis=1)):
-        raises = np.flatnonzero(game.legal[seat, bid, :call])
-        likeliest, way_out = raises[odds[raises].argmax(axis=0)], odds[raises].max(axis=0)
-        jump = np.where(odds[raises] >= tuning.SAFE_RAISE, raises[:, None], NONE).max(axis=0)
-        move = np.maximum(jump, np.where(wanted[bid] < call, wanted[bid], likeliest))
-        likely = (odds[bid] >= tuning.LIKELY_BID) & (way_out >= tuning.LIKELY_RAISE)
-        must_raise = likely | ((odds[bid] == 1) & (way_out > 0))
-        needed[bid, :hands] = np.select([odds[bid] == 0, must_raise], [call, move], NONE)
-        best[bid, :hands] = np.where(must_raise | (wanted[bid] < call), move, NONE)
-    folly = np.zeros(best.shape)
-    folly[:, :hands] = tuning.FOLLY / (1 + tuning.FOLLY - odds)
-    return Replies(best, needed, folly, np.array([1 + len(set(row)) for row in best.tolist()]))
+    for bid in range(call):
+        if not len(view.raises(bid)):
+            continue
+        safest, raises = safest_raise(view, bid, SAFE_RAISE), wanted[bid] < call
+        jump = np.where(view.odds[safest, np.arange(hands)] >= SAFE_RAISE, safest, NONE)
+        move = np.where(raises, np.maximum(jump, wanted[bid]), safest)
+        must_call, must_raise = barred[bid, RAISE], barred[bid, PLAIN_CALL] & ~barred[bid, RAISE]
+        needed[bid, :hands] = np.select([must_call, must_raise], [call, move], NONE)
+        best[bid, :hands] = np.where(must_raise | raises, move, NONE)
+    gravity = np.zeros(best.shape)
+    gravity[:, :hands] = HALF_AS_GRAVE / (1 + HALF_AS_GRAVE - view.odds)
+    return Replies(best, needed, gravity, np.array([1 + len(set(row)) for row in best.tolist()]))
 
 
 def mended(
@@ -71,7 +82,7 @@ def mended(
     seats, plans = len(game.widths), list(snapshots)
     for deviator in range(seats):
         index = (deviator + 1) % len(plans)
-        room = tuning.MEND_NODES + tuning.MEND_SHARE * len(snapshots[index].regret_scale)
+        room = MEND_NODES + MEND_SHARE * len(snapshots[index].regret_scale)
         plans[index] = _mend(game, plans[index], replies, deviator, room / (seats - 1), go_on)
     return plans
 
@@ -126,16 +137,16 @@ def _apply(edit: PlanEdit, site: _Site, replies: Replies) -> int:
 def _offers(
     game: Game, plan: Plan, replies: Sequence[Replies], deviator: int, back: int
 ) -> Iterator[tuple[float, int, _Site]]:
-    """Each bid worth mending: the follies that a node of it would save, negated, and its nodes."""
-    (tree, _, answers), seats, call = plan, len(game.widths), len(game.counts)
+    """Each bid worth mending: the blunders that a node of it would save, negated, and its nodes."""
+    tree, answers, seats, call = plan.tree, plan.answers, len(game.widths), len(game.counts)
     bidder, seat = (deviator + back) % seats, (deviator + back + 1) % seats
     (_, depth, size), (reach, latest) = outline(tree), own_reach(plan, seats)
     mass = np.einsum("nh,nh->n", reach, game.priors[(depth - 1) % seats])
     mass[ROOT] = 1
     # How often a deviator who picks among a few raises comes to each node and bids.
     chance = np.delete(mass[latest], deviator, axis=1).prod(axis=1)
-    chance *= tuning.HUMAN_CHOICE ** -((depth - deviator) // seats + 1.0)
-    rarest = tuning.RAREST_MEND if seats == 2 else tuning.RAREST_MEND_IN_COMPANY
+    chance *= HUMAN_CHOICE ** -((depth - deviator) // seats + 1.0)
+    rarest = RAREST_MEND if seats == 2 else RAREST_MEND_IN_COMPANY
     at = np.flatnonzero((depth % seats == bidder) & (tree.action < call) & (chance >= rarest / 10))
 
     children = child_table(tree, game.legal.shape[2])
@@ -155,39 +166,43 @@ def _offers(
     # Each hand counts alike, since a rare one is noticed all the more.
     held = reach[latest[at, seat]] * (game.priors[seat] > 0)
     trained = (model != NONE) & (tree.first[model] != NONE)
-    follies = _follies(plan, held, np.where(trained, model, NONE), children[:, call], replies[seat])
-    follies *= may * (chance[at] / mass[latest[at, seat]])[:, None]
+    saved = _blunder_mass(
+        plan, held, np.where(trained, model, NONE), children[:, call], replies[seat]
+    )
+    saved *= may * (chance[at] / mass[latest[at, seat]])[:, None]
     if back:  # the deviator's bid may stand for many
-        follies *= said / mass[latest[at, bidder], None]
+        saved *= said / mass[latest[at, bidder], None]
         stood_for = 1 + np.bincount(stand_ins, minlength=len(depth))
-        follies *= stood_for[latest[at, deviator], None]
+        saved *= stood_for[latest[at, deviator], None]
     costs = replies[seat].nodes + np.where(trained & (child == NONE), size[model], 0)
 
     best = replies[seat].best
     shared: dict[tuple[int, bytes], list[_Site]] = {}
     uncalled = (best[:, game.priors[seat] > 0] != NONE).all(axis=1)
-    for i, bid in np.argwhere(follies >= rarest * costs).tolist():
+    for i, bid in np.argwhere(saved >= rarest * costs).tolist():
         site = _Site(at[i], bid, model[i, bid], seat, bool(trained[i, bid]), [])
         if uncalled[bid] and site.model == NONE:
             shared.setdefault((i, best[bid].tobytes()), []).append(site)
         else:
-            yield -follies[i, bid] / costs[i, bid], costs[i, bid], site
+            yield -saved[i, bid] / costs[i, bid], costs[i, bid], site
     for (i, _), (*lower, site) in shared.items():
         site.alike.extend(other.bid for other in lower)
         cost = costs[i, site.bid]
-        yield -follies[i, [*site.alike, site.bid]].sum() / cost, cost, site
+        yield -saved[i, [*site.alike, site.bid]].sum() / cost, cost, site
 
 
-def _follies(plan: Plan, held: Float64, model: Int64, calls: Int32, replies: Replies) -> Float64:
+def _blunder_mass(
+    plan: Plan, held: Float64, model: Int64, calls: Int32, replies: Replies
+) -> Float64:
     """By [node, bid]: the reach `held` by [node, hand] that errs, calling or as `model` plays."""
-    best, needed, folly, _ = replies
+    best, needed, gravity, _ = replies
     must_call = needed == len(best)
-    must_raise = folly * ((needed != NONE) & ~must_call)
-    follies: Float64 = held @ (folly * (best != NONE)).T
+    must_raise = gravity * ((needed != NONE) & ~must_call)
+    saved: Float64 = held @ (gravity * (best != NONE)).T
     for bid in np.flatnonzero((model != NONE).any(axis=0)):
         at = np.flatnonzero(model[:, bid] != NONE)
         calling = calls[model[at, bid]]
         called = plan.weights[calling] * (calling != NONE)[:, None] / PROBABILITY_ONE
         wrong = called * must_raise[bid] + (1 - called) * must_call[bid]
-        follies[at, bid] = (held[at] * wrong).sum(axis=1)
-    return follies
+        saved[at, bid] = (held[at] * wrong).sum(axis=1)
+    return saved

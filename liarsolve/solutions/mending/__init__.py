@@ -1,0 +1,1 @@
+"""Taking blunders out of a trained plan."""
