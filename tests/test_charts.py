@@ -24,8 +24,8 @@ import liarsolve as ls
 from liarsolve.game.hands import all_hands, true_count
 from liarsolve.game.presets import PRESETS
 from liarsolve.reports.charts import canvas, palette
-from liarsolve.reports.charts.hand_groups import bands
 from liarsolve.reports.charts.pictures import save_chart
+from liarsolve.reports.hand_kinds import bands
 from liarsolve.solutions.wording import show_error
 
 

@@ -49,6 +49,9 @@ def chart(
     seat: Annotated[
         int | None, typer.Option(help="Whose replies or sheet to show. The opener is 0.")
     ] = None,
+    title: Annotated[
+        str | None, typer.Option(metavar="TEXT", help="Your own title, as plain text.")
+    ] = None,
     seeds: SeedsOption = 0,
     hand: Annotated[
         str | None, typer.Option(metavar="FACES", help='For odds, your dice: "1 2 3 3".')
@@ -63,13 +66,14 @@ def chart(
     as_json: JsonOption = False,
 ) -> None:
     """Draw a strategy, a cheat sheet, the odds or a match."""
-    from liarsolve.reports.charts.kinds import KINDS
+    from liarsolve.reports.charts.kinds import KINDS, read_title
     from liarsolve.reports.charts.pictures import check_picture, save_chart
 
     if out:
         check_picture(out)
     elif not as_json:
         raise InputError("Name the picture to write, as in --out chart.png, or add --json.")
+    title = None if title is None else read_title(title)
 
     subject: ls.Solution | ls.Summary | ls.OddsTable | ls.Match
     if (others, unseen, total) != (None, None, None):
@@ -90,14 +94,15 @@ def chart(
         raise InputError("With rules, add DICE such as 5v5 for a match, or --others 4,4 for odds.")
     else:
         subject = ls.load(source)
-    if seeds:
-        chosen = KINDS.get((kind or "").strip().lower())
-        if not (isinstance(subject, ls.Solution) and chosen and chosen.source == "a summary"):
-            raise InputError("--seeds needs a solution file, and --kind openings, calls or seats.")
+    chosen = KINDS.get((kind or "").strip().lower())
+    if isinstance(subject, ls.Solution) and chosen and chosen.source == "a summary":
         subject = subject.summary(seeds=seeds, progress=not quiet)
+    elif seeds:
+        raise InputError("--seeds needs a solution file, and --kind openings, calls or seats.")
 
     if out:
-        save_chart(ls.chart(subject, kind, history=history, seat=seat), out)
+        save_chart(ls.chart(subject, kind, history=history, seat=seat, title=title), out)
         note(f"Saved {out}.")
     if as_json:
-        say_json(ls.chart_data(subject, kind, history=history, seat=seat).to_dict())
+        data = ls.chart_data(subject, kind, history=history, seat=seat).to_dict()
+        say_json(data if title is None else data | {"title": title})

@@ -1,12 +1,13 @@
 """`liarsolve cite`: BibTeX, and how a solution was found."""
 
+from functools import partial
 from pathlib import Path
 from typing import Annotated, Any
 
 import typer
 
 import liarsolve as ls
-from liarsolve.cli.options import JsonOption, TableOption, check_table
+from liarsolve.cli.options import JsonOption, QuietOption, TableOption, check_table
 from liarsolve.cli.output import note, say, say_json
 from liarsolve.errors import InputError
 from liarsolve.reports import citation
@@ -20,6 +21,7 @@ def cite(
         bool, typer.Option("--check", help="Solve it again, to see that the command reproduces it.")
     ] = False,
     out: TableOption = None,
+    quiet: QuietOption = False,
     as_json: JsonOption = False,
 ) -> None:
     """Print BibTeX, and a sentence of method for a solution."""
@@ -30,7 +32,7 @@ def cite(
     else:
         check_table(out)
         solution = ls.load(file)
-        result = _cite(solution, check)
+        result = _cite(solution, check, progress=not quiet)
         if out:
             ls.value_table(solution).export(out)
             note(f"Saved {out}.")
@@ -40,9 +42,12 @@ def cite(
         say(result["bibtex"] + (f"\n\n{result['method']}" if file else ""), wrap=False)
 
 
-def _cite(solution: "ls.Solution", check: bool) -> dict[str, Any]:
+def _cite(solution: "ls.Solution", check: bool, progress: bool) -> dict[str, Any]:
+    from liarsolve.solutions.again import comes_out_the_same
+
     solution.verify()
-    obstacle = citation.obstacle(solution, check)
+    again = partial(comes_out_the_same, solution, progress) if check else None
+    obstacle = citation.obstacle(solution, again)
     return {
         "bibtex": citation.bibtex(solution.version),
         "method": citation.method(solution, obstacle),

@@ -1,6 +1,5 @@
 """`liarsolve odds`: the chance that a bid is true."""
 
-from collections import defaultdict
 from contextlib import suppress
 from fractions import Fraction
 from typing import Annotated
@@ -23,10 +22,10 @@ from liarsolve.cli.options import (
 from liarsolve.cli.output import note, say, say_json, say_table
 from liarsolve.errors import InputError, LimitError
 from liarsolve.game.bids import ENS, SUM, Bid
-from liarsolve.game.notation import in_words, show_face, show_hand
+from liarsolve.game.notation import in_words
 from liarsolve.probability.exact import OddsTable, sorts_by_chance
 from liarsolve.probability.question import Question, read_bid, read_question
-from liarsolve.reports.odds_table import Means, caveats, odds_rows, terms
+from liarsolve.reports.odds_table import Means, caveats, heading, odds_rows, printout, sense, terms
 from liarsolve.solutions.wording import percent
 
 
@@ -99,16 +98,15 @@ def odds(
             facts["some_face"] = {"chance": float(some_face), "fraction": str(some_face)}
         say_json(facts | (rows[0] if single else {"bids": rows}))
         return
-    say(_heading(question, cups_listed=bool(others)))
+    say(heading(question, cups_listed=bool(others)))
     if single:
-        sense = "Exactly" if exactly else "At least"
-        say(f"{sense} {in_words(chosen, single)} ({single}): {_in_full(chances[single])}")
+        claimed = f"{sense(question).capitalize()} {in_words(chosen, single)}"
+        say(f"{claimed} ({single}): {_in_full(chances[single])}")
     elif not chances:
         say(f"No raise is left after {question.after}.")
-    elif by_chance:
-        _say_list(question, chances, means)
     else:
-        _say_grid(question, chances, means)
+        (header, *lines), left = printout(question, chances, means, by_chance)
+        say_table(header, lines, left=left)
     for remark in remarks:
         say(f"Note: {remark}")
     if single and some_face is not None:
@@ -123,61 +121,22 @@ def _answer(
         table = OddsTable(question)
         return {each: table[each] for each in table if isinstance(each, Bid)}, table._means
     claim = bid.face, bid.zhai
-    view = question.view(*claim)
+    hand_odds = question.hand_odds(*claim)
     if not distribution:
-        return {bid: view.chance(bid, question.exactly)}, {}
-    chances = {Bid(count, *claim): chance for count, chance in view.distribution(*claim).items()}
-    return chances, {claim: view.expected(*claim)}
+        return {bid: hand_odds.chance(bid, question.exactly)}, {}
+    chances = {
+        Bid(count, *claim): chance for count, chance in hand_odds.distribution(*claim).items()
+    }
+    return chances, {claim: hand_odds.expected(*claim)}
 
 
 def _some_face(question: Question, bid: Bid) -> Fraction | None:
     """The other thing that "exactly" could mean for ens, unless the table is too large for it."""
     if bid.face == ENS and question.exactly:
         with suppress(LimitError):
-            return question.view(ENS).some_face(bid.count)
+            return question.hand_odds(ENS).some_face(bid.count)
     return None
-
-
-def _heading(question: Question, cups_listed: bool) -> str:
-    rules, hand, cups = question.rules, question.hand, question.cups
-    holding = f"hand {show_hand(rules, hand)}" if hand else "no hand"
-    listed = f"unseen cups {', '.join(map(str, cups))}"
-    against = listed if cups_listed and cups else f"{sum(cups)} unseen dice"
-    return "; ".join([rules.title, holding, against, *terms(question)])
 
 
 def _in_full(chance: Fraction) -> str:
     return f"{percent(chance, 2)} = {chance}"
-
-
-def _sense(question: Question) -> str:
-    return "exactly" if question.exactly else "at least"
-
-
-def _say_list(question: Question, chances: dict[Bid, Fraction], means: Means) -> None:
-    """Print a row for each bid, with the expected count of its face."""
-    lines = (
-        [bid, in_words(question.rules, bid), percent(chance, 2), _mean(means[bid.face, bid.zhai])]
-        for bid, chance in chances.items()
-    )
-    say_table(["bid", "words", _sense(question), "expected"], lines, left=2)
-
-
-def _say_grid(question: Question, chances: dict[Bid, Fraction], means: Means) -> None:
-    """Print a row for each count and a column for each face, and then the expected counts."""
-    grid: dict[int, dict[tuple[int, bool], str]] = defaultdict(dict)
-    for bid, chance in chances.items():
-        grid[bid.count][bid.face, bid.zhai] = percent(chance, 2)
-    claims = [claim for claim in means if any(claim in row for row in grid.values())]
-    names = [
-        ({ENS: "ens", SUM: "sum"}.get(face) or f"x{show_face(question.rules, face)}")
-        + " zhai" * zhai
-        for face, zhai in claims
-    ]
-    lines = [[str(n), *(grid[n].get(claim, "") for claim in claims)] for n in sorted(grid)]
-    lines.append(["expected", *(_mean(means[claim]) for claim in claims)])
-    say_table([_sense(question), *names], lines, left=0)
-
-
-def _mean(mean: Fraction) -> str:
-    return f"{float(mean):.2f}"

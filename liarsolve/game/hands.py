@@ -71,6 +71,11 @@ def ens_faces(rules: Rules) -> tuple[int, ...]:
     return tuple(face for face in rules.faces if face != rules.wild)
 
 
+def best_face(rules: Rules, hand: Hand) -> int:
+    """The face held most, wilds included, and the highest of equals."""
+    return max(ens_faces(rules), key=lambda face: (share(rules, hand, face), face))
+
+
 def true_count(rules: Rules, hands: Iterable[Hand], bid: Bid) -> int:
     """What the lifted cups show for the bid's face."""
     hands = tuple(hands)

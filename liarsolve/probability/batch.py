@@ -14,9 +14,9 @@ from liarsolve.game.hands import Hand
 from liarsolve.game.limits import MAX_DICE
 from liarsolve.game.notation import check_dice, read_hand
 from liarsolve.probability import ens
+from liarsolve.probability.hand_odds import shared_odds
 from liarsolve.probability.look_up import Floats, Ints, Questions, look_up
 from liarsolve.probability.question import OthersLike, read_bid, read_others
-from liarsolve.probability.view import shared_view
 
 
 def odds_batch(
@@ -139,8 +139,8 @@ def _ens_chances(
     for hand, count in asked:
         by_hand[hand].update(range(count, count + 1 + exactly))
     ens.check_size(rules, cups, list(max(by_hand.values(), key=max)), hands=len(by_hand))
-    views = {hand: shared_view(rules, hand, cups) for hand in by_hand}
+    known = {hand: shared_odds(rules, hand, cups) for hand in by_hand}
     for hand, wanted in by_hand.items():
-        views[hand].work_out(wanted, ENS)
-    chances = [float(views[hand].chance(Bid(count, ENS), exactly)) for hand, count in asked]
+        known[hand].work_out(wanted, ENS)
+    chances = [float(known[hand].chance(Bid(count, ENS), exactly)) for hand, count in asked]
     return np.array(chances)[inverse]

@@ -100,7 +100,9 @@ def check_size(rules: Rules, cups: tuple[int, ...], limits: Sequence[int], hands
     long_numbers = 1 + (dice * rules.sides.bit_length() / 700) ** 2.5
     steps = hands * (dealing + summing + 20 * terms + 50_000)
     if terms > MAX_ENS_TERMS or steps > MAX_ENS_STEPS / long_numbers:
-        ask = "one bid, " * (len(limits) > 1) + "fewer different hands, " * (hands > 1)
+        ask = "one bid, " if len(limits) > 1 else ""
+        if hands > 1:
+            ask += "fewer different hands, "
         raise LimitError(
             f"Exact odds of ens over {len(cups)} cups and {dice} dice would take too long. "
             f"Ask about {ask}a named face, or fewer cups."
@@ -117,23 +119,23 @@ def _expand(rules: Rules, cases: Cases, cups: tuple[int, ...]) -> dict[Fixed, Te
         wild_step = rules.wild is not None and rules.wild <= size
         grown: dict[Fixed, Terms] = defaultdict(lambda: defaultdict(int))
         for minus in range(number + 1):
-            steps = [minus * (face <= size) for face in faces]
+            added = [minus * (face <= size) for face in faces]
             for plus in range(number - minus + 1):
                 taken, lift = (minus + plus) * size, minus * wild_step + plus * (size + 1)
                 ways = comb(number, minus) * comb(number - minus, plus)
                 ways *= (-1) ** minus * factorial(size) ** (minus + plus)
                 for fixed, some in terms.items():
-                    into = grown[tuple(map(add, fixed, steps))]
+                    larger = grown[tuple(map(add, fixed, added))]
                     for (dice, shift), weight in some.items():
-                        into[dice - taken, shift + lift] += weight * ways
+                        larger[dice - taken, shift + lift] += weight * ways
         terms = grown
     # Plain dice treat the faces alike, and what every face has is only one more shift.
     merged: dict[Fixed, Terms] = defaultdict(lambda: defaultdict(int))
     for fixed, some in terms.items():
         least = min(fixed)
-        into = merged[tuple(sorted(count - least for count in fixed))]
+        alike = merged[tuple(sorted(count - least for count in fixed))]
         for (dice, shift), weight in some.items():
-            into[dice, shift + least] += weight
+            alike[dice, shift + least] += weight
     return merged
 
 

@@ -30,18 +30,19 @@ class OddsTable(ActionMap[Fraction]):
     """
 
     def __init__(self, question: Question, by_chance: bool = False) -> None:
-        q, steps = question, ladder(question.rules, question.dice)
-        actions = steps.legal(0, q.after) if q.after else steps.bids
-        claims = {(bid.zhai, bid.face) for bid in steps.bids}
-        if not (steps.sum_round and q.assume):  # which is then about pips, and fits no face
+        q, round_ladder = question, ladder(question.rules, question.dice)
+        actions = round_ladder.legal(0, q.after) if q.after else round_ladder.bids
+        claims = {(bid.zhai, bid.face) for bid in round_ladder.bids}
+        if not (round_ladder.sum_round and q.assume):  # which is then about pips, and fits no face
             claims |= {(False, face) for face in q.rules.faces}
-        view = cache(q.view)
-        self._question = question
+        hand_odds = cache(q.hand_odds)
+        self._question, self._by_chance = question, by_chance
         self._means = {
-            (face, zhai): view(face, zhai).expected(face, zhai) for zhai, face in sorted(claims)
+            (face, zhai): hand_odds(face, zhai).expected(face, zhai)
+            for zhai, face in sorted(claims)
         }
         chances = [
-            (bid, view(bid.face, bid.zhai).chance(bid, q.exactly))
+            (bid, hand_odds(bid.face, bid.zhai).chance(bid, q.exactly))
             for bid in actions
             if isinstance(bid, Bid)
         ]
@@ -67,6 +68,12 @@ class OddsTable(ActionMap[Fraction]):
     def to_pandas(self) -> Any:
         """`table` as a DataFrame."""
         return self.table().to_pandas()
+
+    def __str__(self) -> str:
+        """What `liarsolve odds` prints: a grid of counts by faces."""
+        from liarsolve.reports.odds_table import odds_text
+
+        return odds_text(self._question, self, self._means, self._by_chance)
 
     def _repr_html_(self) -> str:
         return self.table()._repr_html_()
@@ -105,8 +112,8 @@ def odds(
     if some_face and claim.face != ENS:
         raise InputError(f"some_face is for a bid on ens. For {claim}, use exactly.")
     question = read_question(rules, hand, others, total, on_sum=claim.face == SUM, assume=assume)
-    view = question.view(claim.face, claim.zhai)
-    return view.some_face(claim.count) if some_face else view.chance(claim, exactly)
+    hand_odds = question.hand_odds(claim.face, claim.zhai)
+    return hand_odds.some_face(claim.count) if some_face else hand_odds.chance(claim, exactly)
 
 
 def odds_table(
@@ -148,7 +155,7 @@ def odds_distribution(
         face, zhai = named.face, zhai or named.zhai
     claim = read_bid(rules, Bid(1, face, zhai), False)
     question = read_question(rules, hand, others, total, on_sum=claim.face == SUM, assume=assume)
-    return question.view(claim.face, claim.zhai).distribution(claim.face, claim.zhai)
+    return question.hand_odds(claim.face, claim.zhai).distribution(claim.face, claim.zhai)
 
 
 def sorts_by_chance(sort: object) -> bool:

@@ -16,9 +16,9 @@ from liarsolve.game.flags import read_flag
 from liarsolve.game.hands import Hand, share
 from liarsolve.game.notation import read_dice, read_faces
 from liarsolve.game.presets import PRESETS
+from liarsolve.probability.hand_odds import shared_odds
 from liarsolve.probability.question import read_bid, read_others
 from liarsolve.probability.rolls import rolls_by_count
-from liarsolve.probability.view import shared_view
 
 Given: TypeAlias = Any  # an argument as the user gave it
 _WHOLE_OR_TEXT: tuple[type, ...] = Integral, str
@@ -92,8 +92,8 @@ def chance_from_parts(
         cups = read_dice(others, empty=True, players=0)
         chances = _chances_of_cups(claim, shares.dice, total, *cups)
     if claim.face == ENS:  # which depends on the whole hand
-        view = shared_view(claim.game.rules, shares.hand, chances.cups)
-        return view.chance(Bid(count, ENS), claim.exactly)
+        hand_odds = shared_odds(claim.game.rules, shares.hand, chances.cups)
+        return hand_odds.chance(Bid(count, ENS), claim.exactly)
     return chances[count - shares[claim]]
 
 

@@ -22,11 +22,11 @@ from liarsolve.game.notation import (
     split_history,
 )
 from liarsolve.game.rules import Rules
-from liarsolve.probability.view import AssumingView, View, shared_view
+from liarsolve.probability.hand_odds import AssumingOdds, HandOdds, shared_odds
 
 OthersLike: TypeAlias = int | DiceLike
 
-_SHARED_BIDS = 240  # a thousand larger views, with every count worked out, would take gigabytes
+_SHARED_BIDS = 240  # a thousand larger ones, with every count worked out, would take gigabytes
 
 
 @dataclass(frozen=True)
@@ -46,14 +46,14 @@ class Question:
     assume: int
     after: Bid | None
 
-    def view(self, face: int, zhai: bool = False) -> View:
-        """The view for a bid on this face. The bid to beat, if any, is what `assume` is about."""
+    def hand_odds(self, face: int, zhai: bool = False) -> HandOdds:
+        """The odds for a bid on this face. The bid to beat, if any, is what `assume` is about."""
         if not self.assume:
             small = sum(self.cups) * self.rules.sides <= _SHARED_BIDS
-            return (shared_view if small else View)(self.rules, self.hand, self.cups)
+            return (shared_odds if small else HandOdds)(self.rules, self.hand, self.cups)
         about = self.after or Bid(0, face, zhai)
         held = Bid(self.assume, about.face, about.zhai)
-        return AssumingView(self.rules, self.hand, self.cups, held)
+        return AssumingOdds(self.rules, self.hand, self.cups, held)
 
 
 def read_question(
@@ -124,10 +124,10 @@ def read_others(
 
 def why_not_a_bid(rules: Rules, dice: tuple[int, ...], bid: Bid) -> str | None:
     """Why nobody can ever say this in a round with these cups, or None if somebody can."""
-    steps = ladder(rules, dice)
-    if bid in steps.index:
+    round_ladder = ladder(rules, dice)
+    if bid in round_ladder.index:
         return None
-    return f"{bid} is not a bid of this round: {steps.fault(0, None, bid)}."
+    return f"{bid} is not a bid of this round: {round_ladder.fault(0, None, bid)}."
 
 
 def _read_count(name: str, value: object) -> int:

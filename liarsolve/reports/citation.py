@@ -1,6 +1,7 @@
 """How to cite liarsolve, and a result from it."""
 
 import shlex
+from collections.abc import Callable
 from typing import TYPE_CHECKING
 
 from liarsolve import __version__
@@ -50,7 +51,7 @@ def command_line(subcommand: str, rules: Rules, dice: tuple[int, ...], *more: st
     return shlex.join([*words, *more])
 
 
-def cite(solution: "Solution", check: bool = False) -> str:
+def cite(solution: "Solution", check: Callable[[], bool] | None = None) -> str:
     """See `Solution.cite`."""
     return citation(method(solution, obstacle(solution, check)), solution.version)
 
@@ -83,8 +84,11 @@ def method(solution: "Solution", reason: str | None) -> str:
     )
 
 
-def obstacle(solution: "Solution", check: bool = False) -> str | None:
-    """Why no command would give this very solution again, or None. With `check`, try it."""
+def obstacle(solution: "Solution", check: Callable[[], bool] | None = None) -> str | None:
+    """Why no command would give this very solution again, or None.
+
+    `check` solves the round again, and tells whether it came out the same.
+    """
     if solution.earnings is not None:
         return "they are a counter to a policy that the file does not hold"
     if solution.locked:
@@ -97,16 +101,9 @@ def obstacle(solution: "Solution", check: bool = False) -> str | None:
         return "they are from a file of the first format, and the solver has changed"
     if not solution._repeatable:
         return "it was resumed, reused from the cache or held back by a limit on memory"
-    if check and _again(solution).checksum != solution.checksum:
+    if check and not check():
         return "a fresh run found others"
     return None
-
-
-def _again(s: "Solution") -> "Solution":
-    from liarsolve.solutions.solve import solve
-
-    most = s.iterations if s.stop_reason == "iterations" else None
-    return solve(s.rules, s.dice, target=s.target, max_iterations=most, seed=s.seed)
 
 
 def command(solution: "Solution", same: bool) -> str | None:

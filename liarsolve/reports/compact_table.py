@@ -2,17 +2,20 @@
 
 from collections import defaultdict
 from collections.abc import Iterator
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from liarsolve.game.bids import CALL, EXACT, Action, Bid, following
 from liarsolve.game.notation import show_dice
 from liarsolve.game.rulings import with_rulings
-from liarsolve.reports import habits
-from liarsolve.reports.habits import Habit
+from liarsolve.reports import hand_kinds
+from liarsolve.reports.hand_kinds import Holding, PooledPlay
 from liarsolve.reports.provenance import face_notes, solution_notes
 from liarsolve.reports.strategy_table import read_cut_offs
 from liarsolve.reports.table import Column, Table, figures
-from liarsolve.solutions.solution import Solution, profile_of
+from liarsolve.solutions.tally import tally
+
+if TYPE_CHECKING:
+    from liarsolve.solutions.solution import Solution
 
 MOST_ROWS = 400
 NOTABLE = 0.05  # a rarer bid is not named
@@ -32,7 +35,7 @@ class CompactRow(NamedTuple):
     reach: float
 
 
-def compact_table(solution: Solution, min_reach: float) -> Table[CompactRow]:
+def compact_table(solution: "Solution", min_reach: float) -> Table[CompactRow]:
     """See `Solution.compact_table`."""
     min_reach, _ = read_cut_offs(min_reach, None)
     found = [*_openings(solution), *_replies(solution)]
@@ -78,32 +81,34 @@ def compact_table(solution: Solution, min_reach: float) -> Table[CompactRow]:
     )
 
 
-def _openings(solution: Solution) -> Iterator[CompactRow]:
-    steps = profile_of(solution).ladder
-    kinds: dict[tuple[habits.Holding, int], Habit] = defaultdict(Habit)
-    for hand, bid, chance in habits.openings(solution):
-        kinds[habits.holding(steps, hand), habits.main_face(steps, hand)].actions[bid] += chance
-    for (kind, face), habit in sorted(kinds.items()):
-        name = "trappe" if kind.trappe else f"mostly {habits.face_name(steps, face)}"
-        place = steps.dice[0], "opening", "any" if steps.sum_round else name, kind.held
-        yield CompactRow(*place, None, None, None, *_bidding(habit, face, None), habit.reach)
+def _openings(solution: "Solution") -> Iterator[CompactRow]:
+    ladder = solution._profile.ladder
+    kinds: dict[tuple[Holding, int], PooledPlay] = defaultdict(PooledPlay)
+    for hand, bid, chance in hand_kinds.openings(solution._profile):
+        kind, face = hand_kinds.holding(ladder, hand), hand_kinds.main_face(ladder, hand)
+        kinds[kind, face].actions[bid] += chance
+    for (kind, face), play in sorted(kinds.items()):
+        name = "trappe" if kind.trappe else f"mostly {hand_kinds.face_name(ladder, face)}"
+        place = ladder.dice[0], "opening", "any" if ladder.sum_round else name, kind.held
+        yield CompactRow(*place, None, None, None, *_bidding(play, face, None), play.reach)
 
 
-def _replies(solution: Solution) -> Iterator[CompactRow]:
-    steps = profile_of(solution).ladder
-    for (dice, bid, matching), habit in habits.replies(solution).items():
+def _replies(solution: "Solution") -> Iterator[CompactRow]:
+    ladder = solution._profile.ladder
+    pooled = hand_kinds.replies(ladder, tally(solution).made)
+    for (dice, bid, matching), play in pooled.items():
         needs = bid.count - matching
         hand = f"needs {needs}" if needs > 0 else "holds it"
-        call, exact = (round(habit.actions.get(c, 0) / habit.reach, 2) for c in (CALL, EXACT))
-        calls = call, exact if steps.rules.exact else None
-        place = dice, str(bid), hand, matching, round(habit.true / habit.reach, 3)
-        same, other, bids = _bidding(habit, bid.face, bid)
-        yield CompactRow(*place, *calls, same, other, bids, habit.reach)
+        call, exact = (round(play.actions.get(c, 0) / play.reach, 2) for c in (CALL, EXACT))
+        calls = call, exact if ladder.rules.exact else None
+        place = dice, str(bid), hand, matching, round(play.odds / play.reach, 3)
+        same, other, bids = _bidding(play, bid.face, bid)
+        yield CompactRow(*place, *calls, same, other, bids, play.reach)
 
 
-def _bidding(habit: Habit, face: int, last: Bid | None) -> tuple[float, float, str]:
+def _bidding(play: PooledPlay, face: int, last: Bid | None) -> tuple[float, float, str]:
     """How often the hands bid on this face and on another, and their common bids."""
-    shares: dict[Action, float] = {a: part / habit.reach for a, part in habit.actions.items()}
+    shares: dict[Action, float] = {a: part / play.reach for a, part in play.actions.items()}
     bids = {following(bid, last): part for bid, part in shares.items() if isinstance(bid, Bid)}
     same = sum(part for bid, part in bids.items() if bid.face == face)
     other = sum(part for bid, part in bids.items() if bid.face != face)

@@ -26,6 +26,7 @@ def solution_notes(solution: "Solution") -> list[str]:
             f"{losing_note(s)} With more than two players "
             "there are no bounds: another equilibrium may have other values."
         )
+    locked = "Locked: some play was fixed, and these figures allow no deviation from it."
     missed = "" if s.converged else f", short of the target {s.target:g}"
     return [
         f"Rules: {s.rules.title}.",
@@ -33,7 +34,7 @@ def solution_notes(solution: "Solution") -> list[str]:
         f"Goal: the {s.goal}, with {UNITS[s.goal]}.",
         worth,
         f"Exploitability: {show_error(s.exploitability)}{missed}.",
-        *["Locked: some play was fixed, and these figures allow no deviation from it."] * s.locked,
+        *([locked] if s.locked else []),
         f"Version: liarsolve {s.version}.",
         f"Checksum: {s.checksum}.",
     ]
@@ -47,17 +48,18 @@ def losing_note(solution: "Solution") -> str:
 
 def losing_chances(solution: "Solution") -> list[float]:
     """By seat. A match's values do not tell them, so its strategies are played for the round."""
-    from liarsolve.solutions.solution import profile_of
     from liarsolve.solver.certify.playout import Evaluator
     from liarsolve.solver.model.game import compile_game
 
     s, seats, values = solution, len(solution.dice), solution.values
     if s.goal == "match":
-        values = Evaluator(compile_game(s.rules, s.dice)).values(profile_of(s).plans)
+        values = Evaluator(compile_game(s.rules, s.dice)).values(s._profile.plans)
     return [max((1 - (seats - 1) * value) / seats, 0.0) for value in values]
 
 
 def face_notes(rules: Rules) -> list[str]:
     """How bids name the faces, where the dice are not marked with those numbers."""
+    if rules.labels == "pips":
+        return []
     marks = show_hand(rules, tuple(range(1, rules.sides + 1)))
-    return [f"Faces: bids number {marks} from 1 to {rules.sides}."] * (rules.labels != "pips")
+    return [f"Faces: bids number {marks} from 1 to {rules.sides}."]

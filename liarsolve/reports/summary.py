@@ -4,27 +4,28 @@ import os
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
+from functools import cache
 from itertools import pairwise
-from numbers import Integral
-from typing import Any, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
 
-from liarsolve.errors import InputError, LimitError, quote
+from liarsolve.arrays import Bool
 from liarsolve.game.bids import CALL, Bid
-from liarsolve.game.notation import show_dice
+from liarsolve.game.ladder import Ladder
+from liarsolve.game.notation import show_dice, show_hand
 from liarsolve.game.rulings import with_rulings
-from liarsolve.policies.outlook import plain_odds
-from liarsolve.reports import habits
+from liarsolve.policies.cup_odds import plain_odds
+from liarsolve.reports import hand_kinds
 from liarsolve.reports.charts.captions import seat_name
 from liarsolve.reports.provenance import solution_notes
 from liarsolve.reports.table import Column, Table, bound_columns, figures
-from liarsolve.solutions.limits import read_limits
-from liarsolve.solutions.run import solve_round
-from liarsolve.solutions.solution import Solution, profile_of
-from liarsolve.solutions.tally import tally
+from liarsolve.solutions.spot import Profile
+from liarsolve.solutions.tally import Tally, tally
 
-MAX_SEEDS = 20
+if TYPE_CHECKING:
+    from liarsolve.solutions.solution import Solution
+
 STEADY, STEADY_SEAT = 0.05, 0.01  # how far a share, and a chance to lose, may move unmarked
 NOTABLE = 0.1  # the table leaves out rarer openings
 BANDS = 0, 0.1, 0.25, 0.5, 1  # of plain odds
@@ -44,7 +45,7 @@ class SummaryRow(NamedTuple):
 class Summary:
     """What happens when every seat follows a solution: exact, over all histories and deals."""
 
-    solution: Solution
+    solution: "Solution"
     loses: tuple[float, ...]
     """Each seat's chance to lose the round, opener first."""
     loses_calling: tuple[float, ...]
@@ -52,6 +53,10 @@ class Summary:
     bids_per_round: float
     bluff_rate: float
     """The share of bids whose plain odds, for the bidder's hand, are under a half."""
+    chosen_bluff_rate: float
+    """The part of `bluff_rate` in which some legal bid had plain odds of a half or more."""
+    forced_bluff_rate: float
+    """The rest of it: the hand could only bluff or call."""
     opening_bluff_rate: float
     false_rate: float
     """The share of bids that are false."""
@@ -115,18 +120,20 @@ class Summary:
     def _rows(self) -> Iterator[SummaryRow]:
         for seat, bounds in enumerate(losing_bounds(self.solution)):
             name = f"chance that {seat_name(seat)} loses"
-            row = self._row(name, [told.loses[seat] for told in self.seeds], STEADY_SEAT)
+            row = self._row(name, [one.loses[seat] for one in self.seeds], STEADY_SEAT)
             yield row._replace(low=bounds[0], high=bounds[1], seeds="proved") if bounds else row
-        lengths = [told.bids_per_round for told in self.seeds]
+        lengths = [one.bids_per_round for one in self.seeds]
         yield self._row("bids in a round", lengths, STEADY * self.bids_per_round)
         for name, field in _RATES.items():
-            yield self._row(name, [getattr(told, field) for told in self.seeds])
+            yield self._row(name, [getattr(one, field) for one in self.seeds])
         for band, rate in self.call_rates.items():
-            rates = [told.call_rates.get(band, rate) for told in self.seeds]
+            rates = [one.call_rates.get(band, rate) for one in self.seeds]
             yield self._row(f"calls at plain odds of {band}", rates)
+        names = kind_names(self.solution)
         for kind in self.openings:
-            yield from self._notable(f"{kind}: opens", [t.openings[kind] for t in self.seeds])
-        yield from self._notable("openings on", [told.opening_faces for told in self.seeds])
+            by_seed = [one.openings[kind] for one in self.seeds]
+            yield from self._notable(f"{names[kind]}: opens", by_seed)
+        yield from self._notable("openings on", [one.opening_faces for one in self.seeds])
 
     def _notable(self, label: str, by_seed: list[dict[str, float]]) -> Iterator[SummaryRow]:
         for name in dict.fromkeys(name for shares in by_seed for name in shares):
@@ -143,9 +150,10 @@ class Summary:
     def _legend(self) -> Iterator[str]:
         yield (
             "Figures: exact for these strategies, over all rounds. Plain odds read nothing into "
-            "the bids, and a bluff is a bid whose plain odds are under a half for its maker. A "
-            "hand holds so many of its best face, wilds included. Openings rarer than "
-            f"{NOTABLE:.0%} have no row."
+            "the bids, and a bluff is a bid whose plain odds are under a half for its maker. It "
+            "is forced if every legal bid would be one, and otherwise chosen. A hand holds so many "
+            "of its best face, wilds included, and faces that tie are all best. Openings rarer "
+            f"than {NOTABLE:.0%} have no row."
         )
         if any(losing_bounds(self.solution)):
             yield "Proved: in every equilibrium the chance lies between low and high."
@@ -164,13 +172,15 @@ class Summary:
 
 _RATES = {
     "bids that are bluffs": "bluff_rate",
+    "bids that are chosen bluffs": "chosen_bluff_rate",
+    "bids that are forced bluffs": "forced_bluff_rate",
     "openings that are bluffs": "opening_bluff_rate",
     "bids that are false": "false_rate",
     "calls that are right": "call_accuracy",
 }
 
 
-def losing_bounds(solution: Solution) -> Sequence[tuple[float, float] | None]:
+def losing_bounds(solution: "Solution") -> Sequence[tuple[float, float] | None]:
     """By seat: what holds its chance to lose in every equilibrium, if that is known."""
     if not solution.bounds or solution.goal != "round" or solution.locked:
         return [None] * len(solution.dice)
@@ -178,81 +188,92 @@ def losing_bounds(solution: Solution) -> Sequence[tuple[float, float] | None]:
     return ((1 - high) / 2, (1 - low) / 2), ((1 + low) / 2, (1 + high) / 2)
 
 
-def summarise(solution: Solution, seeds: int | Iterable[Solution], progress: bool) -> Summary:
+def summarise(solution: "Solution", others: Iterable["Solution"], progress: bool) -> Summary:
     """See `Solution.summary`."""
-    others = _other_seeds(solution, seeds, progress)
-    return replace(_summary(solution), others=tuple(map(_summary, others)))
+    first, *rest = (_summary(one, tally(one, progress)) for one in (solution, *others))
+    return replace(first, others=tuple(rest))
 
 
-def _other_seeds(s: Solution, seeds: int | Iterable[Solution], progress: bool) -> list[Solution]:
-    if isinstance(seeds, Integral) and not isinstance(seeds, bool) and int(seeds) >= 0:
-        if int(seeds) > MAX_SEEDS:
-            raise LimitError(f"A summary compares at most {MAX_SEEDS} seeds. Ask for fewer.")
-        return _solve_again(s, int(seeds), progress)
-    given = list(seeds) if isinstance(seeds, Iterable) else [seeds]
-    for other in given:
-        if not isinstance(other, Solution):
-            raise InputError(f"seeds must be a number or a list of solutions, not {quote(seeds)}.")
-        if (other.rules, other.dice, other.goal) != (s.rules, s.dice, s.goal):
-            raise InputError(f"{other!r} is not the round of {s!r}. Give solutions of one round.")
-    return [other for other in given if isinstance(other, Solution) and other is not s]
-
-
-def _solve_again(solution: Solution, seeds: int, progress: bool) -> list[Solution]:
-    """The same round from the lowest other seeds, solved as closely as this one was."""
-    s = solution
-    if seeds and s.locked:
-        raise InputError(
-            "A round with locked play cannot be solved again here. Give other seeds' "
-            "solutions as a list."
-        )
-    limits = read_limits(max(s.target, s.exploitability), None)
-    others = [seed for seed in range(seeds + 1) if seed != s.seed][:seeds]
-    return [
-        solve_round(s.rules, s.dice, limits, payoffs=s._payoffs, progress=progress, seed=seed)
-        for seed in others
-    ]
-
-
-def _summary(solution: Solution) -> Summary:
-    steps, counted, seats = profile_of(solution).ladder, tally(solution), len(solution.dice)
-    calling, called = np.zeros((2, seats))
-    bids = bluffs = opening_bluffs = 0.0
-    faced, calls = np.zeros((2, len(BANDS) - 1))
-    for move, made in counted.made.items():
-        odds = plain_odds(steps, move.seat)
-        if isinstance(move.action, Bid):
-            bluffing = float(made @ (odds[steps.index[move.action]] < 0.5))
-            bids, bluffs = bids + float(made.sum()), bluffs + bluffing
-            opening_bluffs += 0 if move.facing else bluffing
-        else:
-            calling[move.seat] += counted.lost[move].sum()
-            called[move.seat - 1] += (made - counted.lost[move]).sum()
-        if move.facing:
-            band = np.digitize(odds[steps.index[move.facing]], BANDS[1:-1])
-            by_band = np.bincount(band, made, len(faced))
-            faced, calls = faced + by_band, calls + by_band * (move.action is CALL)
-
-    by_kind: dict[habits.Holding, dict[habits.Opening, float]] = {}
-    by_face: dict[int, float] = defaultdict(float)
-    for hand, bid, chance in habits.openings(solution):
-        kind = by_kind.setdefault(habits.holding(steps, hand), defaultdict(float))
-        kind[habits.opening(steps, hand, bid)] += chance
-        by_face[bid.face] += chance
-    bands = [f"{100 * low:.0f} to {high:.0%}" for low, high in pairwise(BANDS)]
+def _summary(solution: "Solution", counted: Tally) -> Summary:
+    ladder = solution._profile.ladder
+    wrong_call, caught = np.zeros((2, len(solution.dice)))
+    for turn, lost in counted.lost.items():
+        wrong_call[turn.seat] += lost.sum()
+        caught[turn.seat - 1] += (counted.made[turn] - lost).sum()
+    bids, bluffs, forced, opening_bluffs = _bids_and_bluffs(ladder, counted)
+    by_kind, by_face = _openings(solution._profile)
     return Summary(
         solution=solution,
-        loses=tuple((calling + called).tolist()),
-        loses_calling=tuple(calling.tolist()),
+        loses=tuple((wrong_call + caught).tolist()),
+        loses_calling=tuple(wrong_call.tolist()),
         bids_per_round=bids,
         bluff_rate=bluffs / bids,
+        chosen_bluff_rate=(bluffs - forced) / bids,
+        forced_bluff_rate=forced / bids,
         opening_bluff_rate=opening_bluffs,
         false_rate=counted.false_bids / bids,
-        call_accuracy=float(called.sum()),
-        call_rates={bands[i]: float(calls[i] / faced[i]) for i in np.flatnonzero(faced)},
-        openings={
-            str(kind): {str(said): made[said] / sum(made.values()) for said in sorted(made)}
-            for kind, made in sorted(by_kind.items())
-        },
-        opening_faces={habits.face_name(steps, face): by_face[face] for face in sorted(by_face)},
+        call_accuracy=float(caught.sum()),
+        call_rates=_call_rates(ladder, counted),
+        openings=by_kind,
+        opening_faces=by_face,
     )
+
+
+def _bids_and_bluffs(ladder: Ladder, counted: Tally) -> tuple[float, float, float, float]:
+    """How many a round has of bids, bluffs, forced bluffs and opening bluffs."""
+
+    @cache
+    def cornered(seat: int, facing: Bid | None) -> Bool:
+        """By hand: whether no legal bid has plain odds of a half."""
+        legal = [ladder.index[bid] for bid in ladder.legal(seat, facing) if isinstance(bid, Bid)]
+        return np.asarray(plain_odds(ladder, seat)[legal].max(axis=0) < 0.5)
+
+    bids = bluffs = forced = opening_bluffs = 0.0
+    for (seat, facing, bid), made in counted.made.items():
+        if isinstance(bid, Bid):
+            bluffing = float(made @ (plain_odds(ladder, seat)[ladder.index[bid]] < 0.5))
+            bids += float(made.sum())
+            bluffs += bluffing
+            forced += float(made @ cornered(seat, facing))
+            if facing is None:
+                opening_bluffs += bluffing
+    return bids, bluffs, forced, opening_bluffs
+
+
+def _call_rates(ladder: Ladder, counted: Tally) -> dict[str, float]:
+    faced, called = np.zeros((2, len(BANDS) - 1))
+    for (seat, facing, action), made in counted.made.items():
+        if facing:
+            band = np.digitize(plain_odds(ladder, seat)[ladder.index[facing]], BANDS[1:-1])
+            by_band = np.bincount(band, made, len(faced))
+            faced += by_band
+            if action is CALL:
+                called += by_band
+    bands = [f"{100 * low:.0f} to {high:.0%}" for low, high in pairwise(BANDS)]
+    return {bands[i]: float(called[i] / faced[i]) for i in np.flatnonzero(faced)}
+
+
+def _openings(profile: Profile) -> tuple[dict[str, dict[str, float]], dict[str, float]]:
+    """`Summary.openings` and `Summary.opening_faces`."""
+    ladder = profile.ladder
+    by_kind: dict[hand_kinds.Holding, dict[hand_kinds.Opening, float]] = {}
+    by_face: dict[int, float] = defaultdict(float)
+    for hand, bid, chance in hand_kinds.openings(profile):
+        kind = by_kind.setdefault(hand_kinds.holding(ladder, hand), defaultdict(float))
+        kind[hand_kinds.opening(ladder, hand, bid)] += chance
+        by_face[bid.face] += chance
+    shares = {
+        str(kind): {str(said): made[said] / sum(made.values()) for said in sorted(made)}
+        for kind, made in sorted(by_kind.items())
+    }
+    return shares, {hand_kinds.face_name(ladder, face): by_face[face] for face in sorted(by_face)}
+
+
+def kind_names(solution: "Solution") -> dict[str, str]:
+    """What a table calls each key of `Summary.openings`. A kind of one hand names that hand."""
+    ladder, names = solution._profile.ladder, {}
+    for kind, hands in hand_kinds.opening_hands(ladder).items():
+        alone = len(hands) == 1 and not ladder.sum_round
+        only = f" (only {show_hand(ladder.rules, hands[0])})" if alone else ""
+        names[str(kind)] = f"{kind}{only}"
+    return names

@@ -55,8 +55,9 @@ def _row(s: Solution) -> ValueRow:
 
 def _source(solution: Solution) -> str:
     s, reason = solution, obstacle(solution)
-    terms = f", played for the match with {UNITS['match']}" * (s.goal == "match")
-    terms += ", with some play locked" * s.locked
+    terms = f", played for the match with {UNITS['match']}" if s.goal == "match" else ""
+    if s.locked:
+        terms += ", with some play locked"
     if reason:
         again = f"No command gives it again, because {reason}."
     else:

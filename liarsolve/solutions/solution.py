@@ -210,8 +210,10 @@ class Solution:
         `seeds` solves the round that many more times, or lists other solutions, to mark changes.
         """
         from liarsolve.reports.summary import summarise
+        from liarsolve.solutions.again import other_seeds
 
-        return summarise(self, seeds, read_flag("progress", progress))
+        progress = read_flag("progress", progress)
+        return summarise(self, other_seeds(self, seeds, progress), progress)
 
     def export(
         self,
@@ -243,8 +245,11 @@ class Solution:
         `check` first solves the round again, to see that the command does.
         """
         from liarsolve.reports.citation import cite
+        from liarsolve.solutions.again import comes_out_the_same
 
-        return cite(self, read_flag("check", check))
+        if not read_flag("check", check):
+            return cite(self)
+        return cite(self, lambda: comes_out_the_same(self, progress=False))
 
     def to_dict(self) -> dict[str, Any]:
         """Everything but the strategies, ready for JSON."""

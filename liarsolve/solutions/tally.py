@@ -1,8 +1,10 @@
 """The one walk over a solved round, and all that happens in it, added up over every deal."""
 
+import heapq
 import time
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
+from itertools import count
 from typing import TYPE_CHECKING, NamedTuple
 from weakref import WeakKeyDictionary
 
@@ -37,16 +39,23 @@ class Tally:
     """How many bids in a round are false."""
 
 
-def walk(start: Spot, min_chance: float = 0.0) -> Iterator[Spot]:
-    """The start, and each later spot that is reached more often than `min_chance`. Depth first."""
-    waiting = [start]
+def walk(start: Spot, min_chance: float = 0.0, *, likeliest_first: bool = False) -> Iterator[Spot]:
+    """The start, and each later spot that is reached more often than `min_chance`.
+
+    Parents come first. The usual order is depth first, which keeps few spots in memory.
+    """
+    arrival = count()
+    waiting = [(0.0, next(arrival), start)]
     while waiting:
-        yield (spot := waiting.pop())
+        *_, spot = heapq.heappop(waiting)
+        yield spot
         own = spot.reach[spot.seat, : len(spot.hands)]
-        least = min_chance * own.sum() / spot.chance if min_chance else 0.0
         for action, chances in spot.policy.items():
-            if isinstance(action, Bid) and own @ chances > least:
-                waiting.append(spot.after(action))
+            if isinstance(action, Bid) and own @ chances:
+                then = spot.after(action)
+                if then.chance > min_chance:
+                    priority = -then.chance if likeliest_first else -len(then.history)
+                    heapq.heappush(waiting, (priority, next(arrival), then))
 
 
 _TALLIES: WeakKeyDictionary["Solution", Tally] = WeakKeyDictionary()

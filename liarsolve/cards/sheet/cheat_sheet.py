@@ -12,7 +12,7 @@ from typing import TypeAlias
 
 from liarsolve.game import Rules
 from liarsolve.game.bids import CALL, ENS, SUM, Action, Bid
-from liarsolve.game.hands import Hand, ens_faces, share, true_count
+from liarsolve.game.hands import Hand, best_face, share, true_count
 from liarsolve.game.ladder import Ladder, ladder
 from liarsolve.game.notation import HandLike, HistoryLike, read_hand, read_history
 
@@ -89,11 +89,6 @@ def claim(bid: Bid) -> tuple[bool, int]:
 def column_of(rules: Rules, hand: Hand, bid: Bid) -> int:
     held = true_count(rules, [hand], bid)
     return held if bid.face == SUM else min(held, COLUMNS - 1)
-
-
-def best_face(rules: Rules, hand: Hand) -> int:
-    """The face held most, wilds included, and the highest of equals."""
-    return max(ens_faces(rules), key=lambda face: (share(rules, hand, face), face))
 
 
 def opening_row(steps: Ladder, hand: Hand) -> int:

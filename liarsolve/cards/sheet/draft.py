@@ -31,9 +31,9 @@ from liarsolve.cards.sheet.tuning import Cell, tuned
 from liarsolve.game.bids import CALL, Bid
 from liarsolve.game.hands import all_hands, top_share
 from liarsolve.game.ladder import Ladder, ladder
-from liarsolve.solutions.likely import likely_spots
 from liarsolve.solutions.solution import Solution, profile_of
 from liarsolve.solutions.spot import Spot
+from liarsolve.solutions.tally import walk
 
 ROWS = 48  # replies that fit on a page
 TUNED_BIDS = 130  # the critic keeps a table of hands by hands for each bid
@@ -89,7 +89,8 @@ def _pooled_play(solution: Solution) -> dict[tuple[int, Bid | None], Array]:
         for action, chances in spot.policy.items():
             play[dice[spot.seat], spot.last][:, steps.index[action]] += weight * chances
 
-    for rank, spot in enumerate(islice(likely_spots(profile_of(solution).spot(), 1e-5), 2000)):
+    likely = walk(profile_of(solution).spot(), 1e-5, likeliest_first=True)
+    for rank, spot in enumerate(islice(likely, 2000)):
         add(spot, spot.reach)
         # People make bids that the solution never would, and the sheet must answer those too.
         for bid in spot.legal if rank < 40 else ():

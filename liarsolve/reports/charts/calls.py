@@ -1,30 +1,42 @@
 """When to call: by the bid's count, and by how many of it the hand holds."""
 
 from collections import defaultdict
+from collections.abc import Iterator, Sequence
 from itertools import groupby
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
-import numpy as np
-from matplotlib import colormaps
 from matplotlib.axes import Axes
-from matplotlib.colors import to_hex
 from matplotlib.figure import Figure
 
-from liarsolve.arrays import Array
+from liarsolve.game.bids import CALL, ENS, EXACT, SUM, Bid
 from liarsolve.game.hands import ens_faces
-from liarsolve.reports import habits
-from liarsolve.reports.charts import small_print
-from liarsolve.reports.charts.canvas import Canvas
+from liarsolve.game.ladder import Ladder
+from liarsolve.reports import hand_kinds
+from liarsolve.reports.charts import frame
+from liarsolve.reports.charts.canvas import Canvas, Phrase, spoken
 from liarsolve.reports.charts.captions import dice_count, round_name
-from liarsolve.reports.charts.palette import MUTED, PALE, WHITE, ink_on
+from liarsolve.reports.charts.palette import CALLS, HUES, PALE, RAISE, WHITE, ink_on, tint
+from liarsolve.reports.hand_kinds import PooledPlay
 from liarsolve.reports.summary import STEADY, Summary
 from liarsolve.reports.table import Column, Table, figures
-from liarsolve.solutions.solution import Solution, profile_of
+from liarsolve.solutions.tally import tally
 from liarsolve.solutions.wording import percent
 
+if TYPE_CHECKING:
+    from liarsolve.solutions.solution import Solution
+
 MIN_REACH, RARE = 5e-3, 2e-4  # of a row and of a cell: rarer play is mostly noise
-LABELS, ROW, MOST_COLUMNS = 78.0, 31.0, 9
+NEARLY_ALWAYS = 0.95
+LABELS, ROW, MOST_COLUMNS = 92.0, 30.0, 9
 NAMED = "a face"
+COLOURS = {"call": CALLS[CALL], "raise": RAISE, "exact": HUES[4]}
+
+
+class Cell(NamedTuple):
+    dice: int
+    bid_on: str
+    bid_count: int
+    matching: int
 
 
 class CallRow(NamedTuple):
@@ -37,85 +49,134 @@ class CallRow(NamedTuple):
     reach: float
     least: float
     most: float
+    exact: float
 
 
-def rows(told: Summary) -> Table[CallRow]:
-    by_seed, found = [_pooled(one.solution) for one in told.seeds], []
-    order = sorted(by_seed[0], key=lambda at: (-at[0], at[1] != NAMED, at[1:]))
-    for _, group in groupby(order, lambda at: at[:3]):
-        line = {at: by_seed[0][at].tolist() for at in group}
-        for at, (reach, calls, true) in line.items():
-            if reach >= RARE and sum(cell[0] for cell in line.values()) >= MIN_REACH:
-                rates = [float(c[at][1] / c[at][0]) for c in by_seed if c[at][0] >= RARE]
-                spread = min(rates), max(rates)
-                found.append(CallRow(*at, calls / reach, true / reach, reach, *spread))
-    compared = f"A cell that moves by over {100 * STEADY:g} points shows its range, with a *."
+def rows(summary: Summary) -> Table[CallRow]:
+    compared = f"A * marks a cell that changes by over {100 * STEADY:g} points: do not quote it."
     whole = [Column(name, plain=int, figure=True) for name in ("dice", "bid_count", "matching")]
     return Table(
-        f"{round_name(told.solution)}: when to call",
+        f"{round_name(summary.solution)}: when to call",
         (
             "Averaged over faces, seats and earlier bids. Left out: counts faced in under "
             f"{MIN_REACH:.1%} of rounds, and cells in under {RARE:.2%}.",
-            *small_print.notes(told, compared),
+            *frame.seed_notes(summary, compared),
         ),
         (whole[0], Column("bid_on"), *whole[1:], *map(figures, CallRow._fields[4:])),
-        found,
-        told.solution.to_dict(),
+        list(_rows([_pooled(one.solution) for one in summary.seeds])),
+        summary.solution.to_dict(),
     )
 
 
-def draw(told: Summary, ax: Axes | None) -> Figure:
-    table = rows(told)
-    key = (
-        "How often to call, by the bid's count and what your cup adds to it, wilds included. "
-        "Darker is more often. Below: the plain odds that the bid is true."
-    )
-    page = small_print.begin(told, "when to call", key)
-    for (dice, bid_on), group in groupby(table, lambda row: row[:2]):
-        cup = f", with {dice_count(dice)} in your cup" * (len(set(told.solution.dice)) > 1)
-        name = {"sum": "the sum"}.get(bid_on, bid_on)
+def draw(summary: Summary, ax: Axes | None, title: str | None = None) -> Figure:
+    table, ladder = rows(summary), summary.solution._profile.ladder
+    key = "Each cell has the usual move. A percentage says how often, where the play is mixed. "
+    shown = [_a_bid(ladder, row) for row in table]
+    lines = frame.setting(ladder, shown), [key, *_example(ladder, table)]
+    page = frame.begin(summary.solution, title, ["do I call “liar”, or raise?"], *lines)
+    for _, group in groupby(table, lambda row: (row.dice, row.bid_on)):
         listed = list(group)
         columns = sorted({row.matching for row in listed})
         for start in range(0, len(columns), MOST_COLUMNS):
-            page.write(0, page.y + 8, f"Facing a bid on {name}{cup}", 11, bold=True)
-            _panel(page, listed, columns[start : start + MOST_COLUMNS])
-    small_print.end(page, table.notes)
-    return page.finish(ax)
+            _panel(page, ladder, listed, columns[start : start + MOST_COLUMNS])
+    return frame.end(page, ["A blank hardly ever comes up.", *table.notes], ax)
 
 
-def _pooled(solution: Solution) -> dict[tuple[int, str, int, int], Array]:
-    """Reach, calls and plain odds, summed over the faces that count alike."""
-    steps = profile_of(solution).ladder
-    cells: dict[tuple[int, str, int, int], Array] = defaultdict(lambda: np.zeros(3))
-    for (dice, bid, matching), habit in habits.replies(solution).items():
-        bid_on = habits.face_name(steps, bid.face)
-        if bid.face in ens_faces(steps.rules):
-            bid_on = NAMED + ", with no wilds" * bid.zhai
-        cells[dice, bid_on, bid.count, matching] += habit.reach, habit.calls, habit.true
+def _rows(by_seed: Sequence[dict[Cell, PooledPlay]]) -> Iterator[CallRow]:
+    first = by_seed[0]
+    order = sorted(first, key=lambda at: (-at.dice, at.bid_on != NAMED, at[1:]))
+    for _, group in groupby(order, lambda at: at[:3]):
+        line = list(group)
+        if sum(first[at].reach for at in line) < MIN_REACH:
+            continue
+        for at in (at for at in line if first[at].reach >= RARE):
+            plays = [cells[at] for cells in by_seed if cells[at].reach >= RARE]
+            calls = [play.actions[CALL] / play.reach for play in plays]
+            reach = first[at].reach
+            odds, exact = first[at].odds / reach, first[at].actions[EXACT] / reach
+            yield CallRow(*at, calls[0], odds, reach, min(calls), max(calls), exact)
+
+
+def _pooled(solution: "Solution") -> dict[Cell, PooledPlay]:
+    """The replies, summed over the faces that count alike."""
+    ladder = solution._profile.ladder
+    cells: dict[Cell, PooledPlay] = defaultdict(PooledPlay)
+    for (dice, bid, matching), play in hand_kinds.replies(ladder, tally(solution).made).items():
+        cell = cells[Cell(dice, _bid_on(ladder, bid), bid.count, matching)]
+        cell.odds += play.odds
+        for action, often in play.actions.items():
+            cell.actions[action] += often
     return cells
 
 
-def _panel(page: Canvas, listed: list[CallRow], columns: list[int]) -> None:
-    width = (page.width - LABELS) / len(columns)
-    page.write(0, page.y + 26, "you hold:", 10, colour=MUTED)
+def _bid_on(ladder: Ladder, bid: Bid) -> str:
+    if bid.face not in ens_faces(ladder.rules):
+        return hand_kinds.face_name(ladder, bid.face)
+    return f"{NAMED}, with no wilds" if bid.zhai else NAMED
+
+
+def _a_bid(ladder: Ladder, row: CallRow) -> Bid:
+    """One of the bids that the row is about."""
+    fitting = [
+        b for b in ladder.bids if (b.count, _bid_on(ladder, b)) == (row.bid_count, row.bid_on)
+    ]
+    return fitting[len(fitting) // 2]
+
+
+def _usual(row: CallRow) -> tuple[str, float]:
+    shares = {"call": row.call, "raise": 1 - row.call - row.exact, "exact": row.exact}
+    return max(shares.items(), key=lambda item: item[1])
+
+
+def _example(ladder: Ladder, table: Table[CallRow]) -> Phrase:
+    """The commonest mixed cell, as that is the harder kind to read."""
+    if not table:
+        return []
+    row = max(table, key=lambda r: (r.matching > 0, _usual(r)[1] < NEARLY_ALWAYS, r.reach))
+    move, share = _usual(row)
+    answer = move if share >= NEARLY_ALWAYS else f"{move} {percent(share)} of the time"
+    return frame.example(ladder, row.dice, _a_bid(ladder, row), row.matching, [answer])
+
+
+def _panel(page: Canvas, ladder: Ladder, listed: list[CallRow], columns: list[int]) -> None:
+    width, bid = (page.width - LABELS) / len(columns), _a_bid(ladder, listed[0])
+    heading = {SUM: "Your die", ENS: "How many you have of your best face"}.get(
+        bid.face, "How many of that face you have"
+    )
+    if page.wild not in (None, bid.face):
+        heading += ", without wilds" if bid.zhai else ", counting wilds"
+    if len(set(ladder.dice)) > 1:
+        heading += f" (of {dice_count(listed[0].dice)})"
+    page.write((LABELS + page.width) / 2, page.y + 8, heading, 10, align="centre", bold=True)
+    page.write(0, page.y + 25, "They bid", 10, bold=True)
     for place, held in enumerate(columns):
-        middle = LABELS + (place + 0.5) * width
-        page.write(middle, page.y + 26, str(held), 11, align="centre", bold=True)
+        label: Phrase = [held] if ladder.sum_round else str(held)
+        page.write(
+            LABELS + (place + 0.5) * width, page.y + 25, label, 11, align="centre", bold=True
+        )
     page.y += 35
-    for count, line in groupby(listed, lambda row: row.bid_count):
-        page.write(0, page.y + ROW / 2, f"count {count}", 11, bold=True)
+    for count, group in groupby(listed, lambda row: row.bid_count):
+        label = spoken(Bid(count, bid.face, bid.zhai))
+        if bid.face in ens_faces(ladder.rules):
+            label = f"{count} of a face, zhai" if bid.zhai else f"{count} of a face"
+        page.write(0, page.y + ROW / 2, label, 10 if bid.zhai else 11)
         page.box(LABELS, page.y, page.width - LABELS, ROW, PALE, WHITE)
-        for row in (row for row in line if row.matching in columns):
-            left = LABELS + columns.index(row.matching) * width
-            colour = to_hex(colormaps["Blues"](0.06 + 0.84 * row.call))
-            page.box(left, page.y, width, ROW, colour, WHITE)
-            often = percent(row.call)
-            if row.most - row.least > STEADY:
-                often = f"{100 * row.least:.0f}–{row.most:.0%}*"
-            middle, ink = left + width / 2, ink_on(colour)
-            size = 11 if width > 62 else 9
-            page.write(middle, page.y + 10, often, size, align="centre", colour=ink, bold=True)
-            odds = "odds " * (width > 55) + percent(row.odds)
-            page.write(middle, page.y + 23, odds, 8.5, align="centre", colour=ink)
+        for row in group:
+            if row.matching in columns:
+                _cell(page, LABELS + columns.index(row.matching) * width, width, row)
         page.y += ROW
     page.y += 10
+
+
+def _cell(page: Canvas, left: float, width: float, row: CallRow) -> None:
+    move, share = _usual(row)
+    mixed = share < NEARLY_ALWAYS
+    colour = tint(COLOURS[move], 0.75 if move == "call" else 0.5) if mixed else COLOURS[move]
+    page.box(left, page.y, width, ROW, colour, WHITE)
+    if row.most - row.least > STEADY:
+        move += "*"
+    middle, ink = left + width / 2, ink_on(colour)
+    height = 10 if mixed else ROW / 2
+    page.write(middle, page.y + height, move, 11, align="centre", colour=ink, bold=True)
+    if mixed:
+        page.write(middle, page.y + 22, percent(share), 9.5, align="centre", colour=ink)

@@ -23,9 +23,8 @@ from liarsolve.files import atomic_write
 from liarsolve.game import Rules
 from liarsolve.game.bids import ENS, Action, Bid, bid_flag
 from liarsolve.game.ladder import is_sum_round
-from liarsolve.reports.charts.marks import mark
 from liarsolve.reports.charts.outlines import BODY, font_for, outline, text_width
-from liarsolve.reports.charts.palette import FAINT, INK, MUTED, WHITE, ink_on
+from liarsolve.reports.charts.palette import FAINT, INK, MUTED, WHITE, ink_on, mark
 
 MARGIN = 20.0
 WIDTH = 500.0  # with the margins, a point is then 1.3 pixels in a blog's column of 700

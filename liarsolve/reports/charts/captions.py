@@ -7,11 +7,14 @@ from liarsolve.game import Rules
 from liarsolve.game.ladder import is_sum_round
 from liarsolve.game.notation import face_in_words, show_dice
 from liarsolve.game.rulings import with_rulings
+from liarsolve.game.words import NAMES
 from liarsolve.reports.provenance import losing_note
 from liarsolve.solutions.wording import show_bounds, show_error
 
 if TYPE_CHECKING:
     from liarsolve.solutions.solution import Solution
+
+ONE_EQUILIBRIUM = "This is one equilibrium, and another seed may give another."
 
 
 def rules_note(rules: Rules, dice: tuple[int, ...] = (), *, match: bool = False) -> str:
@@ -29,9 +32,10 @@ def solution_note(solution: "Solution") -> str:
     """The rules and the error, in one line."""
     s = solution
     bounds = f"; the opener's value is {show_bounds(s.bounds, 4)}" if s.bounds else ""
+    locked = " with some play locked" if s.locked else ""
     return (
         f"{rules_note(s.rules, s.dice)} Dice: {show_dice(s.dice)}, played for the {s.goal}"
-        f"{' with some play locked' * s.locked}. Exploitability {show_error(s.exploitability)}"
+        f"{locked}. Exploitability {show_error(s.exploitability)}"
         f"{bounds} (a loss is -1). {version_note(s.version)}"
     )
 
@@ -39,7 +43,7 @@ def solution_note(solution: "Solution") -> str:
 def seed_note(solution: "Solution") -> str:
     """A warning for whoever would quote a single solution's play."""
     losing = "" if solution.bounds else f"{losing_note(solution)} "
-    return f"{losing}This is one equilibrium, and another seed may give another."
+    return losing + ONE_EQUILIBRIUM
 
 
 def game_name(rules: Rules) -> str:
@@ -48,13 +52,21 @@ def game_name(rules: Rules) -> str:
 
 
 def round_name(solution: "Solution") -> str:
-    on_sum = " (sum round)" * is_sum_round(solution.rules, solution.dice)
+    on_sum = " (sum round)" if is_sum_round(solution.rules, solution.dice) else ""
     return f"{game_name(solution.rules)} {show_dice(solution.dice)}{on_sum}"
 
 
 def seat_name(seat: int) -> str:
     places = "second", "third", "fourth", "fifth", "sixth"
     return f"the {places[seat - 1]} player" if seat else "the opener"
+
+
+def table_in_words(dice: tuple[int, ...]) -> str:
+    """What "5v5" stands for."""
+    players = f"{NAMES[len(dice)].capitalize()} players"
+    if len(set(dice)) == 1:
+        return f"{players} with {dice_count(dice[0])} each"
+    return f"{players} with {', '.join(map(str, dice[:-1]))} and {dice[-1]} dice, opener first"
 
 
 def dice_count(dice: int) -> str:

@@ -1,19 +1,20 @@
 """The error against time."""
 
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
-from matplotlib.layout_engine import ConstrainedLayoutEngine
 from matplotlib.ticker import LogLocator, NullFormatter
 
 from liarsolve.errors import InputError
-from liarsolve.reports.charts.canvas import DPI, PLAIN_TEXT, Chart, figure_of, wrapped
+from liarsolve.reports.charts import frame
 from liarsolve.reports.charts.captions import round_name, solution_note
-from liarsolve.reports.charts.palette import HUES, MUTED, PALE, WHITE
+from liarsolve.reports.charts.palette import HUES, MUTED
 from liarsolve.reports.table import Column, Table, figures
-from liarsolve.solutions.solution import Solution
 from liarsolve.solutions.wording import show_error
+
+if TYPE_CHECKING:
+    from liarsolve.solutions.solution import Solution
 
 FLOOR = 1e-9  # where a logarithmic axis draws an error of zero
 
@@ -25,7 +26,7 @@ class ErrorRow(NamedTuple):
     certified: bool
 
 
-def rows(solution: Solution) -> Table[ErrorRow]:
+def rows(solution: "Solution") -> Table[ErrorRow]:
     if not solution.trace:
         raise InputError("This solution has no record of its error over time. Solve it again.")
     *earlier, last = solution.trace
@@ -41,11 +42,8 @@ def rows(solution: Solution) -> Table[ErrorRow]:
     return Table(title, (solution_note(solution),), columns, found, solution.to_dict())
 
 
-def draw(solution: Solution, ax: Axes | None) -> Figure:
-    table = rows(solution)
-    if ax is None:
-        layout = ConstrainedLayoutEngine(w_pad=0.2, h_pad=0.2)
-        ax = Chart((7, 4.8), DPI, facecolor=WHITE, layout=layout).add_subplot()
+def draw(solution: "Solution", ax: Axes | None, title: str | None = None) -> Figure:
+    table, ax = rows(solution), frame.plot_axes(ax)
     seconds = [max(row.seconds, 1e-4) for row in table]
     errors = [max(row.exploitability, FLOOR) for row in table]
     ax.plot(seconds, errors, ".-", color=HUES[5], markersize=4, label="estimate while solving")
@@ -55,28 +53,18 @@ def draw(solution: Solution, ax: Axes | None) -> Figure:
         ax.axhline(
             solution.target, color=MUTED, ls="--", lw=1, label=f"target: {solution.target:g}"
         )
-    ax.set(xscale="log", yscale="log", xlabel="seconds", ylabel="exploitability")
+    ax.set(xscale="log", yscale="log", xlabel="seconds of solving", ylabel="error (exploitability)")
     ax.set_xlim(min(seconds) / 1.6, max(seconds) * 1.6)
     for axis in ax.xaxis, ax.yaxis:
         low, high = axis.get_view_interval()
         axis.set_major_locator(LogLocator(subs=(1, 2, 5) if high < 1000 * low else (1,)))
         axis.set_major_formatter("{x:g}")
         axis.set_minor_formatter(NullFormatter())
-    ax.set_title(table.title, loc="left", weight="bold", **PLAIN_TEXT)
-    ax.grid(color=PALE)
-    ax.spines[["top", "right"]].set_visible(False)
     ax.legend(frameon=False)
-    inches = ax.get_position().width * ax.figure.bbox.width / figure_of(ax).dpi
-    note = "\n".join(wrapped(table.notes[0], inches * 72 / 7.5))
-    ax.annotate(
-        note,
-        (0, 0),
-        (0, -8),
-        xycoords=("axes fraction", ax.xaxis.label),
-        textcoords="offset points",
-        va="top",
-        size=7.5,
-        color=MUTED,
-        **PLAIN_TEXT,
+    own = f"{round_name(solution)}: would more solving help?"
+    key = (
+        "The error is what a player could gain in a round by changing strategy, where a loss "
+        "costs 1. If the line is still falling at its end, more time should lower it."
     )
-    return figure_of(ax)
+    note = f"Both axes are logarithmic. {table.notes[0]}"
+    return frame.frame_plot(ax, own if title is None else title, key, note)

@@ -1,105 +1,150 @@
 """The opener's chance to win the match, for each pair of cups or of lives."""
 
-import math
 from collections import defaultdict
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
-from matplotlib import colormaps
 from matplotlib.axes import Axes
-from matplotlib.colors import to_hex
 from matplotlib.figure import Figure
 
 from liarsolve.game.notation import show_dice
-from liarsolve.matches.match import Match
+from liarsolve.matches.figures import Figures
 from liarsolve.matches.positions import Position
-from liarsolve.reports.charts.canvas import Canvas, Segment
-from liarsolve.reports.charts.captions import game_name, rules_note, version_note
-from liarsolve.reports.charts.palette import MUTED, PALE
+from liarsolve.reports.charts import frame
+from liarsolve.reports.charts.canvas import WIDTH, Canvas, Segment
+from liarsolve.reports.charts.captions import dice_count, game_name, rules_note, version_note
+from liarsolve.reports.charts.palette import BETTER, FAINT, TOO_CLOSE, WHITE, WORSE, tint
 from liarsolve.reports.match_table import match_table
 from liarsolve.reports.table import Table
 from liarsolve.solutions.wording import percent, show_error
 
+if TYPE_CHECKING:
+    from liarsolve.matches.match import Match
+
 MOST_PANELS = 36
-LABELS, ROW = 40.0, 26.0
+LABELS, GAP, ROW, NARROWEST_CELL = 48.0, 14.0, 26.0, 38.0
 
 
-def rows(match: Match) -> Table[Any]:
+def rows(match: "Match") -> Table[Any]:
     table, shown = match_table(match), {at for panel in _panels(match).values() for at in panel}
     return replace(table, rows=[row for row in table if row.position in shown])
 
 
-def draw(match: Match, ax: Axes | None) -> Figure:
+def draw(match: "Match", ax: Axes | None, title: str | None = None) -> Figure:
     panels = _panels(match)
     shown = [at for panel in panels.values() for at in panel]
-    held = {at: at.at_stake(match.rules) for at in shown}
-    stake = "lives" if match.rules.lives else "dice"
-    openers, seconds = (sorted({held[at][seat] for at in shown}) for seat in (0, 1))
-    abreast = math.ceil(math.sqrt(len(panels)))
-    cell = max(46, 380 / abreast / len(seconds))
-    panel_width = LABELS + cell * len(seconds)
-    page = Canvas(match.rules, abreast * (panel_width + 16) - 16)
-    page.heading(
-        [f"{game_name(match.rules)} {match.dice}: the opener's chance to win the match"],
-        f"Rows are the opener's {stake}, and columns the next player's. Blue means that the "
-        "opener is better placed than the average player, and orange worse."
-        + " The aim is to lose one's dice."
-        * (match.rules.drops == "winners"),
-    )
+    counts = sorted({held for at in shown for held in at.at_stake(match.rules)[:2]})
+    narrowest = LABELS + NARROWEST_CELL * len(counts)
+    abreast = 2 if len(panels) > 1 and 2 * narrowest + GAP <= WIDTH else 1
+    page = Canvas(match.rules, max(WIDTH, narrowest))
+    own = f"{game_name(match.rules)} {match.dice}: who is ahead in the match?"
+    page.heading(own if title is None else title, _key(match))
+    verdicts = "the opener is ahead", "the opener is behind", "too close to tell"
+    colours = tint(BETTER, 0.6), tint(WORSE, 0.6), TOO_CLOSE
+    page.legend((colour, [name]) for colour, name in zip(colours, verdicts, strict=True))
+    width, top = (page.width + GAP) / abreast - GAP, page.y
     for number, (name, panel) in enumerate(panels.items()):
-        left, top = number % abreast * (panel_width + 16), page.y
+        left = number % abreast * (width + GAP)
+        top = page.y if number % abreast == 0 else top
+        page.y = top
         if len(panels) > 1:
-            page.write(left + LABELS, top + 6, name, 9, bold=True)
-            top += 14
-        page.write(left, top + 8, stake, 8, colour=MUTED)
-        for place, cup in enumerate(seconds):
-            page.write(left + LABELS + (place + 0.5) * cell, top + 8, str(cup), 9, align="centre")
-        for place, cup in enumerate(openers):
-            page.write(
-                left + LABELS - 10, top + 18 + (place + 0.5) * ROW, str(cup), 9, align="right"
-            )
-        page.box(left + LABELS, top + 18, cell * len(seconds), ROW * len(openers), PALE)
-        for at in panel:
-            chances = match.chances(at)
-            x, y = (
-                left + LABELS + seconds.index(held[at][1]) * cell,
-                top + 18 + openers.index(held[at][0]) * ROW,
-            )
-            whole = Segment(1, _colour(chances), [[percent(chances[0], 1)]])
-            page.bar(x, y, cell, ROW, [whole], 9.5)
-        if (number + 1) % abreast == 0 or number + 1 == len(panels):
-            page.y = top + 26 + ROW * len(openers)
+            page.write(left, top + 8, name.capitalize(), 10, bold=True)
+            chances = match.chances(panel[0])
+            page.write(left, top + 21, f"A fair share is {percent(_fair(chances), 1)}", 9)
+            page.y += 29
+        _panel(page, match, panel, counts, left, width)
+    return frame.end(page, _notes(match, shown, len(panels) * len(counts) ** 2), ax)
 
+
+def colour_of(figures: Figures) -> str:
+    """One neutral colour for all that the bounds, or the rounding, cannot tell from a fair share.
+
+    With more than two players there are no bounds, and the margin is what a deviation could gain.
+    """
+    chance, fair, gain = figures.chances[0], _fair(figures.chances), max(figures.gains)
+    low, high = figures.bounds or (chance - gain, chance + gain)
+    if low <= fair <= high or percent(chance, 1) == percent(fair, 1):
+        return TOO_CLOSE
+    if chance > fair:
+        return tint(BETTER, 0.25 + 0.75 * (chance - fair) / (1 - fair))
+    return tint(WORSE, 0.25 + 0.75 * (fair - chance) / fair)
+
+
+def _fair(chances: Sequence[float]) -> float:
+    return sum(chances) / len(chances)
+
+
+def _key(match: "Match") -> str:
+    stake = "lives" if match.rules.lives else "dice"
+    key = (
+        "Each cell is the chance to win the whole match for whoever opens the next round, by the "
+        f"{stake} that are left."
+    )
+    if match.rules.drops == "winners":
+        key += " The aim is to lose your dice, so fewer is better. All win but the last one left."
+    return key
+
+
+def _panel(
+    page: Canvas,
+    match: "Match",
+    panel: list[Position],
+    counts: list[int],
+    left: float,
+    width: float,
+) -> None:
+    cell, top = (width - LABELS) / len(counts), page.y + 30
+    page.write(left, top - 22, "Opener", 9.5, bold=True)
+    page.write(left, top - 9, "has", 9.5, bold=True)
+    middle = left + (LABELS + width) / 2
+    page.write(middle, top - 22, "Next player has", 9.5, align="centre", bold=True)
+    for place, count in enumerate(counts):
+        lives = "1 life" if count == 1 else f"{count} lives"
+        name = lives if match.rules.lives else dice_count(count)
+        page.write(left + LABELS + (place + 0.5) * cell, top - 9, name, 9.5, align="centre")
+        page.write(left, top + (place + 0.5) * ROW, name, 9.5)
+    page.box(left + LABELS, top, cell * len(counts), ROW * len(counts), WHITE, FAINT)
+    for at in panel:
+        down, across = map(counts.index, at.at_stake(match.rules)[:2])
+        figures = match.figures(at)
+        whole = Segment(1, colour_of(figures), [[percent(figures.chances[0], 1)]])
+        size = 11 if cell > 55 else 9
+        page.bar(left + LABELS + across * cell, top + down * ROW, cell, ROW, [whole], size)
+    page.y = top + ROW * len(counts) + 10
+
+
+def _notes(match: "Match", shown: list[Position], cells: int) -> Iterator[str]:
     gain = show_error(100 * max(max(match.figures(at).gains) for at in shown))
-    notes = [f"No player can add more than {gain} percentage points by deviating."]
+    yield f"No player can add more than {gain} percentage points by deviating."
     if len(match.dice) == 2:
-        notes.append("Each true chance is that close to the one shown, before rounding.")
+        yield "Each true chance is that close to the one shown, before rounding."
     else:
-        notes.append("With more than two players, another equilibrium may have other chances.")
-    if any(len(panel) < len(openers) * len(seconds) for panel in panels.values()):
-        notes.append("A blank is a position that this match never comes to.")
+        yield "With more than two players, another equilibrium may have other chances."
+    if len(shown) < cells:
+        yield "A blank is a position that this match never comes to."
     if len(shown) < len(match.positions):
-        notes.append(f"Shown: {len(shown)} of {len(match.positions)} positions; export lists all.")
-    rules = rules_note(match.rules, match.dice, match=True)
-    page.footer([" ".join(notes), f"{rules} {version_note(match.version)}"])
-    return page.finish(ax)
+        yield f"Shown: {len(shown)} of {len(match.positions)} positions; export lists all."
+    yield rules_note(match.rules, match.dice, match=True)
+    yield version_note(match.version)
 
 
-def _panels(match: Match) -> dict[str, list[Position]]:
+def _panels(match: "Match") -> dict[str, list[Position]]:
     """The positions that differ only in what the first two have to lose, fullest tables first."""
     panels = defaultdict(list)
     behind = {at: at.at_stake(match.rules)[2:] for at in match.positions}
     for at in sorted(behind, key=lambda at: (at.palifico, -len(at), [-n for n in behind[at]])):
-        if match.rules.lives:
-            rest = f", then lives {show_dice(behind[at])}" * (len(at) > 2)
-            panels[show_dice(at) + rest].append(at)
-        elif not at.had_palifico:
-            rest = f"then {show_dice(at[2:])} in the other cup{'s' * (len(at) > 3)}"
-            panels[(rest if at[2:] else "two players") + ", palifico" * at.palifico].append(at)
+        if match.rules.lives or not at.had_palifico:
+            panels[_panel_name(at, behind[at], bool(match.rules.lives))].append(at)
     return dict(list(panels.items())[:MOST_PANELS]) or {"": [match.dice]}
 
 
-def _colour(chances: tuple[float, ...]) -> str:
-    even = sum(chances) / len(chances)
-    lead = (chances[0] - even) / (1 - even if chances[0] > even else even)
-    return to_hex(colormaps["Blues" if lead > 0 else "Oranges"](0.03 + 0.8 * abs(lead)))
+def _panel_name(at: Position, behind: Sequence[int], lives: bool) -> str:
+    others = ", ".join(map(str, behind))
+    if lives:
+        return f"{show_dice(at)}, other lives: {others}" if behind else show_dice(at)
+    if len(behind) > 1:
+        name = f"the others have {others} dice"
+    else:
+        name = f"third player has {dice_count(behind[0])}" if behind else "two players left"
+    return f"{name}, palifico" if at.palifico else name

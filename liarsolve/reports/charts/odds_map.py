@@ -1,6 +1,7 @@
 """The odds heat map: the chance of each bid, count by face."""
 
 import math
+from collections.abc import Iterator
 from fractions import Fraction
 
 from matplotlib import colormaps
@@ -10,9 +11,12 @@ from matplotlib.figure import Figure
 
 from liarsolve.errors import InputError
 from liarsolve.game.bids import ENS, SUM, Bid
+from liarsolve.game.ladder import is_sum_round
+from liarsolve.game.notation import in_words
 from liarsolve.probability.exact import OddsTable
-from liarsolve.reports.charts.canvas import Canvas, Phrase, Segment
-from liarsolve.reports.charts.captions import game_name, rules_note, version_note
+from liarsolve.reports.charts import frame
+from liarsolve.reports.charts.canvas import SMALL, WIDTH, Canvas, Phrase, Segment
+from liarsolve.reports.charts.captions import dice_count, game_name, rules_note, version_note
 from liarsolve.reports.charts.palette import MUTED
 from liarsolve.reports.odds_table import OddsRow, caveats, odds_rows, terms
 from liarsolve.reports.table import Table
@@ -20,7 +24,8 @@ from liarsolve.solutions.wording import percent
 
 SHORT, MOST_COUNTS = 24, 60
 SETTLED = Fraction(1, 1000)
-LABELS, ROW = 52.0, 20.0
+LABELS, NARROWEST_CELL, ROW = 68.0, 36.0, 22.0
+MOST_DICE = 12  # a larger hand is written as counts of its faces
 
 
 def rows(odds: OddsTable) -> Table[OddsRow]:
@@ -29,51 +34,80 @@ def rows(odds: OddsTable) -> Table[OddsRow]:
     return odds_rows(odds._question, chances, odds._means)
 
 
-def draw(odds: OddsTable, ax: Axes | None) -> Figure:
-    table = [(row.bid, row.chance) for row in rows(odds)]
-    claims = sorted({(bid.zhai, bid.face) for bid, _ in table})
-    counts = sorted({bid.count for bid, _ in table})
-    question, cups = odds._question, odds._question.dice
-    cell = max(50, 380 / len(claims))
-    page = Canvas(odds.rules, LABELS + cell * len(claims), cups)
-    unseen = ", ".join(map(str, odds.others)) or "none"
+def draw(odds: OddsTable, ax: Axes | None, title: str | None = None) -> Figure:
+    chances = {row.bid: row.chance for row in rows(odds)}
+    claims = sorted({(bid.zhai, bid.face) for bid in chances})
+    counts = sorted({bid.count for bid in chances})
+    width = max(WIDTH, LABELS + NARROWEST_CELL * len(claims))
+    page, cell = Canvas(odds.rules, width, odds._question.dice), (width - LABELS) / len(claims)
     right = "exactly right" if odds.exactly else "true"
-    title = f"{game_name(odds.rules)}: the chance that a bid is {right}"
-    reveal = "" if odds.assume else " What the bids reveal is not counted."
-    page.heading([title], "; ".join([f"Unseen dice: {unseen}", *terms(question)]) + f".{reveal}")
-    if odds.hand:
-        held = [p for f in sorted(set(odds.hand)) for p in (f" {odds.hand.count(f)}", f)]
-        page.write(0, page.y + 5, ["Holding ", *(odds.hand if len(odds.hand) < 13 else held)], 12)
-        page.y += 20
-    page.write(0, page.y + 9, "exactly" if odds.exactly else "at least", 9, colour=MUTED)
+    own = f"{game_name(odds.rules)}: how likely is each bid to be {right}?"
+    page.heading(own if title is None else title, _situation(odds, chances))
     for place, (zhai, face) in enumerate(claims):
-        name: Phrase = [{ENS: "ens", SUM: "sum"}.get(face, face), *[" zhai"] * zhai]
-        size = 10 if zhai or face <= ENS else 13
-        page.write(LABELS + (place + 0.5) * cell, page.y + 9, name, size, align="centre")
-    page.y += 22
+        middle, name = LABELS + (place + 0.5) * cell, {ENS: "ens", SUM: "sum"}.get(face, face)
+        page.write(middle, page.y + 9, [name], 11 if face <= ENS else 15, align="centre")
+        if zhai:
+            page.write(middle, page.y + 24, "zhai", SMALL, align="centre")
+    page.y += 31 if claims[-1][0] else 22
     for place, count in enumerate(counts):
-        page.write(LABELS - 12, page.y + (place + 0.5) * ROW, str(count), 10, align="right")
-    darkest = max(chance for _, chance in table) or 1
-    for bid, chance in table:
+        label = f"exactly {count}" if odds.exactly else f"at least {count}"
+        page.write(0, page.y + (place + 0.5) * ROW, label, 10)
+    darkest = max(chances.values()) or 1
+    for bid, chance in chances.items():
         x = LABELS + claims.index((bid.zhai, bid.face)) * cell
         y = page.y + counts.index(bid.count) * ROW
         colour = to_hex(colormaps["Blues"](0.04 + 0.86 * float(chance / darkest)))
-        page.bar(x, y, cell, ROW, [Segment(1, colour, [[percent(chance, 1)]])], 9)
+        whole = Segment(1, colour, [[percent(chance, 1)], [percent(chance)]])
+        page.bar(x, y, cell, ROW, [whole], 10 if cell > 50 else SMALL)
     page.y += len(counts) * ROW
-    page.write(0, page.y + ROW / 2, "expected", 9, colour=MUTED)
+    page.write(0, page.y + ROW / 2, "expected", 10, colour=MUTED)
     for place, (zhai, face) in enumerate(claims):
-        mean = f"{float(odds._means[face, zhai]):.2f}"
-        page.write(LABELS + (place + 0.5) * cell, page.y + ROW / 2, mean, 9, align="centre")
+        mean, middle = f"{float(odds._means[face, zhai]):.2f}", LABELS + (place + 0.5) * cell
+        page.write(middle, page.y + ROW / 2, mean, 10, align="centre", colour=MUTED)
     page.y += ROW
-    gaps = len(table) < len(claims) * len(counts)
-    notes = ["The odds are exact, and rounded here.", *["A blank is not a legal bid."] * gaps]
+    return frame.end(page, _notes(odds, len(chances), len(claims) * len(counts)), ax)
+
+
+def _situation(odds: OddsTable, chances: dict[Bid, Fraction]) -> Phrase:
+    """What is known, and one cell read out."""
+    rules, hand = odds.rules, odds.hand or ()
+    said: list[str | int] = []
+    if len(hand) > MOST_DICE:
+        held = [part for face in sorted(set(hand)) for part in (f" {hand.count(face)}", face)]
+        said += "You have", *held, ". "
+    elif hand:
+        said += "Your dice are ", *hand, ". "
+    said.append(f"You cannot see {dice_count(sum(odds.others))}. ")
+    if rules.wild is not None and not is_sum_round(rules, odds._question.dice):
+        said += rules.wild, " is wild. "
+    if any(bid.face == ENS for bid in chances):
+        said.append("“Ens” is so many of a kind, naming no face. ")
+    if any(bid.zhai for bid in chances):
+        said.append("In a “zhai” bid, wilds do not count. ")
+    if odds.assume:
+        said.append(f"The bidder is taken to have at least {odds.assume}. ")
+    bid = min(chances, key=lambda bid: (bid.face <= ENS, abs(chances[bid] - Fraction(1, 2))))
+    sense = "exactly" if odds.exactly else "at least"
+    table_has = f"Example: the whole table has {sense} {in_words(rules, bid)}"
+    return [*said, f"{table_has} {percent(chances[bid], 1)} of the time."]
+
+
+def _notes(odds: OddsTable, shown: int, cells: int) -> Iterator[str]:
+    question = odds._question
+    unseen = ", ".join(map(str, odds.others)) or "none"
+    yield "; ".join([f"Unseen cups: {unseen}", *terms(question)]) + "."
+    yield "The odds are exact, and rounded here. Expected is the mean count."
+    if not odds.assume:
+        yield "What the bids reveal is not counted."
+    if shown < cells:
+        yield "A blank is not a legal bid."
     if (step := _counts(odds).step) > 1:
-        notes.append(f"Most counts are left out: these go up in steps of {step}.")
-    elif len(table) < len(odds):
-        notes.append("At the counts left out, every chance is within 0.1% of 0 or 100%.")
-    notes += caveats(question, odds)
-    page.footer([" ".join(notes), f"{rules_note(odds.rules, cups)} {version_note()}"])
-    return page.finish(ax)
+        yield f"Most counts are left out: these go up in steps of {step}."
+    elif shown < len(odds):
+        yield "At the counts left out, every chance is within 0.1% of 0 or 100%."
+    yield from caveats(question, odds)
+    yield rules_note(odds.rules, question.dice)
+    yield version_note()
 
 
 def _chances(odds: OddsTable) -> dict[Bid, Fraction]:

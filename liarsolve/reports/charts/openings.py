@@ -1,138 +1,158 @@
-"""How to open: by how much the hand holds, and by which face it holds most."""
+"""How to open: by how many of a kind the hand holds, and of which face."""
 
 from collections import defaultdict
-from itertools import groupby
-from operator import attrgetter
-from typing import NamedTuple
+from collections.abc import Mapping, Sequence
+from itertools import combinations, groupby
+from typing import TYPE_CHECKING, NamedTuple
 
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
 from liarsolve.game.bids import Bid
-from liarsolve.reports import habits
-from liarsolve.reports.charts import small_print
-from liarsolve.reports.charts.canvas import Canvas, Segment
+from liarsolve.game.ladder import Ladder
+from liarsolve.reports import hand_kinds
+from liarsolve.reports.charts import frame
+from liarsolve.reports.charts.canvas import WIDTH, Phrase, Segment, spoken
 from liarsolve.reports.charts.captions import round_name
-from liarsolve.reports.charts.palette import FAINT, HUES, MUTED, face_colour, tint
+from liarsolve.reports.charts.palette import FAINT, MUTED, face_colour
+from liarsolve.reports.hand_kinds import Holding
 from liarsolve.reports.summary import STEADY, Summary
 from liarsolve.reports.table import Column, Table, figures
-from liarsolve.solutions.solution import Solution, profile_of
 from liarsolve.solutions.wording import percent
 
-LABELS, MARKS, BAR, THIN = 100.0, 48.0, 22.0, 5.0
-BARS = small_print.WIDTH - LABELS - MARKS
+if TYPE_CHECKING:
+    from liarsolve.solutions.solution import Solution
+
+LABELS, MARK, ROW = 104.0, 10.0, 21.0
+LABELLED = 0.06  # a rarer opening has no room for its name, and is drawn with the others
+MOST_DICE = 6  # that a label has room for
+
+Mix = Mapping[Bid, float]
 
 
 class OpeningRow(NamedTuple):
     hand: str
     seed: int
-    opening: habits.Opening | Bid
+    opening: Bid
     probability: float
     reach: float
+    best_face: int
 
 
-def rows(told: Summary) -> Table[OpeningRow]:
-    by_seed = [_pooled(one.solution) for one in told.seeds]
+class Line(NamedTuple):
+    """A bar of the chart."""
+
+    label: Phrase
+    by_seed: Sequence[Mix]
+    """The share of rounds that open with each bid."""
+
+
+def rows(summary: Summary) -> Table[OpeningRow]:
+    by_seed = [_pooled(one.solution) for one in summary.seeds]
     found = [
-        OpeningRow(kind, seed, said, made / sum(kinds[kind].values()), sum(kinds[kind].values()))
-        for kind in by_seed[0]
-        for seed, kinds in enumerate(by_seed)
-        for said, made in kinds[kind].items()
+        OpeningRow(str(kind), seed, bid, share, sum(pooled[kind, face].values()), face)
+        for kind, face in by_seed[0]
+        for seed, pooled in enumerate(by_seed)
+        for bid, share in _shares(pooled[kind, face]).items()
     ]
-    compared = (
-        "Each thin bar is another seed's. A row changes if the share of some opening moves by "
-        f"over {100 * STEADY:g} points, and is then no finding."
-    )
     columns = Column("hand"), Column("seed", plain=int, figure=True), Column("opening")
+    face_column = Column("best_face", plain=int, figure=True)
     return Table(
-        f"{round_name(told.solution)}: how to open",
-        tuple(small_print.notes(told, compared)),
-        (*columns, figures("probability"), figures("reach")),
+        f"{round_name(summary.solution)}: how to open",
+        _notes(summary),
+        (*columns, figures("probability"), figures("reach"), face_column),
         found,
-        told.solution.to_dict(),
+        summary.solution.to_dict(),
     )
 
 
-def draw(told: Summary, ax: Axes | None) -> Figure:
-    table, on_sum = rows(told), profile_of(told.solution).ladder.sum_round
-    key = "Each bar splits the openings of one kind of hand. "
-    if not on_sum:
-        key += "A hand holds so many of its best face, the one that it has most, wilds included. "
-    page = small_print.begin(told, "how to open", f"{key}Beside it: how often it is dealt.")
-    for relative, part in groupby(table, lambda row: isinstance(row.opening, habits.Opening)):
-        listed = list(part)
-        if not on_sum:
-            title = "By how many you hold" if relative else "By your best face, highest of equals"
-            page.write(0, page.y + 8, title, 11, bold=True)
-            page.y += 19
-            faces = {_face(row): _colour(row) for row in listed if row.probability > 0.02}
-            page.legend((faces[face], [face[1]]) for face in sorted(faces))
-        for _, kind in groupby(listed, attrgetter("hand")):
-            _kind(page, [list(seed) for _, seed in groupby(kind, attrgetter("seed"))])
-        page.y += 6
-    small_print.end(page, table.notes)
-    return page.finish(ax)
+def draw(summary: Summary, ax: Axes | None, title: str | None = None) -> Figure:
+    ladder = summary.solution._profile.ladder
+    by_seed = [_pooled(one.solution) for one in summary.seeds]
+    by_kind = {
+        kind: _lines(ladder, kind, {at[1]: [pooled[at] for pooled in by_seed] for at in group})
+        for kind, group in groupby(by_seed[0], lambda at: at[0])
+    }
+    shown = [b for mix in by_seed[0].values() for b, p in _shares(mix).items() if p >= LABELLED]
+    key = "Find your die" if ladder.dice[0] == 1 else "Find the face that you have most of"
+    if ladder.dice[0] > 1:
+        wilds = "counting wilds, and " if ladder.rules.wild else ""
+        key += f" ({wilds}the higher of two that tie)"
+    key += ". Open with the bid in its bar. If the bar is split, mix those bids in those shares."
+    question = ["what do I open with?"]
+    page = frame.begin(summary.solution, title, question, frame.setting(ladder, shown), key)
+    for kind, lines in by_kind.items():
+        if ladder.dice[0] > 1:
+            dealt = sum(sum(line.by_seed[0].values()) for line in lines)
+            page.write(0, page.y + 11, frame.kind_in_words(kind), 11, bold=True)
+            often = f"{percent(dealt)} of hands"
+            page.write(WIDTH - MARK, page.y + 11, often, 9, align="right", colour=MUTED)
+            page.y += 20
+        for line in lines:
+            mixes = [_shares(mix) for mix in line.by_seed]
+            worded = all(isinstance(part, str) for part in line.label)
+            page.write(0, page.y + ROW / 2, line.label, 10 if worded else 12)
+            page.bar(LABELS, page.y + 1, WIDTH - LABELS - MARK, ROW - 2, _segments(mixes[0]), 10)
+            if _widest_gap(mixes) > STEADY:
+                page.write(WIDTH - MARK + 3, page.y + ROW / 2, "*", 12, bold=True)
+            page.y += ROW
+    return frame.end(page, ["Grey is all the rarer openings.", *_notes(summary)], ax)
 
 
-def _pooled(solution: Solution) -> dict[str, dict[habits.Opening | Bid, float]]:
-    """The openings by how much the hand holds, and then by its best face."""
-    steps = profile_of(solution).ladder
-    relative: dict[habits.Holding, dict[habits.Opening, float]] = {}
-    named: dict[int, dict[Bid, float]] = {}
-    for hand, bid, chance in habits.openings(solution):
-        kind = habits.holding(steps, hand)
-        relative.setdefault(kind, defaultdict(float))[habits.opening(steps, hand, bid)] += chance
-        if not (kind.trappe or steps.sum_round):
-            named.setdefault(habits.main_face(steps, hand), defaultdict(float))[bid] += chance
-    pooled: dict[str, dict[habits.Opening | Bid, float]] = {}
-    for kind, made in sorted(relative.items()):
-        pooled[str(kind)] = {said: made[said] for said in sorted(made, key=lambda said: said[::-1])}
-    for face, bids in sorted(named.items()):
-        order = sorted(bids, key=lambda bid: (bid.face, bid.count))
-        pooled[habits.face_name(steps, face)] = {bid: bids[bid] for bid in order}
-    return pooled
+def _notes(summary: Summary) -> tuple[str, ...]:
+    compared = f"A * marks a bar that changes by over {100 * STEADY:g} points: do not quote it."
+    return frame.seed_notes(summary, compared)
 
 
-def _kind(page: Canvas, by_seed: list[list[OpeningRow]]) -> None:
-    first, middle = by_seed[0][0], page.y + BAR / 2
-    page.write(0, middle, first.hand, 11, bold=True)
-    page.write(LABELS - 6, middle, percent(first.reach), 9, align="right", colour=MUTED)
-    for seed, listed in enumerate(by_seed):
-        height = THIN if seed else BAR
-        page.bar(LABELS, page.y, BARS, height, map(_segment, listed), 10)
-        page.y += height + 1
-    shares = [{row.opening: row.probability for row in listed} for listed in by_seed]
-    gaps = (one[said] - other.get(said, 0) for one in shares for other in shares for said in one)
-    if max(gaps) > STEADY:
-        page.write(LABELS + BARS + 5, middle, "changes", 9.5, colour=small_print.CHANGES)
-    elif len(by_seed) > 1:
-        page.write(LABELS + BARS + 5, middle, "steady", 9.5, colour=MUTED)
-    page.y += 5
+def _pooled(solution: "Solution") -> dict[tuple[Holding, int], Mix]:
+    """The openings by kind of hand, strongest first, and by best face."""
+    ladder = solution._profile.ladder
+    pooled: dict[tuple[Holding, int], dict[Bid, float]] = defaultdict(lambda: defaultdict(float))
+    for hand, bid, chance in hand_kinds.openings(solution._profile):
+        face = hand[0] if len(hand) == 1 else hand_kinds.main_face(ladder, hand)
+        pooled[hand_kinds.holding(ladder, hand), face][bid] += chance
+    return {at: pooled[at] for at in sorted(pooled, key=lambda at: (-at[0].held, at[1]))}
 
 
-def _face(row: OpeningRow) -> tuple[int, str | int]:
-    """What the legend calls the opening's colour, after its place there."""
-    said = row.opening
-    return (said.face, said.face or "ens") if isinstance(said, Bid) else (0, said.face)
+def _lines(ladder: Ladder, kind: Holding, by_face: Mapping[int, Sequence[Mix]]) -> list[Line]:
+    """A line for each best face, or one for them all if they open alike."""
+    hands = hand_kinds.opening_hands(ladder)[kind]
+    if ladder.dice[0] == 1:
+        return [Line([face], mixes) for face, mixes in by_face.items()]
+    if len(hands) == 1 and len(hands[0]) <= MOST_DICE:
+        return [Line(hands[0], mixes) for mixes in by_face.values()]
+    if len(by_face) > 1 and _widest_gap([_shares(m[0]) for m in by_face.values()]) <= STEADY:
+        return [Line(["of any face"], list(map(_added, zip(*by_face.values(), strict=True))))]
+    return [Line(_label(ladder, kind.held, face), mixes) for face, mixes in by_face.items()]
 
 
-def _colour(row: OpeningRow) -> str:
-    said = row.opening
-    if isinstance(said, Bid):
-        return face_colour(said)
-    if said.face.startswith(habits.BEST):
-        return HUES[5] if said.face == habits.BEST else tint(HUES[5])
-    if said.face.startswith(habits.OTHER):
-        return HUES[4] if said.face == habits.OTHER else tint(HUES[4])
-    return {"ens": HUES[0], "sum": HUES[said.number % len(HUES)]}.get(said.face, FAINT)
+def _label(ladder: Ladder, held: int, face: int) -> Phrase:
+    if held == 1:
+        return ["highest ", face]
+    return [face] * held if 1 < held <= min(MOST_DICE, ladder.dice[0]) else [f"{held} of ", face]
 
 
-def _segment(row: OpeningRow) -> Segment:
-    said, often = row.opening, percent(row.probability)
-    if isinstance(said, Bid):
-        names = [str(said), str(said.count)]
-    else:
-        brief = str(said).replace(habits.BEST, "best").replace(habits.OTHER, "other")
-        names = [str(said), brief, str(said.number)]
-    labels = [*(f"{name}: {often}" for name in names[:-1]), *names[-2:]]
-    return Segment(row.probability, _colour(row), [[label] for label in labels])
+def _added(mixes: Sequence[Mix]) -> Mix:
+    return {bid: sum(mix.get(bid, 0) for mix in mixes) for one in mixes for bid in one}
+
+
+def _shares(mix: Mix) -> Mix:
+    total = sum(mix.values())
+    return {bid: part / total for bid, part in mix.items()}
+
+
+def _widest_gap(mixes: Sequence[Mix]) -> float:
+    pairs = combinations(mixes, 2)
+    gaps = (abs(a.get(bid, 0) - b.get(bid, 0)) for a, b in pairs for bid in {*a, *b})
+    return max(gaps, default=0.0)
+
+
+def _segments(mix: Mix) -> list[Segment]:
+    """The commonest first."""
+    common = sorted((bid for bid in mix if mix[bid] >= LABELLED), key=lambda bid: -mix[bid])
+    parts = [
+        Segment(mix[bid], face_colour(bid), [[*spoken(bid), f"  {percent(mix[bid])}"], spoken(bid)])
+        for bid in common
+    ]
+    rest = sum(share for share in mix.values() if share < LABELLED)
+    return [*parts, Segment(rest, FAINT, [["other"]])]

@@ -9,7 +9,7 @@ from matplotlib.textpath import TextPath, text_to_path
 from matplotlib.transforms import Affine2D
 
 from liarsolve.errors import InputError, quote
-from liarsolve.reports.charts.marks import PIPS, Mark
+from liarsolve.reports.charts.palette import PIPS, Mark
 
 FONT_SIZE = 100
 BODY = BoxStyle.Round(pad=0.18)(0.18, 0.18, 0.64, 0.64, 1)

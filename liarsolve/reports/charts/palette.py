@@ -1,13 +1,43 @@
-"""Okabe and Ito's colours, which colour-blind readers can tell apart. Labels repeat them."""
+"""The colours of moves and the marks on dice, for the charts and the explorer alike.
+
+The colours are Okabe and Ito's, which colour-blind readers can tell apart. Labels repeat them.
+"""
 
 from collections.abc import Mapping
+from typing import TypeAlias
 
+from liarsolve.game import Rules
 from liarsolve.game.bids import CALL, ENS, EXACT, Action, Bid
+from liarsolve.game.notation import show_face
 
 INK, MUTED, FAINT, PALE, WHITE = "#1a1a1a", "#5c5c5c", "#c4c4c4", "#f1f1f1", "#ffffff"
 # Ens, then the faces from one to six.
 HUES = ("#56b4e9", "#cc79a7", "#f0e442", "#009e73", "#e69f00", "#0072b2", "#d55e00")
 CALLS: Mapping[Action, str] = {CALL: "#2b2b2b", EXACT: "#757575"}
+RAISE = HUES[3]
+BETTER, WORSE, TOO_CLOSE = HUES[5], HUES[4], "#dcdcdc"  # than a fair share
+
+Mark: TypeAlias = int | str
+"""A number of pips, or letters."""
+
+_LOW, _MID, _HIGH = 0.26, 0.5, 0.74
+_CENTRE, _PAIR = [(_MID, _MID)], [(_LOW, _HIGH), (_HIGH, _LOW)]
+_CORNERS = [*_PAIR, (_LOW, _LOW), (_HIGH, _HIGH)]
+PIPS = {
+    1: _CENTRE,
+    2: _PAIR,
+    3: _PAIR + _CENTRE,
+    4: _CORNERS,
+    5: _CORNERS + _CENTRE,
+    6: [*_CORNERS, (_LOW, _MID), (_HIGH, _MID)],
+}
+
+
+def mark(rules: Rules, face: int) -> Mark:
+    label = show_face(rules, face)
+    if label == "*":
+        return "★"
+    return face if rules.labels != "poker" and rules.sides in PIPS else label
 
 
 def face_colour(action: Action) -> str:

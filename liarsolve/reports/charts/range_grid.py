@@ -1,117 +1,196 @@
-"""The range grid: every hand at one history, split by action."""
+"""The range grid: what each hand says at one history."""
 
 import math
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
+from dataclasses import replace
+from typing import TYPE_CHECKING
 
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
-from liarsolve.game.bids import Action
-from liarsolve.game.hands import Hand, is_staircase
-from liarsolve.game.notation import HistoryLike, face_in_words
-from liarsolve.reports.charts.canvas import Canvas, Phrase, Segment, spoken, spoken_history
-from liarsolve.reports.charts.captions import round_name, seat_name, seed_note, solution_note
-from liarsolve.reports.charts.hand_groups import bands
-from liarsolve.reports.charts.palette import FAINT, INK, MUTED, PALE, WHITE, distinct_colours
-from liarsolve.reports.charts.ranges import RARE, arrivals, frequencies, standing
+from liarsolve.game.bids import CALL, Action, Bid
+from liarsolve.game.hands import Hand
+from liarsolve.game.notation import HistoryLike
+from liarsolve.reports.charts import frame
+from liarsolve.reports.charts.canvas import SMALL, WIDTH, Canvas, Phrase, Segment, spoken, width_of
+from liarsolve.reports.charts.captions import ONE_EQUILIBRIUM, seat_name, solution_note
+from liarsolve.reports.charts.palette import FAINT, MUTED, PALE, distinct_colours
+from liarsolve.reports.hand_kinds import RARE, bands, holding
 from liarsolve.reports.strategy_table import StrategyRow
 from liarsolve.reports.table import Table
-from liarsolve.solutions.solution import Solution, profile_of
+from liarsolve.solutions.spot import Spot
 from liarsolve.solutions.wording import percent
 
-DIE, BAR, GAP, LABELS = 10.0, 11.0, 9.0, 50.0
+if TYPE_CHECKING:
+    from liarsolve.solutions.solution import Solution
+
+GUTTER, GAP, BAR = 27.0, 7.5, 13.0
+SMALLEST_DIE, LARGEST_DIE, WIDEST_CELL = 10.3, 14.0, 110.0
 MOST_DICE = 8  # a larger hand is written as counts of its faces
+STRAYED = (
+    "The solution never bids this way, so nothing is read into the bids. This is its stored "
+    "answer for each hand; liarsolve advise works out a better one."
+)
 
 
-def rows(solution: Solution, history: HistoryLike = ()) -> Table[StrategyRow]:
-    return solution.table(history=history, depth=0)
+def rows(solution: "Solution", history: HistoryLike = ()) -> Table[StrategyRow]:
+    spot = solution._profile.spot(history)
+    table = solution.table(history=spot.history, depth=0)
+    if spot.chance:
+        return table
+    every_hand = [
+        StrategyRow(spot.history, spot.seat, hand, action, share, None, 0.0, "off path")
+        for place, hand in enumerate(spot.hands)
+        for action, share in _play(spot, place).items()
+    ]
+    return replace(table, rows=every_hand, notes=(STRAYED, solution_note(solution)))
 
 
-def draw(solution: Solution, ax: Axes | None, history: HistoryLike = ()) -> Figure:
-    spot, rules = profile_of(solution).spot(history), solution.rules
-    groups, overall = bands(rules, spot.hands), frequencies(spot)
-    colours, arrived = distinct_colours(overall), arrivals(spot)
-    faces = sorted({face for band in groups for face in band.blocks})
-    abreast = max(1, min(round(math.sqrt(len(spot.hands)) / len(faces) + 0.2), 16 // len(faces)))
-    cup = len(spot.hands[0])
-    cell = max(52, (DIE + 1) * (cup if cup <= MOST_DICE else 3 * rules.sides) + 4)
-    cell = max(cell, 380 / len(faces) / abreast)
-    block = abreast * cell + GAP
-    page = Canvas(rules, LABELS + len(faces) * block - GAP, solution.dice)
+def draw(
+    solution: "Solution", ax: Axes | None, history: HistoryLike = (), title: str | None = None
+) -> Figure:
+    spot = solution._profile.spot(history)
+    ladder, overall, arrivals = spot.profile.ladder, _overall(spot), _arrivals(spot)
+    colours = distinct_colours(overall)
+    question: Phrase = ["what do I open with?"]
+    if spot.last:
+        question = ["what do I say to ", *spoken(spot.last), "?"]
+    shown = [bid for bid in (*spot.history[::-1], *colours) if isinstance(bid, Bid)]
+    key = "Find your dice, and say what is in the bar under them. If it is split, choose at random"
+    key += ", a wider part more often."
+    if min(arrivals) < RARE:
+        key += " Faded hands would not have made your earlier bids."
+    situation = [*frame.setting(ladder, shown), *_story(spot)]
+    page = frame.begin(solution, title, question, situation, key)
+    if not spot.chance:
+        page.paragraphs([STRAYED], 10)
+        page.y += 4
+    page.legend(_legend(overall, colours, with_shares=bool(spot.chance)))
 
-    after = [" after ", *spoken_history(spot.history)] if spot.history else []
-    page.heading([f"{round_name(solution)}: {seat_name(spot.seat)}", *after], standing(spot))
-    legend = [(c, [*spoken(a), f"  {percent(overall[a])}"]) for a, c in colours.items()]
-    if rest := sum(part for action, part in overall.items() if action not in colours):
-        legend.append((FAINT, [f"other bids  {percent(rest)}"]))
-    page.legend(legend)
-    for column, face in enumerate(faces if cup > 1 else ()):
-        label: Phrase = [
-            f"Mostly {face_in_words(rules, face)} " if abreast > 1 else "Mostly ",
-            face,
-        ]
-        page.write(LABELS + column * block, page.y + 8, label, 9, bold=True)
-    page.y += 18 if cup > 1 else 0
-
-    index, pitch = {hand: i for i, hand in enumerate(spot.hands)}, DIE + BAR + 7
+    groups = bands(ladder.rules, spot.hands)
+    one_die = len(spot.hands[0]) == 1
+    blocks = [hands for band in groups for hands in band.blocks.values()]
+    most = len(spot.hands) if one_die else max(map(len, blocks))
+    ems = max(_width_in_dice(hand) for hand in spot.hands)
+    abreast = max(1, min(most, int((WIDTH - GUTTER) / max(ems * SMALLEST_DIE + GAP, 56))))
+    cell = min((WIDTH - GUTTER) / abreast, max(WIDEST_CELL, ems * SMALLEST_DIE + GAP))
+    die = min(LARGEST_DIE, (cell - GAP) / ems)
+    pitch, places = die + BAR + 6, {hand: place for place, hand in enumerate(spot.hands)}
     for band in groups:
-        page.box(0, page.y, page.width, 0, FAINT, FAINT)
-        page.write(0, page.y + 16, band.label, 9, bold=True)
-        for face, hands in band.blocks.items():
-            # A trappe has no best face, so it stands next to its label.
-            left = LABELS + block * (0 if band.label == "trappe" else faces.index(face))
-            for place, hand in enumerate(hands):
-                i, (down, across) = index[hand], divmod(place, abreast)
-                play = {action: float(chances[i]) for action, chances in spot.policy.items()}
-                weight = float(arrived[i] / (arrived.max() or 1))
-                corner = left + across * cell, page.y + 6 + down * pitch
-                _cell(page, *corner, cell - 5, hand, play, weight, colours)
-        page.y += math.ceil(max(map(len, band.blocks.values())) / abreast) * pitch + 7
-
-    key = ["Each bar splits a hand's play by action."]
-    if cup > 1:
-        key.append("Hands are grouped by the face that they hold most, and how many that counts.")
-    if page.wild:
-        key.append("Dark dice are wild.")
-    if any(is_staircase(rules, hand) for hand in spot.hands):
-        key.append("The framed hand is a trappe.")
-    if len(spot.history) >= len(solution.dice):
-        key.append("The lower a bar, the less often that hand bids this way.")
-        key.append(f"Grey hands never do, or under {RARE:.0%} as often as the likeliest.")
-    page.footer([" ".join(key), seed_note(solution), solution_note(solution)])
-    return page.finish(ax)
+        kind = holding(ladder, next(iter(band.blocks.values()))[0])
+        if not one_die:
+            _band_heading(page, frame.kind_in_words(kind), wilds=not kind.trappe and kind.held > 1)
+        for face, hands in [(0, list(spot.hands))] if one_die else band.blocks.items():
+            if not (one_die or kind.trappe) and kind.held > 1:
+                page.die(0, page.y + 4, 17, face)
+            for number, hand in enumerate(hands):
+                down, across = divmod(number, abreast)
+                x, y, place = GUTTER + across * cell, page.y + down * pitch, places[hand]
+                _dice(page, x, y, die, hand, faint=arrivals[place] < RARE)
+                _bar(page, x, y + die + 1, cell - GAP, _play(spot, place), arrivals[place], colours)
+            page.y += math.ceil(len(hands) / abreast) * pitch + 3
+    return frame.end(page, [*_notes(spot), ONE_EQUILIBRIUM, solution_note(solution)], ax)
 
 
-def _cell(
+def _play(spot: Spot, place: int) -> dict[Action, float]:
+    return {action: float(row[place]) for action, row in spot.policy.items() if row[place]}
+
+
+def _arrivals(spot: Spot) -> list[float]:
+    """By hand: how often it bids as its seat has, beside the likeliest.
+
+    Once anyone has strayed, no hand is ruled out.
+    """
+    width = len(spot.hands)
+    if not spot.chance:
+        return [1.0] * width
+    often = spot.reach[spot.seat, :width] / spot.profile.game.priors[spot.seat, :width]
+    return [float(share) for share in often / often.max()]
+
+
+def _overall(spot: Spot) -> dict[Action, float]:
+    """How often each action is taken by the hands that come here, or after a stray by all."""
+    held = spot.reach if spot.chance else spot.profile.game.priors
+    weights = held[spot.seat, : len(spot.hands)]
+    taken = {action: float(chances @ weights) for action, chances in spot.policy.items()}
+    return {action: part / float(weights.sum()) for action, part in taken.items() if part}
+
+
+def _story(spot: Spot) -> Phrase:
+    """Who has said what."""
+    if not spot.history:
+        return []
+    seats = len(spot.profile.ladder.dice)
+    said: list[str | int] = [f" You are {seat_name(spot.seat)}. So far"]
+    for turn, bid in enumerate(spot.history):
+        other = "they" if seats == 2 else seat_name(turn % seats)
+        who = "you" if turn % seats == spot.seat else other
+        said += f"{', then' if turn else ''} {who} bid ", *spoken(bid)
+    return [*said, "."]
+
+
+def _legend(
+    overall: Mapping[Action, float], colours: Mapping[Action, str], with_shares: bool
+) -> Iterator[tuple[str, Phrase]]:
+    named = [(colour, spoken(action), overall[action]) for action, colour in colours.items()]
+    if rest := sum(part for action, part in overall.items() if action not in colours):
+        named.append((FAINT, ["other bids"], rest))
+    for colour, name, share in sorted(named, key=lambda entry: -entry[2]):
+        if name == spoken(CALL):
+            name = ["call “liar”"]
+        yield colour, [*name, f" {percent(share)}"] if with_shares else name
+
+
+def _band_heading(page: Canvas, name: str, wilds: bool) -> None:
+    page.box(0, page.y + 1, page.width, 0, FAINT, FAINT)
+    page.write(0, page.y + 11, name, 11, bold=True)
+    if wilds and page.wild:
+        left = width_of([name], 11, bold=True)
+        page.write(left, page.y + 11.4, ["  counting each ", page.wild], 10, colour=MUTED)
+    page.y += 22
+
+
+def _counts(hand: Hand) -> Phrase:
+    return [part for face in sorted(set(hand)) for part in (f" {hand.count(face)}", face)]
+
+
+def _width_in_dice(hand: Hand) -> float:
+    return width_of(_counts(hand), 1 / 1.15) if len(hand) > MOST_DICE else len(hand)
+
+
+def _dice(page: Canvas, x: float, y: float, pitch: float, hand: Hand, faint: bool) -> None:
+    if len(hand) > MOST_DICE:
+        page.write(x, y + pitch / 2, _counts(hand), pitch / 1.15)
+        return
+    for place, face in enumerate(hand):
+        page.die(x + place * pitch, y, 0.95 * pitch, face, faint=faint)
+
+
+def _bar(
     page: Canvas,
     x: float,
     y: float,
     width: float,
-    hand: Hand,
     play: Mapping[Action, float],
-    weight: float,
+    arrivals: float,
     colours: Mapping[Action, str],
 ) -> None:
-    if is_staircase(page.rules, hand):
-        page.box(x - 2.5, y - 2.5, width + 5, DIE + BAR + 6.5, INK)
-        page.box(x - 1.3, y - 1.3, width + 2.6, DIE + BAR + 4.1, WHITE)
-    if len(hand) > MOST_DICE:
-        counts = [part for f in sorted(set(hand)) for part in (f" {hand.count(f)}", f)]
-        page.write(x, y + DIE / 2, counts, DIE / 1.15)
-    else:
-        for place, face in enumerate(hand):
-            page.die(x + place * (DIE + 1), y, DIE, face, faint=weight < RARE)
-    top = y + DIE + 1.5
-    page.box(x, top, width, BAR, PALE)
-    if weight < RARE:
-        word = "rarely" if weight else "never"
-        page.write(x + width / 2, top + BAR / 2, word, 6.5, align="centre", colour=MUTED)
+    page.box(x, y, width, BAR, PALE)
+    if arrivals < RARE:
+        word = "rarely" if arrivals else "never"
+        page.write(x + width / 2, y + BAR / 2, word, SMALL, align="centre", colour=MUTED)
         return
-    pips = page.rules.labels == "pips"  # at this size, a numeral reads better than pips
-    parts = [
-        Segment(share, colours.get(action, FAINT), [[str(action)] if pips else spoken(action)])
-        for action, share in play.items()
-        if share
-    ]
-    height = BAR * (0.3 + 0.7 * weight)
-    page.bar(x, top + BAR - height, width, height, parts, 6)
+    likeliest_first = sorted(play, key=lambda action: -play[action])
+    parts = [Segment(play[a], colours.get(a, FAINT), [spoken(a)]) for a in likeliest_first]
+    page.bar(x, y, width, BAR, parts, SMALL)
+
+
+def _notes(spot: Spot) -> Iterator[str]:
+    if len(spot.hands[0]) > 1:
+        yield "A hand that has two faces equally often is listed under the higher."
+    if spot.chance:
+        yield "The percentages are over all the hands that come here."
+    if spot.chance and spot.history:
+        yield f"{percent(spot.chance, 2)} of rounds begin this way."
+    if 0 < spot.chance < 1e-3:
+        yield "A line this rare adds little to the error, so its play may be rough."

@@ -1,31 +1,38 @@
-"""The reply chart: for each bid faced and each number of matching dice, what to do."""
+"""The reply chart: for each bid faced and each number of matching dice, what to say."""
 
 from collections import defaultdict
-from dataclasses import replace
-from itertools import groupby, islice
+from collections.abc import Iterator, Mapping, Sequence
+from itertools import groupby
 from operator import attrgetter
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
-import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
 from liarsolve.arrays import Array
-from liarsolve.game.bids import SUM, Action, Bid, following
-from liarsolve.game.hands import is_staircase, true_count
+from liarsolve.game.bids import CALL, ENS, EXACT, Action, Bid, following
+from liarsolve.game.hands import ens_faces
+from liarsolve.game.ladder import Ladder
 from liarsolve.game.notation import HistoryLike, show_history
-from liarsolve.reports.charts.canvas import Canvas, Phrase, Segment, spoken, spoken_history
-from liarsolve.reports.charts.captions import round_name, seat_name, solution_note
-from liarsolve.reports.charts.palette import CALLS, FAINT, MUTED, PALE, face_colour
+from liarsolve.policies.cup_odds import cup_odds
+from liarsolve.reports import hand_kinds
+from liarsolve.reports.charts import frame
+from liarsolve.reports.charts.canvas import WIDTH, Phrase, Segment, spoken, spoken_history
+from liarsolve.reports.charts.captions import ONE_EQUILIBRIUM, round_name, seat_name, solution_note
+from liarsolve.reports.charts.palette import CALLS, HUES, PALE, RAISE, tint
 from liarsolve.reports.table import Column, Table, figures
-from liarsolve.solutions.likely import likely_spots
-from liarsolve.solutions.solution import Solution, profile_of
 from liarsolve.solutions.spot import Spot
+from liarsolve.solutions.tally import Turn, add_up, walk
 from liarsolve.solutions.wording import percent
 
-MIN_REACH, MOST_BIDS, MOST_SPOTS = 1e-3, 48, 5000
+if TYPE_CHECKING:
+    from liarsolve.solutions.solution import Solution
+
+MIN_REACH, MOST_BIDS = 1e-3, 48
 RARE = 1e-5  # a cell with less reach is not drawn, as its play is mostly noise
-LABELS, CELL, ROW = 96.0, 126.0, 19.0
+RAREST_HISTORY = 1e-7
+LABELS, NARROWEST_CELL, ROW = 58.0, 44.0, 19.0
+SWITCH, TO_ENS = tint(HUES[4], 0.7), HUES[0]
 
 
 class ReplyRow(NamedTuple):
@@ -36,134 +43,185 @@ class ReplyRow(NamedTuple):
     reach: float
 
 
-def rows(solution: Solution, history: HistoryLike = (), seat: int | None = None) -> Table[ReplyRow]:
-    start, seat = profile_of(solution).spot(history), _whose(solution, seat)
-    index = start.profile.ladder.index
-    play = _pooled(start, seat)
-    common = sorted(play, key=lambda bid: -play[bid].sum())[:MOST_BIDS]
-    actions = start.profile.ladder.actions
+def rows(
+    solution: "Solution", history: HistoryLike = (), seat: int | None = None
+) -> Table[ReplyRow]:
+    start, seat = solution._profile.spot(history), _whose(solution, history, seat)
+    return _table(solution, start, seat, _turns(start, seat))
+
+
+def draw(
+    solution: "Solution",
+    ax: Axes | None,
+    history: HistoryLike = (),
+    seat: int | None = None,
+    title: str | None = None,
+) -> Figure:
+    start, seat = solution._profile.spot(history), _whose(solution, history, seat)
+    made, ladder = _turns(start, seat), start.profile.ladder
+    table = _table(solution, start, seat, made)
+    cells = {at: list(cell) for at, cell in groupby(table, attrgetter("bid", "matching"))}
+    cells = {at: cell for at, cell in cells.items() if cell[0].reach >= RARE}
+    bids, columns = list(dict.fromkeys(bid for bid, _ in cells)), sorted({n for _, n in cells})
+
+    situation = list(frame.setting(ladder, bids))
+    if seat is not None:
+        situation.append(f" You are {seat_name(seat)}.")
+    if start.history:
+        situation += " The round began ", *spoken_history(start.history), "."
+    lines: list[Phrase] = [situation, "There is no play to show for this player."]
+    if cells:
+        key = "Say what is in the bar. If it is split, a wider part is said more often. "
+        lines[1] = [key, *_example(ladder, ladder.dice[seat or 0], cells)]
+    width = max(WIDTH, LABELS + NARROWEST_CELL * len(columns))
+    page = frame.begin(solution, title, ["what do I say to each bid?"], *lines, width=width)
+    if not cells:
+        return frame.end(page, table.notes, ax)
+
+    page.legend(_legend(ladder, table, made))
+    cell = (width - LABELS) / len(columns)
+    heading = "Your die" if ladder.sum_round else "How many of that face you have"
+    if page.wild:
+        heading += ", counting wilds"
+    if any(bid.face == ENS for bid in bids):
+        heading += " (ens: your best face)"
+    page.write((LABELS + width) / 2, page.y + 6, heading, 10, align="centre", bold=True)
+    page.write(0, page.y + 22, "They bid", 10, bold=True)
+    for place, held in enumerate(columns):
+        label: Phrase = [held] if ladder.sum_round else str(held)
+        page.write(LABELS + (place + 0.5) * cell, page.y + 22, label, 11, align="centre", bold=True)
+    page.y += 31
+    for _, same_count in groupby(bids, attrgetter("count")):
+        for bid in same_count:
+            page.write(0, page.y + ROW / 2, spoken(bid), 10 if bid.zhai else 11, bold=True)
+            for place, held in enumerate(columns):
+                area = LABELS + place * cell + 1.5, page.y + 1.5, cell - 3, ROW - 3
+                page.box(*area, PALE)
+                page.bar(*area, _segments(cells.get((bid, held), ())), 9)
+            page.y += ROW
+        page.y += 4
+    return frame.end(page, ["A blank hardly ever comes up.", *table.notes], ax)
+
+
+def _whose(solution: "Solution", history: HistoryLike, seat: int | None) -> int | None:
+    """Cups of different sizes do not average, so those default to the first seat to reply."""
+    if seat is not None:
+        return seat
+    start = solution._profile.spot(history)
+    if not start.chance:
+        return start.seat
+    return 1 if len(set(solution.dice)) > 1 else None
+
+
+def _turns(start: Spot, seat: int | None) -> dict[Turn, Array]:
+    """The seat's turns, as shares of the rounds that begin at `start`.
+
+    After a stray nothing says what is bid next, so there is only the answer of each hand as dealt.
+    """
+    if start.chance:
+        made = add_up(walk(start, RAREST_HISTORY * start.chance)).made
+        made = {turn: often / start.chance for turn, often in made.items()}
+    else:
+        dealt = start.profile.game.priors[start.seat, : len(start.hands)]
+        made = {Turn(start.seat, start.last, a): dealt * row for a, row in start.policy.items()}
+    return {turn: often for turn, often in made.items() if seat in (None, turn.seat)}
+
+
+def _table(
+    solution: "Solution", start: Spot, seat: int | None, made: Mapping[Turn, Array]
+) -> Table[ReplyRow]:
+    ladder = start.profile.ladder
+    pooled = hand_kinds.replies(ladder, made)
+    faced: dict[Bid, float] = defaultdict(float)
+    for at, play in pooled.items():
+        faced[at.facing] += play.reach
+    common = sorted(faced, key=lambda bid: -faced[bid])[:MOST_BIDS]
     found = [
-        ReplyRow(bid, held, _after(bid, actions[i]), float(cell[i] / cell.sum()), float(cell.sum()))
-        for bid in sorted(common, key=index.__getitem__)
-        if play[bid].sum() >= MIN_REACH
-        for held, cell in enumerate(play[bid])
-        for i in np.flatnonzero(cell)
+        ReplyRow(at.facing, at.matching, action, play.actions[action] / play.reach, play.reach)
+        for at, play in pooled.items()
+        if at.facing in common and faced[at.facing] >= MIN_REACH
+        for action in sorted(play.actions, key=ladder.index.__getitem__)
     ]
-    lines = f"rounds that begin {show_history(start.history)}" if start.history else "rounds"
-    notes = [
-        f"Averaged over the ways to come to each bid. Reach is the share of {lines} in which it is "
-        f"faced. Shown: up to {MOST_BIDS} bids with a reach of {MIN_REACH:.1%} or more.",
-        *["That start is off the equilibrium path: whoever left it is taken to hold any hand."]
-        * (start.chance == 0),
-        solution_note(solution),
-    ]
+    if not start.chance:
+        method = (
+            "The solution never bids this way, so nothing is read into the bids. This is its "
+            "stored answer to the last of them, averaged over all hands as they are dealt."
+        )
+    else:
+        rounds = f"rounds that begin {show_history(start.history)}" if start.history else "rounds"
+        method = (
+            f"Averaged over hands and earlier bids. Shown: up to {MOST_BIDS} bids that are faced "
+            f"in {MIN_REACH:.1%} of {rounds} or more."
+        )
     columns = Column("bid"), Column("matching", plain=int, figure=True), Column("action")
     return Table(
         f"{round_name(solution)}: replies" + ("" if seat is None else f" by {seat_name(seat)}"),
-        tuple(notes),
+        (method, ONE_EQUILIBRIUM, solution_note(solution)),
         (*columns, figures("probability"), figures("reach")),
         found,
         solution.to_dict() | {"history": list(map(str, start.history)), "seat": seat},
     )
 
 
-def draw(
-    solution: Solution, ax: Axes | None, history: HistoryLike = (), seat: int | None = None
-) -> Figure:
-    start = profile_of(solution).spot(history)
-    table, rules = rows(solution, start.history, seat), solution.rules
-    on_sum = start.profile.ladder.sum_round
-    columns = sorted({row.matching for row in table})
-    cell_width = max(CELL, 420 / max(len(columns), 1))
-    page = Canvas(rules, LABELS + max(cell_width * len(columns), 420), solution.dice)
-    page.heading(
-        [table.title, *([" after ", *spoken_history(start.history)] if start.history else [])],
-        "Each bar splits the replies by frequency. A raise has the colour of its face."
-        if table
-        else "This player never comes here, so there is no play to show.",
-    )
-    page.legend(_key(table), 9)
-    page.write(0, page.y + 8, "Facing", 9, bold=True)
-    page.write(LABELS - 6, page.y + 8, "reach", 7.5, align="right", colour=MUTED)
-    cups = {dice for i, dice in enumerate(solution.dice) if table.facts["seat"] in (None, i)}
-    for place, held in enumerate(columns):
-        trappe = any(held == cup + 1 and is_staircase(rules, (*range(1, held),)) for cup in cups)
-        name = "trappe" if trappe else f"{held} matching"
-        label: Phrase = ["holding ", held] if on_sum else [name]
-        middle = LABELS + (place + 0.5) * cell_width
-        page.write(middle, page.y + 8, label, 9, align="centre", bold=True)
-    page.y += 18
-    page.box(0, page.y - 2, page.width, 0, FAINT, FAINT)
-
-    for bid, group in groupby(table, attrgetter("bid")):
-        cells = {held: list(cell) for held, cell in groupby(group, attrgetter("matching"))}
-        middle, reach = page.y + ROW / 2, sum(cell[0].reach for cell in cells.values())
-        page.write(0, middle, spoken(bid), 10, bold=True)
-        page.write(LABELS - 6, middle, percent(reach, 1), 7.5, align="right", colour=MUTED)
-        for place, held in enumerate(columns):
-            area = LABELS + place * cell_width + 2, page.y + 2, cell_width - 4, ROW - 4
-            if held in cells and cells[held][0].reach >= RARE:
-                page.bar(*area, map(_segment, _call_first(cells[held])), 7.5)
-            else:
-                page.box(*area, PALE)
-                centre = area[0] + area[2] / 2
-                word = "rarely" if held in cells else "never"
-                page.write(centre, middle, word, 7, align="centre", colour=MUTED)
-        page.y += ROW
-    key = "Matching dice are what your cup adds to the bid, wilds included. " * (not on_sum)
-    key += "For ens, that is your best face. " * rules.faceless
-    page.footer(
-        [
-            f"{key}A bare number is a raise's count.",
-            *table.notes,
-        ]
-    )
-    return page.finish(ax)
+def _colour(faced: Bid, action: Action) -> str:
+    if not isinstance(action, Bid):
+        return CALLS[action]
+    if action.face == faced.face:
+        return RAISE
+    return TO_ENS if action.face == ENS else SWITCH
 
 
-def _whose(solution: Solution, seat: int | None) -> int | None:
-    """Cups of different sizes do not average, so those default to the first seat to reply."""
-    return 1 if seat is None and len(set(solution.dice)) > 1 else seat
+def _segments(cell: Sequence[ReplyRow]) -> list[Segment]:
+    """Calls, switches, and then raises. The switches are one part, as each hand has its own."""
+    parts, switching = [], 0.0
+    for row in cell:
+        colour = _colour(row.bid, row.action)
+        if colour == SWITCH:
+            switching += row.probability
+        else:
+            said = following(row.action, row.bid) if isinstance(row.action, Bid) else row.action
+            parts.append(Segment(row.probability, colour, [spoken(said)]))
+    if switching:
+        parts.append(Segment(switching, SWITCH, [["switch"]]))
+    order = [*CALLS.values(), SWITCH, TO_ENS, RAISE]
+    return sorted(parts, key=lambda part: order.index(part.colour))
 
 
-def _pooled(start: Spot, seat: int | None) -> dict[Bid, Array]:
-    """By bid faced: how often each [matching dice, action] comes up, given the start."""
-    steps, priors = start.profile.ladder, start.profile.game.priors
-    strayed = start.reach.sum(axis=1) == 0
-    reach = np.where(strayed[:, None], priors, start.reach)
-    start = replace(start, reach=reach / reach.sum(axis=1, keepdims=True))
-    play: dict[Bid, Array] = defaultdict(lambda: np.zeros((steps.top + 1, len(steps.actions))))
-    matching: dict[tuple[int, Bid], Array] = {}
-    for spot in islice(likely_spots(start, 1e-7), MOST_SPOTS):
-        if spot.last is None or strayed[spot.seat] or seat not in (None, spot.seat):
-            continue
-        bid, own = following(spot.last, None), spot.reach[spot.seat, : len(spot.hands)]
-        if (key := (spot.seat, bid)) not in matching:
-            matching[key] = np.array([true_count(steps.rules, [hand], bid) for hand in spot.hands])
-        weight = own * spot.chance / own.sum()
-        for action, chances in spot.policy.items():
-            np.add.at(play[bid][:, steps.index[action]], matching[key], weight * chances)
-    return play
+def _example(ladder: Ladder, dice: int, cells: Mapping[tuple[Bid, int], list[ReplyRow]]) -> Phrase:
+    """The clearest of the common cells."""
+    widest = {at: max(_segments(cell)) for at, cell in cells.items()}
+    at = max(cells, key=lambda at: (widest[at].share > 0.8, at[1] > 0, cells[at][0].reach))
+    verb = "mostly " if widest[at].share < 0.95 else ""
+    if widest[at].colour in (RAISE, TO_ENS):
+        verb += "bid "
+    return frame.example(ladder, dice, *at, [verb, *widest[at].labels[0]])
 
 
-def _after(last: Bid, action: Action) -> Action:
-    return following(action, last) if isinstance(action, Bid) else action
+def _legend(
+    ladder: Ladder, table: Table[ReplyRow], made: Mapping[Turn, Array]
+) -> Iterator[tuple[str, Phrase]]:
+    used = {_colour(row.bid, row.action) for row in table}
+    names = {
+        CALLS[CALL]: "call “liar”",
+        CALLS[EXACT]: "call “exact”",
+        RAISE: "raise" if ladder.sum_round else "raise the count",
+        TO_ENS: "bid ens",
+    }
+    yield from ((colour, [name]) for colour, name in names.items() if colour in used)
+    if SWITCH in used:
+        best = percent(_to_the_best_face(ladder, made))
+        yield SWITCH, [f"switch: bid another face, {best} of the time the one you have most of"]
 
 
-def _call_first(cell: list[ReplyRow]) -> list[ReplyRow]:
-    return sorted(cell, key=lambda row: isinstance(row.action, Bid))
-
-
-def _segment(row: ReplyRow) -> Segment:
-    said, often = spoken(row.action), percent(row.probability)
-    short, tiny = (
-        (said, [str(row.action.count)]) if isinstance(row.action, Bid) else ([often], [""])
-    )
-    return Segment(row.probability, face_colour(row.action), [[*said, f" {often}"], short, tiny])
-
-
-def _key(table: Table[ReplyRow]) -> list[tuple[str, Phrase]]:
-    actions = {row.action for row in table}
-    faces = sorted({bid.face for bid in actions if isinstance(bid, Bid)} - {SUM})
-    calls: list[tuple[str, Phrase]] = [(CALLS[c], [str(c)]) for c in CALLS if c in actions]
-    return calls + [(face_colour(Bid(1, face)), [face or "ens"]) for face in faces]
+def _to_the_best_face(ladder: Ladder, made: Mapping[Turn, Array]) -> float:
+    """The share of switches to a face that the hand holds most, of those not just bid."""
+    best = every = 0.0
+    for (seat, faced, bid), often in made.items():
+        if faced and isinstance(bid, Bid) and _colour(faced, bid) == SWITCH:
+            seen = cup_odds(ladder, seat)
+            faces = {*ens_faces(ladder.rules), bid.face} - {faced.face}
+            rivals = [i for i, c in enumerate(seen.claims) if c[0] in faces and c[1] == bid.zhai]
+            held = seen.held[seen.claim_of[ladder.index[bid]]]
+            best += float(often[held == seen.held[rivals].max(axis=0)].sum())
+            every += float(often.sum())
+    return best / every

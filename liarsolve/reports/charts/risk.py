@@ -1,19 +1,20 @@
 """What counters to one policy earn, against the risk that they take."""
 
 from collections.abc import Sequence
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
-from matplotlib.layout_engine import ConstrainedLayoutEngine
 
 from liarsolve.errors import InputError
-from liarsolve.reports.charts.canvas import DPI, PLAIN_TEXT, Chart, figure_of
-from liarsolve.reports.charts.captions import round_name
-from liarsolve.reports.charts.palette import HUES, PALE, WHITE
+from liarsolve.reports.charts import frame
+from liarsolve.reports.charts.captions import round_name, rules_note, version_note
+from liarsolve.reports.charts.palette import HUES
 from liarsolve.reports.table import Table, figures
-from liarsolve.solutions.solution import Solution
 from liarsolve.solutions.wording import show_error
+
+if TYPE_CHECKING:
+    from liarsolve.solutions.solution import Solution
 
 
 class RiskRow(NamedTuple):
@@ -22,7 +23,7 @@ class RiskRow(NamedTuple):
     earnings: float
 
 
-def rows(counters: Sequence[Solution]) -> Table[RiskRow]:
+def rows(counters: Sequence["Solution"]) -> Table[RiskRow]:
     found = [
         RiskRow(c.target, c.exploitability, c.earnings) for c in counters if c.earnings is not None
     ]
@@ -34,21 +35,21 @@ def rows(counters: Sequence[Solution]) -> Table[RiskRow]:
     return Table(title, (note,), columns, sorted(found), counters[0].to_dict())
 
 
-def draw(counters: Sequence[Solution], ax: Axes | None) -> Figure:
-    table = rows(counters)
-    if ax is None:
-        layout = ConstrainedLayoutEngine(w_pad=0.2, h_pad=0.2)
-        ax = Chart((7, 4.4), DPI, facecolor=WHITE, layout=layout).add_subplot()
+def draw(counters: Sequence["Solution"], ax: Axes | None, title: str | None = None) -> Figure:
+    table, ax, first = rows(counters), frame.plot_axes(ax), counters[0]
     points = sorted((row.exploitability, row.earnings) for row in table)
     ax.plot(*zip(*points, strict=True), "o-", color=HUES[5])
     for point in points:
         ax.annotate(f"{point[1]:.3f}", point, (0, 8), textcoords="offset points", ha="center")
     ax.update_datalim([(0, 0)])
     ax.margins(0.06, 0.12)
-    ax.set(
-        xlabel="certified exploitability", ylabel="earned a round from the policy (a loss is -1)"
+    ax.set_xlabel("risk: what someone who knows your strategy could win a round")
+    ax.set_ylabel("what you win a round from this opponent")
+    own = f"{round_name(first)}: what does more risk win me?"
+    key = (
+        "Each point is a strategy against one opponent. Higher wins more from them, and further "
+        "right is easier to punish. Losing a round costs 1."
     )
-    ax.set_title(table.title, loc="left", weight="bold", **PLAIN_TEXT)
-    ax.grid(color=PALE)
-    ax.spines[["top", "right"]].set_visible(False)
-    return figure_of(ax)
+    notes = "The risk is the certified exploitability.", *table.notes
+    note = " ".join([*notes, rules_note(first.rules, first.dice), version_note(first.version)])
+    return frame.frame_plot(ax, own if title is None else title, key, note)

@@ -1,20 +1,24 @@
-"""The worth of each seat: its chance to lose the round, beside a fair share."""
+"""Who loses: each seat's chance to lose the round, beside a fair share."""
 
+from collections.abc import Iterator
 from typing import NamedTuple
 
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
-from liarsolve.reports.charts import small_print
-from liarsolve.reports.charts.canvas import Segment
-from liarsolve.reports.charts.captions import dice_count, round_name, seat_name
-from liarsolve.reports.charts.palette import HUES, INK, MUTED
+from liarsolve.reports.charts import frame
+from liarsolve.reports.charts.captions import round_name, seat_name, solution_note, table_in_words
+from liarsolve.reports.charts.palette import BETTER, INK, TOO_CLOSE, WORSE
 from liarsolve.reports.summary import STEADY_SEAT, Summary, losing_bounds
 from liarsolve.reports.table import Column, Table, bound_columns, figures
 from liarsolve.solutions.wording import percent, show_bounds
 
-LABELS, BARS, ROW = 105.0, 265.0, 38.0
-CAUGHT, WRONG = HUES[4], HUES[0]
+LABELS, BARS, ROW = 105.0, 330.0, 34.0
+VERDICTS = {
+    BETTER: "a good seat",
+    WORSE: "a bad seat",
+    TOO_CLOSE: "too close to a fair share to tell",
+}
 
 
 class SeatRow(NamedTuple):
@@ -27,55 +31,65 @@ class SeatRow(NamedTuple):
     most: float
 
 
-def rows(told: Summary) -> Table[SeatRow]:
-    bounds, found = losing_bounds(told.solution), []
-    for seat, chances in enumerate(zip(*(one.loses for one in told.seeds), strict=True)):
-        (low, high), spread = bounds[seat] or (None, None), (min(chances), max(chances))
-        found.append(SeatRow(seat, chances[0], told.loses_calling[seat], low, high, *spread))
-    seat_column = Column("seat", plain=int, figure=True)
-    compared = f"A seat changes if its chance moves by over {100 * STEADY_SEAT:g} point."
+def rows(summary: Summary) -> Table[SeatRow]:
+    bounds, found = losing_bounds(summary.solution), []
+    for seat, chances in enumerate(zip(*(one.loses for one in summary.seeds), strict=True)):
+        low, high = bounds[seat] or (None, None)
+        calling = summary.loses_calling[seat]
+        found.append(SeatRow(seat, chances[0], calling, low, high, min(chances), max(chances)))
+    columns = Column("seat", plain=int, figure=True), figures("loses"), figures("calling")
     return Table(
-        f"{round_name(told.solution)}: the worth of each seat",
-        tuple(small_print.notes(told, compared, proved=any(bounds))),
-        (
-            *(seat_column, figures("loses"), figures("calling")),
-            *(*bound_columns(), figures("least"), figures("most")),
-        ),
+        f"{round_name(summary.solution)}: who loses the round",
+        tuple(_notes(summary, found)),
+        (*columns, *bound_columns(), figures("least"), figures("most")),
         found,
-        told.solution.to_dict(),
+        summary.solution.to_dict(),
     )
 
 
-def draw(told: Summary, ax: Axes | None) -> Figure:
-    table, fair = rows(told), 1 / len(told.loses)
-    key = "Each seat's chance to lose the round. A shorter bar is a better seat."
-    page = small_print.begin(told, "the worth of each seat", key)
-    page.legend([(CAUGHT, ["its bid is called, and it loses"]), (WRONG, ["its own call is wrong"])])
-    scale = BARS / max(told.loses)
-    mark = LABELS + fair * scale
-    page.write(mark, page.y + 8, f"a fair share, {percent(fair, 1)}", 10, align="centre")
-    page.y += 20
-    page.box(mark - 0.6, page.y - 4, 1.2, ROW * len(table) + 2, INK)
-    for row in table:
-        page.write(0, page.y + 10, seat_name(row.seat)[4:], 11, bold=True)
-        page.write(0, page.y + 23, dice_count(told.solution.dice[row.seat]), 9, colour=MUTED)
-        parts = [
-            Segment(part / max(told.loses), colour, [[percent(part, 1)]])
-            for part, colour in ((row.loses - row.calling, CAUGHT), (row.calling, WRONG))
-        ]
-        page.bar(LABELS, page.y + 3, BARS, 26, parts, 10)
-        page.write(LABELS + BARS + 10, page.y + 10, percent(row.loses, 1), 13, bold=True)
-        remark, colour = _remark(row, bool(told.others))
-        page.write(LABELS + BARS + 10, page.y + 24, remark, 9, colour=colour)
+def draw(summary: Summary, ax: Axes | None, title: str | None = None) -> Figure:
+    table, solution, fair = rows(summary), summary.solution, 1 / len(summary.loses)
+    key = f"{table_in_words(solution.dice)}. Each bar is how often that seat loses the round "
+    key += "when everyone plays well, so shorter is better."
+    page = frame.begin(solution, title, ["who loses the round?"], key)
+    colours = [_colour(summary, row) for row in table]
+    page.legend((colour, [name]) for colour, name in VERDICTS.items() if colour in colours)
+    scale = BARS / max(summary.loses)
+    line = LABELS + fair * scale
+    page.write(line, page.y + 6, f"a fair share, {percent(fair, 1)}", 10, align="centre")
+    page.y += 18
+    top = page.y
+    for row, colour in zip(table, colours, strict=True):
+        middle = page.y + ROW / 2
+        page.write(0, middle, seat_name(row.seat).removeprefix("the "), 11, bold=True)
+        page.box(LABELS, page.y + 4, row.loses * scale, ROW - 8, colour)
+        star = "*" if row.low is None and row.most - row.least > STEADY_SEAT else ""
+        page.write(LABELS + BARS + 8, middle, percent(row.loses, 1) + star, 13, bold=True)
         page.y += ROW
-    small_print.end(page, table.notes)
-    return page.finish(ax)
+    page.box(line - 0.6, top - 4, 1.2, page.y - top + 6, INK)
+    return frame.end(page, table.notes, ax)
 
 
-def _remark(row: SeatRow, compared: bool) -> tuple[str, str]:
-    if row.low is not None and row.high is not None:
-        return f"proved: {show_bounds((100 * row.low, 100 * row.high), 1)}%", MUTED
-    spread = f"{show_bounds((100 * row.least, 100 * row.most), 1)}%"
-    if row.most - row.least > STEADY_SEAT:
-        return f"changes: {spread}", small_print.CHANGES
-    return f"steady: {spread}" if compared else "may change", MUTED
+def _colour(summary: Summary, row: SeatRow) -> str:
+    """By the bounds or, without them, by every seed with room for what a deviation could gain."""
+    seats, low, high = len(summary.loses), row.low, row.high
+    if low is None or high is None:
+        gain = max(max(one.solution.gains) for one in summary.seeds) * (seats - 1) / seats
+        low, high = row.least - gain, row.most + gain
+    if low <= 1 / seats <= high or percent(row.loses, 1) == percent(1 / seats, 1):
+        return TOO_CLOSE
+    return BETTER if high < 1 / seats else WORSE
+
+
+def _notes(summary: Summary, found: list[SeatRow]) -> Iterator[str]:
+    opener = found[0]
+    if opener.low is not None and opener.high is not None:
+        proved = show_bounds((100 * opener.low, 100 * opener.high), 2)
+        yield f"In every equilibrium the opener loses {proved}% of rounds."
+        if summary.others:
+            yield f"Compared over {len(summary.seeds)} seeds."
+        yield solution_note(summary.solution)
+        return
+    spreads = ", ".join(f"{show_bounds((100 * r.least, 100 * r.most), 1)}%" for r in found)
+    marked = f"A * marks a seat that changes by over {100 * STEADY_SEAT:g} point."
+    yield from frame.seed_notes(summary, f"The seats lose {spreads}. {marked}")

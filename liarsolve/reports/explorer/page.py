@@ -19,10 +19,8 @@ from liarsolve.game.hands import all_hands, ens_faces, is_staircase, share
 from liarsolve.game.notation import HistoryLike, in_words, show_face, show_history
 from liarsolve.policies.outlook import Claim, outlook
 from liarsolve.reports.charts.captions import round_name, seat_name, seed_note, solution_note
-from liarsolve.reports.charts.hand_groups import bands
-from liarsolve.reports.charts.marks import PIPS, mark
-from liarsolve.reports.charts.palette import bid_colour, ink_on
-from liarsolve.reports.charts.ranges import RARE
+from liarsolve.reports.charts.palette import PIPS, bid_colour, ink_on, mark
+from liarsolve.reports.hand_kinds import RARE, bands
 from liarsolve.reports.provenance import solution_notes
 from liarsolve.reports.strategy_table import read_cut_offs
 from liarsolve.solutions.solution import Solution, profile_of

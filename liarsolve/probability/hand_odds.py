@@ -1,4 +1,4 @@
-"""A table as one player sees it, and the exact chances that follow."""
+"""The exact chances of every bid, for one hand against the unseen cups."""
 
 from collections import Counter
 from collections.abc import Iterable, Sequence
@@ -17,7 +17,7 @@ from liarsolve.probability import ens
 from liarsolve.probability.rolls import convolve, rolls_by_count
 
 
-class View:
+class HandOdds:
     """A hand, which is empty for a spectator, and the unseen cups. It keeps what it works out."""
 
     def __init__(self, rules: Rules, hand: Hand, cups: tuple[int, ...]) -> None:
@@ -101,8 +101,8 @@ class View:
         return tuple(true_count(self.rules, hands, Bid(0, face)) for face in ens_faces(self.rules))
 
 
-class AssumingView(View):
-    """A view of only those rolls in which the last cup, by itself, makes the bid `held` true."""
+class AssumingOdds(HandOdds):
+    """The odds over just the rolls in which the last cup alone makes the bid `held` true."""
 
     def __init__(self, rules: Rules, hand: Hand, cups: tuple[int, ...], held: Bid) -> None:
         super().__init__(rules, hand, cups)
@@ -147,4 +147,4 @@ class AssumingView(View):
         return {hand: ways(hand) for hand in hands if true_count(rules, [hand], held) >= held.count}
 
 
-shared_view = lru_cache(maxsize=1024)(View)
+shared_odds = lru_cache(maxsize=1024)(HandOdds)

@@ -1,0 +1,128 @@
+"""What stands around every chart: its question, the words that it needs, and the footnote."""
+
+from collections.abc import Iterable
+from typing import TYPE_CHECKING
+
+from matplotlib.axes import Axes
+from matplotlib.figure import Figure
+from matplotlib.layout_engine import ConstrainedLayoutEngine
+
+from liarsolve.game.bids import ENS, Bid
+from liarsolve.game.hands import all_hands, can_be_special, can_be_staircase, true_count
+from liarsolve.game.ladder import Ladder
+from liarsolve.game.notation import in_words
+from liarsolve.game.words import NAMES
+from liarsolve.reports.charts.canvas import (
+    DPI,
+    PLAIN_TEXT,
+    SMALL,
+    WIDTH,
+    Canvas,
+    Chart,
+    Phrase,
+    figure_of,
+    spoken,
+    wrapped,
+)
+from liarsolve.reports.charts.captions import (
+    ONE_EQUILIBRIUM,
+    round_name,
+    solution_note,
+    table_in_words,
+)
+from liarsolve.reports.charts.outlines import font_for
+from liarsolve.reports.charts.palette import INK, MUTED, PALE, WHITE
+
+if TYPE_CHECKING:
+    from liarsolve.reports.hand_kinds import Holding
+    from liarsolve.reports.summary import Summary
+    from liarsolve.solutions.solution import Solution
+
+
+def begin(
+    solution: "Solution", title: str | None, question: Phrase, *lines: Phrase, width: float = WIDTH
+) -> Canvas:
+    """A page that asks its question, unless the user has a `title`, and says how to read it."""
+    page = Canvas(solution.rules, width, solution.dice)
+    own = [f"{round_name(solution)}: ", *question]
+    page.heading(own if title is None else title, *lines)
+    return page
+
+
+def end(page: Canvas, notes: Iterable[str], ax: Axes | None) -> Figure:
+    """Add the footnote, and draw the page."""
+    page.y += 10
+    page.paragraphs([" ".join(notes)], SMALL)
+    return page.finish(ax)
+
+
+def setting(ladder: Ladder, shown: Iterable[Bid] = ()) -> Phrase:
+    """The table, the wild die, and what the kinds of bid that are `shown` mean."""
+    rules, bids = ladder.rules, list(shown)
+    said: list[str | int] = [f"{table_in_words(ladder.dice)}. "]
+    if ladder.sum_round:
+        return [*said, "A bid says that the dice add up to at least so much."]
+    if rules.wild is not None:
+        said += rules.wild, " is wild. "
+    if named := next((bid for bid in bids if bid.face > ENS and not bid.zhai), None):
+        said += *spoken(named), f" is a bid of {in_words(rules, named)}. "
+    if ens := next((bid for bid in bids if bid.face == ENS), None):
+        said.append(f"“{ens}” is a bid of {in_words(rules, ens)}, naming no face. ")
+    if any(bid.zhai for bid in bids):
+        said.append("In a “zhai” bid, wilds do not count. ")
+    if cup := max((cup for cup in ladder.dice if can_be_staircase(rules, cup)), default=0):
+        said += "A trappe, ", *range(1, cup + 1), f", counts as {cup + 1} of any face. "
+    if any(can_be_special(rules, cup) for cup in ladder.dice):
+        said.append("Special cups count as in a showdown.")
+    return said
+
+
+def kind_in_words(kind: "Holding") -> str:
+    """A kind of hand as players say it: "Three of a kind"."""
+    if kind.trappe:
+        return "Trappe"
+    few = {0: "Nothing that counts", 1: "No pair", 2: "A pair"}
+    return few.get(kind.held) or f"{NAMES.get(kind.held, kind.held)} of a kind".capitalize()
+
+
+def example(ladder: Ladder, dice: int, bid: Bid, matching: int, answer: Phrase) -> Phrase:
+    """How to look up one hand that adds `matching` to the bid, with a wild in it if it can."""
+    rules = ladder.rules
+    fitting = [h for h in all_hands(rules.sides, dice) if true_count(rules, [h], bid) == matching]
+    hand = max(fitting, key=lambda hand: (hand.count(rules.wild) == 1, len(set(hand))))
+    given = "Example: they bid ", *spoken(bid), " and your dice are ", *hand
+    return [*given, f". You have {matching}, so ", *answer, "."]
+
+
+def seed_notes(summary: "Summary", compared: str) -> tuple[str, str]:
+    """How far a summary's figures can be trusted. `compared` says how other seeds are shown."""
+    seeds = f"Compared over {len(summary.seeds)} seeds. {compared}"
+    return seeds if summary.others else ONE_EQUILIBRIUM, solution_note(summary.solution)
+
+
+def plot_axes(ax: Axes | None) -> Axes:
+    """The axes for a chart that is a curve."""
+    if ax is None:
+        layout = ConstrainedLayoutEngine(w_pad=0.2, h_pad=0.2)
+        ax = Chart((7, 5), DPI, facecolor=WHITE, layout=layout).add_subplot()
+    ax.grid(color=PALE)
+    ax.spines[["top", "right"]].set_visible(False)
+    return ax
+
+
+def frame_plot(ax: Axes, title: str, how_to_read: str, note: str) -> Figure:
+    """Put the words above and below a curve."""
+    points = 72 * ax.get_position().width * ax.figure.bbox.width / figure_of(ax).dpi
+    left = {"textcoords": "offset points", **PLAIN_TEXT}
+    key = "\n".join(wrapped(how_to_read, points / 9.5))
+    above = ax.annotate(
+        key, (0, 1), (0, 8), xycoords="axes fraction", va="bottom", size=9.5, color=INK, **left
+    )
+    font = font_for(title, bold=True).copy()
+    font.set_size(13)
+    lines = "\n".join(wrapped(title, points / 13, bold=True))
+    ax.annotate(lines, (0, 1), (0, 6), xycoords=above, va="bottom", fontproperties=font, **left)
+    below = "axes fraction", ax.xaxis.label
+    small = "\n".join(wrapped(note, points / 8))
+    ax.annotate(small, (0, 0), (0, -8), xycoords=below, va="top", size=8, color=MUTED, **left)
+    return figure_of(ax)
