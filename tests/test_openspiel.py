@@ -1,3 +1,5 @@
+import pickle
+
 import pytest
 
 import liarsolve as ls
@@ -43,6 +45,16 @@ def test_we_find_openspiels_exploitability_of_its_own_policies(bidding):
 def test_games_that_openspiel_lacks(rules, dice, cause):
     with pytest.raises(ls.InputError, match=cause):
         ls.to_openspiel(ls.solve(rules, dice, max_iterations=1))
+
+
+def test_policies_in_both_directions_can_be_pickled():
+    solution = ls.solve(ls.Rules.preset("openspiel", sides=3), "1v1", max_iterations=5)
+    policy = ls.to_openspiel(solution)
+    expected = policy.to_tabular().action_probability_array
+    copy = pickle.loads(pickle.dumps(policy))
+    assert (copy.to_tabular().action_probability_array == expected).all()
+    wrapped = pickle.loads(pickle.dumps(ls.openspiel_policy(policy.game, policy)))
+    assert wrapped("2", "1x1") == dict(solution.strategy("2", "1x1"))
 
 
 def test_what_cannot_come_back(monkeypatch):

@@ -46,18 +46,18 @@ def advise_from(
     max_seconds: float | None = None,
     threads: int | None = None,
     *,
-    target: float = math.inf,
+    target: float | None = None,
 ) -> Advice:
-    """`Solution.advise`. With a `target` that the solution is far from, it is not followed."""
+    """`Solution.advise`. With a `target`, it is as `advise` would be with this round cached."""
     rules, dice = solution.rules, solution.dice
     seconds = THINKING if max_seconds is None else max_seconds
-    limits = read_limits(DEFAULT_TARGET, seconds, threads=threads)
+    limits = read_limits(max(target or 0, DEFAULT_TARGET), seconds, threads=threads)
     bids = read_history(rules, dice, history)
     held = read_hand(rules, hand, dice[len(bids) % len(dice)])
     load_kernels()
     ladder, budget = profile_of(solution).ladder, Budget(0.9 * limits.seconds, math.inf)
     adviser = Adviser(ladder, held, bids, solution._payoffs, limits, budget)
-    return adviser.from_best_source(solution, target)
+    return adviser.from_best_source(solution, target or math.inf)
 
 
 @dataclass

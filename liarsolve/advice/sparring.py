@@ -2,7 +2,6 @@
 
 import random
 from collections.abc import Sequence
-from contextlib import suppress
 from dataclasses import dataclass
 from typing import Any
 
@@ -10,11 +9,11 @@ from liarsolve.advice.advice import Advice
 from liarsolve.advice.adviser import advise_from
 from liarsolve.advice.preparation import load_kernels, prepare
 from liarsolve.errors import InputError
-from liarsolve.evaluation.as_policy import PolicyLike, as_policy, look_up
+from liarsolve.evaluation.as_policy import ManyRounds, PolicyLike, as_policy, look_up
 from liarsolve.game.bids import Action
 from liarsolve.game.hands import Hand
 from liarsolve.game.ladder import Ladder, ladder
-from liarsolve.game.notation import ActionLike, read_action
+from liarsolve.game.notation import ActionLike, read_action, show_dice
 from liarsolve.game.round import Round, Showdown
 from liarsolve.policies.given import TablePolicy
 from liarsolve.policies.policy import Policy
@@ -71,6 +70,8 @@ class Sparring:
         self.seed, self._limits, self._cache = seed, limits, cache
         self._rivals = _seat_rivals(start, rivals)
         self._policies: dict[int, Policy] = {}
+        self.stand_ins: dict[int, str] = {}
+        """The seats in which the solver plays this round for another rival, each with why."""
         self.round, self.number = start, 0
         self.hands: tuple[Hand, ...] = ()
         self.moves: list[ReviewedMove] = []
@@ -84,20 +85,17 @@ class Sparring:
         self.hands = self.round.roll(random.Random(f"{self.seed} dice {self.number}"))
         self._mixing = random.Random(f"{self.seed} bids {self.number}")
         self._advice: Advice | None = None
-        this_round, self._policies = ladder(self.round.in_force, self.round.cups), {}
-        for seat, rival in self._rivals.items():
-            if self.round.dice[seat] and _plays(rival, this_round):
-                with suppress(InputError):
-                    self._policies[seat] = as_policy(this_round, rival)
+        this_round = ladder(self.round.in_force, self.round.cups)
+        self._policies, self.stand_ins = {}, {}
+        for seat in self._rivals.keys() & self.round.seats:
+            try:
+                self._policies[seat] = _policy_for(this_round, self._rivals[seat])
+            except InputError:
+                self.stand_ins[seat] = f"It has no play for {show_dice(this_round.dice)}."
         load_kernels(progress)
         self._solution, self._goal_met = prepare(
             self.round, "match", self._limits, progress, self._cache
         )
-
-    @property
-    def stand_ins(self) -> list[int]:
-        """The seats in which the solver plays this round for another rival."""
-        return [s for s in self._rivals if self.round.dice[s] and s not in self._policies]
 
     def advice(self) -> Advice:
         """For the seat in turn, from its own hand alone."""
@@ -120,7 +118,12 @@ class Sparring:
         """Make a rival's move."""
         now = self.round
         plays = self._policies.get(now.turn, self._solution.strategy)
-        mix = plays(self.hands[now.turn], now.history)
+        try:
+            mix = plays(self.hands[now.turn], now.history)
+        except InputError as error:  # a function may have been written for other cups
+            del self._policies[now.turn]
+            self.stand_ins[now.turn] = str(error)
+            return self.reply()
         [action] = self._mixing.choices(list(mix), list(mix.values()))
         self.round = self.round.play(action)
         return action
@@ -142,7 +145,7 @@ def _seat_rivals(start: Round, rivals: Sequence[PolicyLike]) -> dict[int, Policy
     first, seated = ladder(start.in_force, start.dice), {}
     found: dict[int, PolicyLike] = {}
     for seat, rival in enumerate(rivals, PLAYER + 1):
-        if rival != SOLVER:
+        if not isinstance(rival, str) or rival != SOLVER:
             if id(rival) not in found:
                 found[id(rival)] = look_up(start.rules, rival)
             policy = as_policy(first, found[id(rival)])
@@ -150,8 +153,8 @@ def _seat_rivals(start: Round, rivals: Sequence[PolicyLike]) -> dict[int, Policy
     return seated
 
 
-def _plays(rival: PolicyLike, this_round: Ladder) -> bool:
-    """A policy that was made for one round plays no other."""
-    if isinstance(rival, Policy):
-        return (rival.rules, rival.dice) == (this_round.rules, this_round.dice)
-    return True
+def _policy_for(this_round: Ladder, rival: PolicyLike) -> Policy:
+    """Raises InputError if the rival was made for another round."""
+    if isinstance(rival, Policy) and not (rival.plays(this_round) or isinstance(rival, ManyRounds)):
+        raise InputError("The policy is for another round.")
+    return as_policy(this_round, rival)

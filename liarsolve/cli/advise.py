@@ -20,12 +20,14 @@ from liarsolve.cli.options import (
     read_rules,
 )
 from liarsolve.cli.output import say, say_json, say_table
+from liarsolve.files import split_name
 from liarsolve.game.notation import show_dice, show_face, show_hand, show_history
 from liarsolve.game.rulings import with_rulings
 from liarsolve.solutions.defaults import DEFAULT_TARGET
 from liarsolve.solutions.wording import percent
 
 _ROWS = 8  # unless --all is given
+_UNKNOWN = "-", "me", "you"  # in place of a seat's policy
 
 
 def advise(
@@ -40,9 +42,9 @@ def advise(
         list[str] | None,
         typer.Option(
             metavar="POLICY",
-            help="How the others play: a baseline, a CSV table, a .liar file or LOG.csv:PLAYER. "
-            "Give it once for all, or once for each seat, opener first, with - for you and for "
-            "the unknown.",
+            help="How the others play: a baseline, a CSV table, a .liar file, LOG.csv:PLAYER or "
+            "FILE.py:NAME. Give it once for all, or once for each seat, opener first, with - for "
+            "you and for the unknown.",
         ),
     ] = None,
     max_seconds: Annotated[float, typer.Option(help="Answer within this long.")] = 5,
@@ -86,15 +88,30 @@ def advise(
         say(f"That is short of the target {target:g}. {more}")
 
 
+def split_policies(typed: list[str]) -> list[str]:
+    """The policies in a flag that is repeated, or that lists them with commas."""
+    policies: list[str] = []
+    for text in typed:
+        first, *rest = [text] if os.path.exists(os.path.expanduser(text)) else text.split(",")
+        policies.append(first)
+        for part in rest:
+            if split_name(policies[-1].strip()) and not _is_policy(part.strip()):
+                policies[-1] += f",{part}"  # as in games.csv:Jensen, Bo
+            else:
+                policies.append(part)
+    return [policy.strip() for policy in policies]
+
+
+def _is_policy(text: str) -> bool:
+    from liarsolve.policies.baselines import BASELINES
+
+    words = *_UNKNOWN, "solver", "panel", *BASELINES
+    return text.lower() in words or bool(split_name(text) or os.path.splitext(text)[1][1:])
+
+
 def _read_against(typed: list[str]) -> str | list[str | None] | None:
-    """One policy or one for each seat, from a flag that is repeated or lists them with commas."""
-    parts = [part for text in typed for part in ([text] if _is_file(text) else text.split(","))]
-    policies = [None if part.strip() in ("-", "me", "you") else part.strip() for part in parts]
+    policies = [None if text in _UNKNOWN else text for text in split_policies(typed)]
     return policies[0] if len(policies) == 1 else policies or None
-
-
-def _is_file(text: str) -> bool:
-    return os.path.exists(os.path.expanduser(text))
 
 
 def say_choices(advice: "ls.Advice", rows: int) -> None:

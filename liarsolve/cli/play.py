@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 import liarsolve as ls
-from liarsolve.cli.advise import say_beliefs, say_choices
+from liarsolve.cli.advise import say_beliefs, say_choices, split_policies
 from liarsolve.cli.drill import run_drill, start_drill
 from liarsolve.cli.options import (
     CacheOption,
@@ -26,6 +26,7 @@ from liarsolve.cli.options import (
 from liarsolve.cli.output import say, say_json
 from liarsolve.cli.review import say_review
 from liarsolve.errors import InputError, quote, suggest
+from liarsolve.files import split_name
 from liarsolve.game.bids import EXACT, SUM, Action, Bid
 from liarsolve.game.hands import is_staircase
 from liarsolve.game.limits import MAX_SEATS
@@ -34,6 +35,7 @@ from liarsolve.game.round import Round
 from liarsolve.game.rulings import with_rulings
 from liarsolve.game.solvable import check_size
 from liarsolve.solutions.defaults import DEFAULT_CELLS, DEFAULT_TARGET
+from liarsolve.waiting import waiting
 
 if TYPE_CHECKING:
     from liarsolve.advice.sparring import Sparring
@@ -62,9 +64,10 @@ def play(
     against: Annotated[
         list[str] | None,
         typer.Option(
-            metavar="NAMES",
-            help="Who plays: solver, a baseline such as timid or bold, or panel for a mix of "
-            "model players. One name for all the other seats, or one for each: timid,solver.",
+            metavar="POLICY",
+            help="Who plays: solver, panel for a mix of model players, a baseline such as timid, "
+            "a CSV table, a .liar file, LOG.csv:PLAYER or FILE.py:NAME. One for all the other "
+            "seats, or one for each: timid,solver.",
         ),
     ] = None,
     log: Annotated[
@@ -99,8 +102,9 @@ def play(
         run_drill(start_drill(drill, cells, solve, seed, quiet), seed, _read_line, as_json)
     rivals = _read_rivals(against, len(cups) - 1, seed)
     start = Round(chosen, cups, opener=random.Random(seed).randrange(len(cups)))
-    table = Sparring(start, seed, limits, rivals, cache)
     writer = None if log is None else LogWriter(log)
+    with waiting("Seating the players", show=not quiet):
+        table, names = Sparring(start, seed, limits, rivals, cache), _names(rivals)
 
     status = 0
     with redirect_stdout(sys.stderr) if as_json else nullcontext():
@@ -108,7 +112,7 @@ def play(
         say(f"{with_rulings(heading, chosen, cups, match=True)}. {_HELP}")
         try:
             while table.won is None:
-                _play_round(table, writer, progress=not quiet)
+                _play_round(table, names, writer, progress=not quiet)
             say(f"\nYou {'win' if table.won else 'lose'} the match.")
         except (EOFError, KeyboardInterrupt) as stop:
             status = 130 if isinstance(stop, KeyboardInterrupt) else 0
@@ -118,35 +122,38 @@ def play(
                 writer.close()
     if as_json:
         match = {"rules": chosen.to_dict(), "dice": cups, "seed": seed, "won": table.won}
-        say_json(match | {"against": table.rivals, "moves": [m.to_dict() for m in table.moves]})
+        say_json(match | {"against": rivals, "moves": [m.to_dict() for m in table.moves]})
     elif table.moves:
         say_review(table.moves)
     raise typer.Exit(status)
 
 
 def _read_rivals(against: list[str] | None, seats: int, seed: int) -> list[str]:
-    """A name for each of the other seats."""
+    """Who sits in each of the other seats, as `Sparring` takes them."""
     from liarsolve.advice.sparring import SOLVER
+    from liarsolve.evaluation.as_policy import is_name
     from liarsolve.policies.baselines import BASELINES
     from liarsolve.policies.panel import PANEL
 
-    names = " ".join(against or [SOLVER]).lower().replace(",", " ").split()
+    typed = split_policies(against or [SOLVER])
+    rivals = [rival.lower() if is_name(rival) else rival for rival in typed]
     known = SOLVER, "panel", *BASELINES
-    for name in names:
-        if name not in known:
+    for name in rivals:
+        if (is_name(name) or not name) and name not in known:
             raise InputError(f"There is no player called {quote(name)}. {suggest(name, known)}")
-    if len(names) not in (1, seats):
+    if len(rivals) not in (1, seats):
         raise InputError(
-            f"--against names {len(names)} players, but the table has {seats} besides you. "
+            f"--against names {len(rivals)} players, but the table has {seats} besides you. "
             "Give one name for all or one for each, and set the table's size with --players."
         )
     mixed = iter(random.Random(f"{seed} rivals").sample(list(PANEL), seats))
-    return [next(mixed) if name == "panel" else name for name in islice(cycle(names), seats)]
+    return [next(mixed) if name == "panel" else name for name in islice(cycle(rivals), seats)]
 
 
-def _play_round(table: "Sparring", log: "LogWriter | None", progress: bool) -> None:
+def _play_round(
+    table: "Sparring", names: list[str], log: "LogWriter | None", progress: bool
+) -> None:
     start = table.round
-    names = _names(table)
     cups = ", ".join(f"{names[seat]} {start.dice[seat]}" for seat in start.seats)
     say(f"\nRound {table.number + 1}. Dice: {cups}.")
     if start.lives:
@@ -157,9 +164,13 @@ def _play_round(table: "Sparring", log: "LogWriter | None", progress: bool) -> N
         say("Bids are on the sum of the dice, as in 'sum 7'.")
     table.deal(progress)
     say(f"Your hand: {_cup(table, 0)}")
+    told = set()
     while not table.round.call:
         seat = table.round.turn
-        action = table.reply() if seat else _ask(table)
+        action = table.reply() if seat else _ask(table, names)
+        if seat in table.stand_ins and seat not in told:
+            told.add(seat)
+            say(f"The solver plays this round for {names[seat]}. {table.stand_ins[seat]}")
         say(f"{names[seat]} {_in_words(start, action, you=not seat)}.")
     if log:
         log.add(table.round, table.hands, names)
@@ -170,7 +181,9 @@ def _in_words(start: Round, action: Action, you: bool) -> str:
     ending = "" if you else "s"
     if isinstance(action, Bid):
         return f"bid{ending} {in_words(start.in_force, action)} ({action})"
-    return f"call{ending}" + f" {in_words(start.in_force, action)}" * (action is EXACT)
+    if action is EXACT:
+        return f"call{ending} {in_words(start.in_force, action)}"
+    return f"call{ending}"
 
 
 def _lift(table: "Sparring", names: list[str]) -> None:
@@ -179,7 +192,7 @@ def _lift(table: "Sparring", names: list[str]) -> None:
     bid, shown = called.history[-1], [f"{names[s]}: {_cup(table, s)}" for s in called.seats]
     showdown = table.lift()
     say("\n".join(f"  {line}" for line in shown))
-    loser = f"{names[showdown.loser]} lose{'s' * bool(showdown.loser)}"
+    loser = f"{names[showdown.loser]} loses" if showdown.loser else "You lose"
     truth = "true" if showdown.count >= bid.count else "false"
     say(f"The count is {showdown.count}, so {bid} is {truth}. {loser} the round.")
     for seat in called.seats:
@@ -189,7 +202,7 @@ def _lift(table: "Sparring", names: list[str]) -> None:
             say(f"{names[seat]} {'is' if seat else 'are'} {fate}, with no {spent} left.")
 
 
-def _ask(table: "Sparring") -> Action:
+def _ask(table: "Sparring", names: list[str]) -> Action:
     """Prompt until the player makes a legal move."""
     advice = table.advice()
     while True:
@@ -198,7 +211,6 @@ def _ask(table: "Sparring") -> Action:
             case "q" | "quit" | "exit":
                 raise EOFError
             case "hint":
-                names = _names(table)
                 say_choices(advice, 5)
                 if advice.history:
                     say_beliefs(advice, [names[seat] for seat in table.round.seats])
@@ -228,12 +240,25 @@ def _read_line() -> str:
     return typed
 
 
-def _names(table: "Sparring") -> list[str]:
-    """By seat. Rivals of one kind get a letter each."""
-    rivals = zip(table.rivals, "ABCDE", strict=False)
-    return ["You", *(n.title() + f" {tag}" * (table.rivals.count(n) > 1) for n, tag in rivals)]
+def _names(rivals: list[str]) -> list[str]:
+    """By seat. Rivals of one name get a letter each."""
+    names = ["You", *map(_name, rivals)]
+    keys = [name.casefold() for name in names]
+    for seat, letter in enumerate("ABCDE"[: len(rivals)], 1):
+        if keys.count(keys[seat]) > 1:
+            names[seat] += f" {letter}"
+    return names
+
+
+def _name(rival: str) -> str:
+    """A model is not called by its player's name, or a log would count its moves as theirs."""
+    if not (named := split_name(rival)):
+        return Path(rival).stem.title()
+    file, name = named
+    return name if file.lower().endswith(".py") else f"Model of {name}"
 
 
 def _cup(table: "Sparring", seat: int) -> str:
     rules, hand = table.round.rules, table.hands[seat]
-    return show_hand(rules, hand) + " (trappe)" * is_staircase(rules, hand)
+    shown = show_hand(rules, hand)
+    return f"{shown} (trappe)" if is_staircase(rules, hand) else shown

@@ -1,7 +1,6 @@
 """The door: whatever a user passes for a player becomes a `Policy` here."""
 
 import os
-import re
 import runpy
 from collections.abc import Sequence
 from pathlib import Path
@@ -11,6 +10,7 @@ from liarsolve.budget import Budget
 from liarsolve.errors import InputError, quote, suggest
 from liarsolve.evaluation.fitting.fit import fit_one
 from liarsolve.evaluation.fitting.model import Model
+from liarsolve.files import split_name
 from liarsolve.game import Rules
 from liarsolve.game.ladder import Ladder
 from liarsolve.game.notation import show_dice
@@ -36,8 +36,6 @@ Source: TypeAlias = Solution | str | os.PathLike[str]
 PolicyLike: TypeAlias = PolicyFunction | ManyRounds | Model | Source
 Against: TypeAlias = PolicyLike | Sequence[PolicyLike | None]
 
-_SUFFIX = re.compile(r"\.\w+:")  # where the file ends in games.csv:Anna
-
 
 def as_policy(
     ladder: Ladder,
@@ -55,7 +53,7 @@ def as_policy(
     given = look_up(ladder.rules, given)
     if getattr(given, "__func__", None) is Solution.strategy:
         given = given.__self__  # type: ignore[union-attr]
-    if isinstance(given, Policy) and (given.rules, given.dice) == (ladder.rules, ladder.dice):
+    if isinstance(given, Policy) and given.plays(ladder):
         return given
     if isinstance(given, ManyRounds):
         return given.policy_for(ladder)
@@ -83,7 +81,7 @@ def as_policy(
 
 def look_up(rules: Rules, given: PolicyLike) -> PolicyLike:
     """What a solution's path, LOG.csv:NAME or FILE.py:NAME stands for. All else stays as it is."""
-    if isinstance(given, str) and (named := file_and_name(given)):
+    if isinstance(given, str) and (named := split_name(given)):
         path, name = named
         return _defined_in(path, name) if _suffix(path) == ".py" else fit_one(rules, path, name)
     if isinstance(given, str | os.PathLike) and _suffix(given) == ".liar":
@@ -96,17 +94,6 @@ def look_up(rules: Rules, given: PolicyLike) -> PolicyLike:
 def is_name(given: object) -> bool:
     """Whether this can only be meant as a baseline's name."""
     return isinstance(given, str) and given.strip().isidentifier() and not _is_file(given)
-
-
-def file_and_name(text: str) -> tuple[str, str] | None:
-    """The parts of FILE:NAME, either of which may hold colons and slashes."""
-    if _is_file(text):
-        return None
-    cuts = [found.end() - 1 for found in _SUFFIX.finditer(text)]
-    for cut in (place for place, letter in enumerate(text) if letter == ":"):
-        if _is_file(text[:cut]):
-            return text[:cut], text[cut + 1 :]
-    return (text[: cuts[-1]], text[cuts[-1] + 1 :]) if cuts else None
 
 
 def read_solution(ladder: Ladder, source: Source) -> Solution:

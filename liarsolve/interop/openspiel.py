@@ -2,7 +2,7 @@
 
 import heapq
 from collections.abc import Mapping
-from functools import lru_cache
+from functools import lru_cache, partial
 from typing import Any
 
 import numpy as np
@@ -29,13 +29,13 @@ def to_openspiel(solution: Solution) -> Any:
     game = _their_game(solution)
     from open_spiel.python.policy import Policy as TheirPolicy
 
-    steps = ladder(solution.rules, solution.dice)
+    ours = ladder(solution.rules, solution.dice)
     dice = sum(solution.dice)
 
     @lru_cache(maxsize=1 << 15)  # OpenSpiel asks again for each roll of the other cup
     def play(hand: Hand, history: History) -> dict[int, float]:
-        mix = solution.strategy(hand, [steps.bids[number] for number in history])
-        return {steps.index[action]: chance for action, chance in mix.items()}
+        mix = solution.strategy(hand, [ours.bids[number] for number in history])
+        return {ours.index[action]: chance for action, chance in mix.items()}
 
     class SolutionPolicy(TheirPolicy):  # type: ignore[misc]
         def action_probabilities(
@@ -44,6 +44,9 @@ def to_openspiel(solution: Solution) -> Any:
             seat, moves, cup = state.current_player(), state.history(), solution.dice[0]
             hand = sorted(face + 1 for face in moves[seat * cup : (seat + 1) * cup])
             return dict(play(tuple(hand), tuple(moves[dice:])))
+
+        def __reduce__(self) -> tuple[Any, ...]:
+            return to_openspiel, (solution,)
 
     return SolutionPolicy(game, [0, 1])
 
@@ -54,16 +57,16 @@ def from_openspiel(game: Any, policy: Any) -> Solution:
     Probabilities are rounded to a solution's grid. `openspiel_policy` does not round, and takes
     games too large to list.
     """
-    steps, ask = _our_ladder(game), openspiel_policy(game, policy)
-    check_size(steps.rules, steps.dice)
-    hands = len(Turn(steps, ()).hands)
+    ours, ask = _our_ladder(game), openspiel_policy(game, policy)
+    check_size(ours.rules, ours.dice)
+    hands = len(Turn(ours, ()).hands)
     policies: dict[History, Array] = {}
     # Low bids have the most raises, so taking them first shows soonest that there are too many.
     waiting: list[tuple[int, History, Array]] = [(0, (), np.ones((2, hands), bool))]
     while waiting:
         _, history, comes = heapq.heappop(waiting)
-        turn = Turn(steps, history)
-        mix = policies[history] = np.zeros((len(steps.actions), hands))
+        turn = Turn(ours, history)
+        mix = policies[history] = np.zeros((len(ours.actions), hands))
         if (len(policies) + len(waiting)) * hands > MAX_OPENSPIEL_DECISIONS:
             raise LimitError(
                 f"The policy has over {MAX_OPENSPIEL_DECISIONS:,} decisions, too many to list. "
@@ -74,32 +77,32 @@ def from_openspiel(game: Any, policy: Any) -> Solution:
             mix[list(chances), index] = list(chances.values())
         for bid in turn.legal:
             if isinstance(bid, Bid):
-                number, onward = steps.index[bid], comes.copy()
+                number, onward = ours.index[bid], comes.copy()
                 onward[turn.seat] &= mix[number] > 0
                 if onward.any():  # either seat may be facing a deviation
                     heapq.heappush(waiting, (number, (*history, number), onward))
-    return adopt(steps.rules, steps.dice, policies)
+    return adopt(ours.rules, ours.dice, policies)
 
 
 def openspiel_policy(game: Any, policy: Any) -> PolicyFunction:
     """An OpenSpiel policy as a function of hand and history, for `evaluate`."""
-    steps = _our_ladder(game)
+    ours = _our_ladder(game)
     if not hasattr(policy, "action_probabilities"):
         raise InputError(
             f"{quote(policy)} is not an OpenSpiel policy. Give the game, then a policy."
         )
+    return partial(_ask, game, policy, ours)
 
-    def play(hand: HandLike, history: HistoryLike = ()) -> Mapping[Action, float]:
-        state = game.new_initial_state()
-        for face in 2 * read_hand(steps.rules, hand, steps.dice[0]):  # the other cup is never seen
-            state.apply_action(face - 1)
-        for bid in read_history(steps.rules, steps.dice, history):
-            state.apply_action(steps.index[bid])
-        return {
-            steps.actions[a]: chance for a, chance in policy.action_probabilities(state).items()
-        }
 
-    return play
+def _ask(
+    game: Any, policy: Any, ours: Ladder, hand: HandLike, history: HistoryLike = ()
+) -> Mapping[Action, float]:
+    state = game.new_initial_state()
+    for face in 2 * read_hand(ours.rules, hand, ours.dice[0]):  # the other cup is never seen
+        state.apply_action(face - 1)
+    for bid in read_history(ours.rules, ours.dice, history):
+        state.apply_action(ours.index[bid])
+    return {ours.actions[a]: chance for a, chance in policy.action_probabilities(state).items()}
 
 
 def _our_ladder(game: Any) -> Ladder:
@@ -125,8 +128,8 @@ def _their_game(solution: Solution) -> Any:
     theirs = _rules(rules.sides, bidding)
     # These say what happens between rounds, or how faces are printed.
     keys = "start_dice", "labels", "penalty", "lives", "opens"
-    aside = {key: getattr(rules, key) for key in keys}
-    if rules.replace(sum_round=ladder(rules, dice).sum_round) != theirs.replace(**aside):
+    between_rounds = {key: getattr(rules, key) for key in keys}
+    if rules.replace(sum_round=ladder(rules, dice).sum_round) != theirs.replace(**between_rounds):
         raise InputError(
             f"OpenSpiel has no {rules.title}. Solve the preset openspiel, with any sides and with "
             "order count or face."

@@ -55,6 +55,10 @@ class Policy(ABC):
         """Whether only the seat, the hand and the last bid matter to it."""
         return self.start is None
 
+    def plays(self, ladder: Ladder) -> bool:
+        """Whether this is the round that it was made for."""
+        return (self.rules, self.dice) == (ladder.rules, ladder.dice)
+
     def after(self, state: Any, bid: int) -> Hashable:
         """The state once anyone has made this bid."""
         return None if state is None else (*state, bid)
