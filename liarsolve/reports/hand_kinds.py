@@ -143,6 +143,13 @@ def replies(ladder: Ladder, made: Mapping[Turn, Array]) -> dict[Situation, Poole
     return {at: pooled[at] for at in order}
 
 
+def proving_false(ladder: Ladder, dice: int, bid: Bid) -> set[int]:
+    """The numbers of matching dice with which any cup of this size proves the bid false."""
+    seen, number = cup_odds(ladder, ladder.dice.index(dice)), ladder.index[bid]
+    matching = seen.held[seen.claim_of[number]]
+    return set(matching.tolist()) - set(matching[seen.true_rolls[number] > 0].tolist())
+
+
 def face_name(ladder: Ladder, face: int) -> str:
     """What a bid is on: "threes", "ens" or "sum"."""
     return {ENS: "ens", SUM: "sum"}.get(face) or face_in_words(ladder.rules, face)

@@ -15,6 +15,7 @@ from liarsolve.reports import hand_kinds
 from liarsolve.reports.charts import frame
 from liarsolve.reports.charts.canvas import Canvas, Phrase, spoken
 from liarsolve.reports.charts.captions import dice_count, round_name
+from liarsolve.reports.charts.frame import NEARLY_ALWAYS
 from liarsolve.reports.charts.palette import CALLS, HUES, PALE, RAISE, WHITE, ink_on, tint
 from liarsolve.reports.hand_kinds import PooledPlay
 from liarsolve.reports.summary import STEADY, Summary
@@ -26,7 +27,6 @@ if TYPE_CHECKING:
     from liarsolve.solutions.solution import Solution
 
 MIN_REACH, RARE = 5e-3, 2e-4  # of a row and of a cell: rarer play is mostly noise
-NEARLY_ALWAYS = 0.95
 LABELS, ROW, MOST_COLUMNS = 92.0, 30.0, 9
 NAMED = "a face"
 COLOURS = {"call": CALLS[CALL], "raise": RAISE, "exact": HUES[4]}
@@ -58,7 +58,7 @@ def rows(summary: Summary) -> Table[CallRow]:
     return Table(
         f"{round_name(summary.solution)}: when to call",
         (
-            "Averaged over faces, seats and earlier bids. Left out: counts faced in under "
+            "Averaged over hands, faces, seats and earlier bids. Left out: counts faced in under "
             f"{MIN_REACH:.1%} of rounds, and cells in under {RARE:.2%}.",
             *frame.seed_notes(summary, compared),
         ),
@@ -70,7 +70,7 @@ def rows(summary: Summary) -> Table[CallRow]:
 
 def draw(summary: Summary, ax: Axes | None, title: str | None = None) -> Figure:
     table, ladder = rows(summary), summary.solution._profile.ladder
-    key = "Each cell has the usual move. A percentage says how often, where the play is mixed. "
+    key = "Each cell has the usual move. A percentage says how often it is made. "
     shown = [_a_bid(ladder, row) for row in table]
     lines = frame.setting(ladder, shown), [key, *_example(ladder, table)]
     page = frame.begin(summary.solution, title, ["do I call “liar”, or raise?"], *lines)
@@ -79,7 +79,11 @@ def draw(summary: Summary, ax: Axes | None, title: str | None = None) -> Figure:
         columns = sorted({row.matching for row in listed})
         for start in range(0, len(columns), MOST_COLUMNS):
             _panel(page, ladder, listed, columns[start : start + MOST_COLUMNS])
-    return frame.end(page, ["A blank hardly ever comes up.", *table.notes], ax)
+    reading = (
+        f"A move with no percentage is made {NEARLY_ALWAYS:.0%} of the time or more, or is a call "
+        "of a bid that the hand proves false."
+    )
+    return frame.end(page, [reading, *table.notes], ax)
 
 
 def _rows(by_seed: Sequence[dict[Cell, PooledPlay]]) -> Iterator[CallRow]:
@@ -115,11 +119,14 @@ def _bid_on(ladder: Ladder, bid: Bid) -> str:
     return f"{NAMED}, with no wilds" if bid.zhai else NAMED
 
 
+def _bids(ladder: Ladder, row: CallRow) -> list[Bid]:
+    """The bids that the row is about."""
+    about = row.bid_count, row.bid_on
+    return [bid for bid in ladder.bids if (bid.count, _bid_on(ladder, bid)) == about]
+
+
 def _a_bid(ladder: Ladder, row: CallRow) -> Bid:
-    """One of the bids that the row is about."""
-    fitting = [
-        b for b in ladder.bids if (b.count, _bid_on(ladder, b)) == (row.bid_count, row.bid_on)
-    ]
+    fitting = _bids(ladder, row)
     return fitting[len(fitting) // 2]
 
 
@@ -135,6 +142,8 @@ def _example(ladder: Ladder, table: Table[CallRow]) -> Phrase:
     row = max(table, key=lambda r: (r.matching > 0, _usual(r)[1] < NEARLY_ALWAYS, r.reach))
     move, share = _usual(row)
     answer = move if share >= NEARLY_ALWAYS else f"{move} {percent(share)} of the time"
+    if share < NEARLY_ALWAYS and not row.exact:
+        answer += f", and otherwise {'raise' if move == 'call' else 'call'}"
     return frame.example(ladder, row.dice, _a_bid(ladder, row), row.matching, [answer])
 
 
@@ -161,17 +170,26 @@ def _panel(page: Canvas, ladder: Ladder, listed: list[CallRow], columns: list[in
             label = f"{count} of a face, zhai" if bid.zhai else f"{count} of a face"
         page.write(0, page.y + ROW / 2, label, 10 if bid.zhai else 11)
         page.box(LABELS, page.y, page.width - LABELS, ROW, PALE, WHITE)
-        for row in group:
-            if row.matching in columns:
-                _cell(page, LABELS + columns.index(row.matching) * width, width, row)
+        cells = _with_sure_calls(ladder, list(group))
+        for place, held in enumerate(columns):
+            if held in cells:
+                _cell(page, LABELS + place * width, width, cells[held])
         page.y += ROW
     page.y += 10
+
+
+def _with_sure_calls(ladder: Ladder, line: list[CallRow]) -> dict[int, CallRow]:
+    """By matching dice. A hand that proves the bid false calls, however rarely it comes here."""
+    first = line[0]
+    proofs = (hand_kinds.proving_false(ladder, first.dice, bid) for bid in _bids(ladder, first))
+    sure = first._replace(call=1.0, exact=0.0, least=1.0, most=1.0)
+    return dict.fromkeys(set.intersection(*proofs), sure) | {row.matching: row for row in line}
 
 
 def _cell(page: Canvas, left: float, width: float, row: CallRow) -> None:
     move, share = _usual(row)
     mixed = share < NEARLY_ALWAYS
-    colour = tint(COLOURS[move], 0.75 if move == "call" else 0.5) if mixed else COLOURS[move]
+    colour = tint(COLOURS[move], 0.72 if move == "call" else 0.45) if mixed else COLOURS[move]
     page.box(left, page.y, width, ROW, colour, WHITE)
     if row.most - row.least > STEADY:
         move += "*"

@@ -7,8 +7,16 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.layout_engine import ConstrainedLayoutEngine
 
+from liarsolve.game import Rules
 from liarsolve.game.bids import ENS, Bid
-from liarsolve.game.hands import all_hands, can_be_special, can_be_staircase, true_count
+from liarsolve.game.hands import (
+    Hand,
+    all_hands,
+    can_be_special,
+    can_be_staircase,
+    is_staircase,
+    true_count,
+)
 from liarsolve.game.ladder import Ladder
 from liarsolve.game.notation import in_words
 from liarsolve.game.words import NAMES
@@ -37,6 +45,8 @@ if TYPE_CHECKING:
     from liarsolve.reports.hand_kinds import Holding
     from liarsolve.reports.summary import Summary
     from liarsolve.solutions.solution import Solution
+
+NEARLY_ALWAYS = 0.95  # a move that is made this often is shown as the move, with no percentage
 
 
 def begin(
@@ -72,6 +82,8 @@ def setting(ladder: Ladder, shown: Iterable[Bid] = ()) -> Phrase:
         said.append("In a “zhai” bid, wilds do not count. ")
     if cup := max((cup for cup in ladder.dice if can_be_staircase(rules, cup)), default=0):
         said += "A trappe, ", *range(1, cup + 1), f", counts as {cup + 1} of any face. "
+        if min(ladder.dice) < cup:
+            said.append("A smaller cup's trappe is shorter, and counts one more than its dice. ")
     if any(can_be_special(rules, cup) for cup in ladder.dice):
         said.append("Special cups count as in a showdown.")
     return said
@@ -86,12 +98,24 @@ def kind_in_words(kind: "Holding") -> str:
 
 
 def example(ladder: Ladder, dice: int, bid: Bid, matching: int, answer: Phrase) -> Phrase:
-    """How to look up one hand that adds `matching` to the bid, with a wild in it if it can."""
+    """How to look up one hand that adds `matching` to the bid."""
     rules = ladder.rules
     fitting = [h for h in all_hands(rules.sides, dice) if true_count(rules, [h], bid) == matching]
-    hand = max(fitting, key=lambda hand: (hand.count(rules.wild) == 1, len(set(hand))))
+    hand = telling_hand(rules, fitting)
     given = "Example: they bid ", *spoken(bid), " and your dice are ", *hand
     return [*given, f". You have {matching}, so ", *answer, "."]
+
+
+def telling_hand(rules: Rules, hands: Iterable[Hand]) -> Hand:
+    """The hand that makes the best example: an ordinary one, with a wild to count."""
+    return max(
+        hands,
+        key=lambda hand: (
+            not is_staircase(rules, hand),
+            hand.count(rules.wild) == 1,
+            len(set(hand)),
+        ),
+    )
 
 
 def seed_notes(summary: "Summary", compared: str) -> tuple[str, str]:

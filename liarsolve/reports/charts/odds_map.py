@@ -13,6 +13,7 @@ from liarsolve.errors import InputError
 from liarsolve.game.bids import ENS, SUM, Bid
 from liarsolve.game.ladder import is_sum_round
 from liarsolve.game.notation import in_words
+from liarsolve.game.rulings import rulings
 from liarsolve.probability.exact import OddsTable
 from liarsolve.reports.charts import frame
 from liarsolve.reports.charts.canvas import SMALL, WIDTH, Canvas, Phrase, Segment
@@ -60,7 +61,7 @@ def draw(odds: OddsTable, ax: Axes | None, title: str | None = None) -> Figure:
         whole = Segment(1, colour, [[percent(chance, 1)], [percent(chance)]])
         page.bar(x, y, cell, ROW, [whole], 10 if cell > 50 else SMALL)
     page.y += len(counts) * ROW
-    page.write(0, page.y + ROW / 2, "expected", 10, colour=MUTED)
+    page.write(0, page.y + ROW / 2, "on average", 10, colour=MUTED)
     for place, (zhai, face) in enumerate(claims):
         mean, middle = f"{float(odds._means[face, zhai]):.2f}", LABELS + (place + 0.5) * cell
         page.write(middle, page.y + ROW / 2, mean, 10, align="centre", colour=MUTED)
@@ -79,9 +80,9 @@ def _situation(odds: OddsTable, chances: dict[Bid, Fraction]) -> Phrase:
         said += "Your dice are ", *hand, ". "
     said.append(f"You cannot see {dice_count(sum(odds.others))}. ")
     if rules.wild is not None and not is_sum_round(rules, odds._question.dice):
-        said += rules.wild, " is wild. "
+        said += rules.wild, " is wild, and is counted in. "
     if any(bid.face == ENS for bid in chances):
-        said.append("“Ens” is so many of a kind, naming no face. ")
+        said.append("“Ens” is so many of a kind, of whichever face. ")
     if any(bid.zhai for bid in chances):
         said.append("In a “zhai” bid, wilds do not count. ")
     if odds.assume:
@@ -95,8 +96,10 @@ def _situation(odds: OddsTable, chances: dict[Bid, Fraction]) -> Phrase:
 def _notes(odds: OddsTable, shown: int, cells: int) -> Iterator[str]:
     question = odds._question
     unseen = ", ".join(map(str, odds.others)) or "none"
-    yield "; ".join([f"Unseen cups: {unseen}", *terms(question)]) + "."
-    yield "The odds are exact, and rounded here. Expected is the mean count."
+    ruled = rulings(odds.rules, question.dice)  # which the note on the rules has
+    asked = [term for term in terms(question) if term not in ruled]
+    yield "; ".join([f"Unseen cups: {unseen}", *asked]) + "."
+    yield "The odds are exact, and rounded here. The last row is the average count."
     if not odds.assume:
         yield "What the bids reveal is not counted."
     if shown < cells:

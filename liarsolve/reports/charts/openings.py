@@ -8,13 +8,14 @@ from typing import TYPE_CHECKING, NamedTuple
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
-from liarsolve.game.bids import Bid
+from liarsolve.game.bids import SUM, Bid
 from liarsolve.game.ladder import Ladder
 from liarsolve.reports import hand_kinds
 from liarsolve.reports.charts import frame
 from liarsolve.reports.charts.canvas import WIDTH, Phrase, Segment, spoken
 from liarsolve.reports.charts.captions import round_name
-from liarsolve.reports.charts.palette import FAINT, MUTED, face_colour
+from liarsolve.reports.charts.frame import NEARLY_ALWAYS
+from liarsolve.reports.charts.palette import FAINT, MUTED, face_colour, tint
 from liarsolve.reports.hand_kinds import Holding
 from liarsolve.reports.summary import STEADY, Summary
 from liarsolve.reports.table import Column, Table, figures
@@ -78,25 +79,48 @@ def draw(summary: Summary, ax: Axes | None, title: str | None = None) -> Figure:
     if ladder.dice[0] > 1:
         wilds = "counting wilds, and " if ladder.rules.wild else ""
         key += f" ({wilds}the higher of two that tie)"
-    key += ". Open with the bid in its bar. If the bar is split, mix those bids in those shares."
+    key += ". Open with the bid in its bar. If the bar is split, mix those bids in those shares. "
     question = ["what do I open with?"]
-    page = frame.begin(summary.solution, title, question, frame.setting(ladder, shown), key)
-    for kind, lines in by_kind.items():
+    lines = frame.setting(ladder, shown), [key, *_example(ladder, by_seed[0])]
+    page = frame.begin(summary.solution, title, question, *lines)
+    for kind, bars in by_kind.items():
         if ladder.dice[0] > 1:
-            dealt = sum(sum(line.by_seed[0].values()) for line in lines)
+            dealt = sum(sum(line.by_seed[0].values()) for line in bars)
             page.write(0, page.y + 11, frame.kind_in_words(kind), 11, bold=True)
             often = f"{percent(dealt)} of hands"
             page.write(WIDTH - MARK, page.y + 11, often, 9, align="right", colour=MUTED)
             page.y += 20
-        for line in lines:
+        for line in bars:
             mixes = [_shares(mix) for mix in line.by_seed]
             worded = all(isinstance(part, str) for part in line.label)
             page.write(0, page.y + ROW / 2, line.label, 10 if worded else 12)
-            page.bar(LABELS, page.y + 1, WIDTH - LABELS - MARK, ROW - 2, _segments(mixes[0]), 10)
+            page.bar(
+                LABELS, page.y + 1, WIDTH - LABELS - MARK, ROW - 2, _segments(mixes[0], shown), 10
+            )
             if _widest_gap(mixes) > STEADY:
                 page.write(WIDTH - MARK + 3, page.y + ROW / 2, "*", 12, bold=True)
             page.y += ROW
-    return frame.end(page, ["Grey is all the rarer openings.", *_notes(summary)], ax)
+    averaged = "Each bar is an average over the hands of its row. Grey is all the rarer openings."
+    return frame.end(page, [averaged, *_notes(summary)], ax)
+
+
+def _example(ladder: Ladder, pooled: Mapping[tuple[Holding, int], Mix]) -> Phrase:
+    """One hand looked up, from a common row that has a clear answer."""
+    if ladder.dice[0] == 1:
+        return []
+    shares = {at: _shares(mix) for at, mix in pooled.items()}
+    clear = {at for at, mix in shares.items() if max(mix.values()) > 0.8}
+    ordinary = {(kind, face) for kind, face in pooled if kind.held > 1 and not kind.trappe}
+    kind, face = at = max(
+        pooled, key=lambda at: (at in ordinary, at in clear, sum(pooled[at].values()))
+    )
+    hands = hand_kinds.opening_hands(ladder)[kind]
+    fitting = [hand for hand in hands if hand_kinds.main_face(ladder, hand) == face]
+    bid = max(shares[at], key=shares[at].__getitem__)
+    often = "" if shares[at][bid] >= NEARLY_ALWAYS else f" {percent(shares[at][bid])} of the time"
+    hand, name = frame.telling_hand(ladder.rules, fitting), frame.kind_in_words(kind).lower()
+    faces = hand_kinds.face_name(ladder, face)
+    return ["Example: ", *hand, f" is {name} in {faces}, so bid ", *spoken(bid), f"{often}."]
 
 
 def _notes(summary: Summary) -> tuple[str, ...]:
@@ -147,12 +171,20 @@ def _widest_gap(mixes: Sequence[Mix]) -> float:
     return max(gaps, default=0.0)
 
 
-def _segments(mix: Mix) -> list[Segment]:
+def _colour(bid: Bid, shown: Sequence[Bid]) -> str:
+    """The face's colour, paler for each lower count of it on the chart."""
+    lower = {other.count for other in shown if other.face == bid.face and other.count < bid.count}
+    return face_colour(bid) if bid.face == SUM else tint(face_colour(bid), 0.6 ** len(lower))
+
+
+def _segments(mix: Mix, shown: Sequence[Bid]) -> list[Segment]:
     """The commonest first."""
     common = sorted((bid for bid in mix if mix[bid] >= LABELLED), key=lambda bid: -mix[bid])
-    parts = [
-        Segment(mix[bid], face_colour(bid), [[*spoken(bid), f"  {percent(mix[bid])}"], spoken(bid)])
-        for bid in common
-    ]
+    parts = []
+    for bid in common:
+        labels = [spoken(bid)]
+        if mix[bid] < NEARLY_ALWAYS:
+            labels.insert(0, [*spoken(bid), f"  {percent(mix[bid])}"])
+        parts.append(Segment(mix[bid], _colour(bid, shown), labels))
     rest = sum(share for share in mix.values() if share < LABELLED)
     return [*parts, Segment(rest, FAINT, [["other"]])]

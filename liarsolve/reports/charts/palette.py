@@ -14,7 +14,7 @@ INK, MUTED, FAINT, PALE, WHITE = "#1a1a1a", "#5c5c5c", "#c4c4c4", "#f1f1f1", "#f
 # Ens, then the faces from one to six.
 HUES = ("#56b4e9", "#cc79a7", "#f0e442", "#009e73", "#e69f00", "#0072b2", "#d55e00")
 CALLS: Mapping[Action, str] = {CALL: "#2b2b2b", EXACT: "#757575"}
-RAISE = HUES[3]
+RAISE = "#40b696"  # the green, pale enough for small black letters
 BETTER, WORSE, TOO_CLOSE = HUES[5], HUES[4], "#dcdcdc"  # than a fair share
 
 Mark: TypeAlias = int | str

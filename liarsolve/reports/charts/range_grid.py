@@ -28,8 +28,8 @@ GUTTER, GAP, BAR = 27.0, 7.5, 13.0
 SMALLEST_DIE, LARGEST_DIE, WIDEST_CELL = 10.3, 14.0, 110.0
 MOST_DICE = 8  # a larger hand is written as counts of its faces
 STRAYED = (
-    "The solution never bids this way, so nothing is read into the bids. This is its stored "
-    "answer for each hand; liarsolve advise works out a better one."
+    "The solution never bids this way, so no hand is ruled out. Each bar is its stored answer; "
+    "liarsolve advise works out one for these very bids."
 )
 
 
@@ -56,8 +56,10 @@ def draw(
     if spot.last:
         question = ["what do I say to ", *spoken(spot.last), "?"]
     shown = [bid for bid in (*spot.history[::-1], *colours) if isinstance(bid, Bid)]
-    key = "Find your dice, and say what is in the bar under them. If it is split, choose at random"
-    key += ", a wider part more often."
+    key = (
+        "Find your dice, and say what is in the bar under them. If it is split, choose a colour "
+        "at random, a wider one more often."
+    )
     if min(arrivals) < RARE:
         key += " Faded hands would not have made your earlier bids."
     situation = [*frame.setting(ladder, shown), *_story(spot)]

@@ -6,10 +6,11 @@ from itertools import groupby
 from operator import attrgetter
 from typing import TYPE_CHECKING, NamedTuple
 
+import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
-from liarsolve.arrays import Array
+from liarsolve.arrays import Array, Bool
 from liarsolve.game.bids import CALL, ENS, EXACT, Action, Bid, following
 from liarsolve.game.hands import ens_faces
 from liarsolve.game.ladder import Ladder
@@ -63,6 +64,8 @@ def draw(
     cells = {at: list(cell) for at, cell in groupby(table, attrgetter("bid", "matching"))}
     cells = {at: cell for at, cell in cells.items() if cell[0].reach >= RARE}
     bids, columns = list(dict.fromkeys(bid for bid, _ in cells)), sorted({n for _, n in cells})
+    used = {_colour(row.bid, row.action) for row in table}
+    dice = ladder.dice[seat or 0]
 
     situation = list(frame.setting(ladder, bids))
     if seat is not None:
@@ -72,13 +75,16 @@ def draw(
     lines: list[Phrase] = [situation, "There is no play to show for this player."]
     if cells:
         key = "Say what is in the bar. If it is split, a wider part is said more often. "
-        lines[1] = [key, *_example(ladder, ladder.dice[seat or 0], cells)]
+        lines[1] = [key, *_example(ladder, dice, cells)]
+    if SWITCH in used:
+        lines.append(_how_to_switch(start, made))
     width = max(WIDTH, LABELS + NARROWEST_CELL * len(columns))
-    page = frame.begin(solution, title, ["what do I say to each bid?"], *lines, width=width)
+    asked = spoken(bids[0]) if len(bids) == 1 else ["each bid"]
+    page = frame.begin(solution, title, ["what do I say to ", *asked, "?"], *lines, width=width)
     if not cells:
         return frame.end(page, table.notes, ax)
 
-    page.legend(_legend(ladder, table, made))
+    page.legend(_legend(ladder, used))
     cell = (width - LABELS) / len(columns)
     heading = "Your die" if ladder.sum_round else "How many of that face you have"
     if page.wild:
@@ -94,13 +100,15 @@ def draw(
     for _, same_count in groupby(bids, attrgetter("count")):
         for bid in same_count:
             page.write(0, page.y + ROW / 2, spoken(bid), 10 if bid.zhai else 11, bold=True)
+            proving = hand_kinds.proving_false(ladder, dice, bid)
             for place, held in enumerate(columns):
+                sure = [ReplyRow(bid, held, CALL, 1.0, 0.0)] if held in proving else []
                 area = LABELS + place * cell + 1.5, page.y + 1.5, cell - 3, ROW - 3
                 page.box(*area, PALE)
-                page.bar(*area, _segments(cells.get((bid, held), ())), 9)
+                page.bar(*area, _segments(cells.get((bid, held), sure)), 9)
             page.y += ROW
         page.y += 4
-    return frame.end(page, ["A blank hardly ever comes up.", *table.notes], ax)
+    return frame.end(page, ["A blank hardly ever comes up between good players.", *table.notes], ax)
 
 
 def _whose(solution: "Solution", history: HistoryLike, seat: int | None) -> int | None:
@@ -144,8 +152,8 @@ def _table(
     ]
     if not start.chance:
         method = (
-            "The solution never bids this way, so nothing is read into the bids. This is its "
-            "stored answer to the last of them, averaged over all hands as they are dealt."
+            "The solution never bids this way, so no hand is ruled out. This is its stored "
+            "answer to the last bid, averaged over all hands as they are dealt."
         )
     else:
         rounds = f"rounds that begin {show_history(start.history)}" if start.history else "rounds"
@@ -190,38 +198,46 @@ def _segments(cell: Sequence[ReplyRow]) -> list[Segment]:
 def _example(ladder: Ladder, dice: int, cells: Mapping[tuple[Bid, int], list[ReplyRow]]) -> Phrase:
     """The clearest of the common cells."""
     widest = {at: max(_segments(cell)) for at, cell in cells.items()}
-    at = max(cells, key=lambda at: (widest[at].share > 0.8, at[1] > 0, cells[at][0].reach))
-    verb = "mostly " if widest[at].share < 0.95 else ""
+    clear = {at for at, part in widest.items() if part.share > 0.8 and part.colour != SWITCH}
+    at = max(cells, key=lambda at: (at in clear, at[1] > 0, cells[at][0].reach))
+    verb = "mostly " if widest[at].share < frame.NEARLY_ALWAYS else ""
     if widest[at].colour in (RAISE, TO_ENS):
         verb += "bid "
     return frame.example(ladder, dice, *at, [verb, *widest[at].labels[0]])
 
 
-def _legend(
-    ladder: Ladder, table: Table[ReplyRow], made: Mapping[Turn, Array]
-) -> Iterator[tuple[str, Phrase]]:
-    used = {_colour(row.bid, row.action) for row in table}
+def _legend(ladder: Ladder, used: set[str]) -> Iterator[tuple[str, Phrase]]:
     names = {
         CALLS[CALL]: "call “liar”",
         CALLS[EXACT]: "call “exact”",
-        RAISE: "raise" if ladder.sum_round else "raise the count",
+        SWITCH: "switch to another face",
         TO_ENS: "bid ens",
+        RAISE: "raise" if ladder.sum_round else "raise the count",
     }
-    yield from ((colour, [name]) for colour, name in names.items() if colour in used)
-    if SWITCH in used:
-        best = percent(_to_the_best_face(ladder, made))
-        yield SWITCH, [f"switch: bid another face, {best} of the time the one you have most of"]
+    return ((colour, [name]) for colour, name in names.items() if colour in used)
 
 
-def _to_the_best_face(ladder: Ladder, made: Mapping[Turn, Array]) -> float:
-    """The share of switches to a face that the hand holds most, of those not just bid."""
-    best = every = 0.0
+def _how_to_switch(start: Spot, made: Mapping[Turn, Array]) -> str:
+    """The rule of thumb for a switch, and how much of the play it covers."""
+    ladder, by_rule, otherwise = start.profile.ladder, 0.0, 0.0
     for (seat, faced, bid), often in made.items():
         if faced and isinstance(bid, Bid) and _colour(faced, bid) == SWITCH:
-            seen = cup_odds(ladder, seat)
-            faces = {*ens_faces(ladder.rules), bid.face} - {faced.face}
-            rivals = [i for i, c in enumerate(seen.claims) if c[0] in faces and c[1] == bid.zhai]
-            held = seen.held[seen.claim_of[ladder.index[bid]]]
-            best += float(often[held == seen.held[rivals].max(axis=0)].sum())
-            every += float(often.sum())
-    return best / every
+            fitting = _is_the_plain_switch(ladder, seat, faced, bid)
+            by_rule += float(often[fitting].sum())
+            otherwise += float(often[~fitting].sum())
+    rule = "the lowest raise on the other face that you have most of"
+    share = by_rule / (by_rule + otherwise)
+    if share < 0.5:
+        return f"Fewer than half of the switches are {rule}. The range chart has each hand's."
+    how_many = f"{percent(share)} of" if start.chance else "Most"
+    return f"To switch, make {rule}. {how_many} switches are that; the others vary."
+
+
+def _is_the_plain_switch(ladder: Ladder, seat: int, faced: Bid, bid: Bid) -> Bool:
+    """By hand: whether the bid is the lowest raise on a face that it holds most, of the others."""
+    seen, number = cup_odds(ladder, seat), ladder.index[bid]
+    raises, claim = seen.raises(ladder.index[faced]), seen.claim_of[number]
+    lowest = raises[seen.claim_of[raises] == claim][0] == number
+    faces = {*ens_faces(ladder.rules), bid.face} - {faced.face}
+    rivals = [i for i, (face, zhai) in enumerate(seen.claims) if face in faces and zhai == bid.zhai]
+    return np.asarray(lowest & (seen.held[claim] == seen.held[rivals].max(axis=0)))

@@ -15,8 +15,8 @@ from liarsolve.solutions.wording import percent, show_bounds
 
 LABELS, BARS, ROW = 105.0, 330.0, 34.0
 VERDICTS = {
-    BETTER: "a good seat",
-    WORSE: "a bad seat",
+    BETTER: "loses less than a fair share",
+    WORSE: "loses more than a fair share",
     TOO_CLOSE: "too close to a fair share to tell",
 }
 
