@@ -20,6 +20,8 @@ class Budget:
         """Allow this much from now on."""
         self._deadline, self._ceiling, self.used = self.now() + seconds, memory, 0
         self._memory = memory
+        self.lacked_memory = False
+        """Whether `check` has raised for want of memory, since this was last cleared."""
 
     @property
     def seconds_left(self) -> float:
@@ -31,7 +33,10 @@ class Budget:
 
     def check(self, room: float = 0) -> None:
         """Raise if the budget is spent, or the whole of it lacks `room` for a passing need."""
-        if self.spent or self.used + room > self._memory:
+        if self.used >= self._ceiling or self.used + room > self._memory:
+            self.lacked_memory = True
+            raise Exhausted
+        if self.now() >= self._deadline:
             raise Exhausted
 
     @contextmanager

@@ -39,27 +39,30 @@ def bids_of(actions):
     return [action for action in actions if isinstance(action, ls.Bid)]
 
 
-def seen_by_seat_0(steps):
+def seen_by_seat_0(this_round):
     """Each hand's number, the hand, and its exact odds."""
-    for number, hand in enumerate(all_hands(steps.rules.sides, steps.dice[0])):
-        odds = {bid: ls.odds(steps.rules, bid, hand, others=steps.dice[1:]) for bid in steps.bids}
+    for number, hand in enumerate(all_hands(this_round.rules.sides, this_round.dice[0])):
+        odds = {
+            bid: ls.odds(this_round.rules, bid, hand, others=this_round.dice[1:])
+            for bid in this_round.bids
+        }
         yield number, hand, odds
 
 
-@pytest.mark.parametrize("steps", [*TABLES, ladder(ls.Rules.preset("taenkeboks"), (3, 4, 2))])
-def test_plain_odds_are_the_exact_odds_rounded_once(steps):
-    for number, _, odds in seen_by_seat_0(steps):
-        assert plain_odds(steps, 0)[:, number].tolist() == list(map(float, odds.values()))
+@pytest.mark.parametrize("this_round", [*TABLES, ladder(ls.Rules.preset("taenkeboks"), (3, 4, 2))])
+def test_plain_odds_are_the_exact_odds_rounded_once(this_round):
+    for number, _, odds in seen_by_seat_0(this_round):
+        assert plain_odds(this_round, 0)[:, number].tolist() == list(map(float, odds.values()))
 
 
-def rule_of_thumb(name, steps, hand, odds, last):
+def rule_of_thumb(name, this_round, hand, odds, last):
     def expected(bid):
         counts = ls.odds_distribution(
-            steps.rules, bid.face, hand, others=steps.dice[1:], zhai=bid.zhai
+            this_round.rules, bid.face, hand, others=this_round.dice[1:], zhai=bid.zhai
         )
         return sum(count * chance for count, chance in counts.items())
 
-    raises = bids_of(steps.legal(0, last))
+    raises = bids_of(this_round.legal(0, last))
     likeliest = max(raises, key=odds.get, default=ls.CALL)
     if name == "threshold":
         return ls.CALL if last and odds[last] < Fraction(1, 2) else likeliest
@@ -71,38 +74,41 @@ def rule_of_thumb(name, steps, hand, odds, last):
 
 
 @pytest.mark.parametrize("name", RULES_OF_THUMB)
-@pytest.mark.parametrize("steps", TABLES)
-def test_rules_of_thumb_play_as_they_are_described(steps, name):
-    policy, rng = ls.baseline(name, steps.rules, steps.dice), random.Random(0)
-    for number, hand, odds in seen_by_seat_0(steps):
-        for last in -1, rng.randrange(len(steps.bids)):
-            move = rule_of_thumb(name, steps, hand, odds, steps.bids[last] if last >= 0 else None)
-            assert policy.chances(0, last)[steps.index[move], number] == 1
+@pytest.mark.parametrize("this_round", TABLES)
+def test_rules_of_thumb_play_as_they_are_described(this_round, name):
+    policy, rng = ls.baseline(name, this_round.rules, this_round.dice), random.Random(0)
+    for number, hand, odds in seen_by_seat_0(this_round):
+        for last in -1, rng.randrange(len(this_round.bids)):
+            move = rule_of_thumb(
+                name, this_round, hand, odds, this_round.bids[last] if last >= 0 else None
+            )
+            assert policy.chances(0, last)[this_round.index[move], number] == 1
 
 
 @pytest.mark.parametrize("name", ["taenkeboks", "chuiniu", "perudo"])
 def test_the_timid_climber(name):
-    steps = ladder(ls.Rules.preset(name), (2, 3, 2))
-    timid = ls.baseline("timid", name, steps.dice)
-    chances = [timid.chances(0, last) for last in range(len(steps.bids))]
-    for number, hand, odds in seen_by_seat_0(steps):
+    this_round = ladder(ls.Rules.preset(name), (2, 3, 2))
+    timid = ls.baseline("timid", name, this_round.dice)
+    chances = [timid.chances(0, last) for last in range(len(this_round.bids))]
+    for number, hand, odds in seen_by_seat_0(this_round):
         best = 2 if name == "taenkeboks" and hand == (1, 2) else max(range(2, 7), key=hand.count)
         assert timid(hand) == {ls.Bid(2, best): 1}
-        for last, answers in zip(steps.bids, chances, strict=True):
-            move = max(bids_of(steps.legal(0, last))[:6], key=odds.get, default=ls.CALL)
+        for last, answers in zip(this_round.bids, chances, strict=True):
+            move = max(bids_of(this_round.legal(0, last))[:6], key=odds.get, default=ls.CALL)
             move = ls.CALL if odds[last] < Fraction(2, 5) else move
-            assert answers[steps.index[move], number] == 1
+            assert answers[this_round.index[move], number] == 1
 
 
-@pytest.mark.parametrize("steps", TABLES)
-def test_every_baseline_mixes_legal_actions_only(steps):
+@pytest.mark.parametrize("this_round", TABLES)
+def test_every_baseline_mixes_legal_actions_only(this_round):
     rng = random.Random(1)
     for name in BASELINES:
-        policy = ls.baseline(name, steps.rules, steps.dice)
-        for last in -1, len(steps.bids) - 1, *rng.sample(range(len(steps.bids)), 3):
-            seat = rng.randrange(len(steps.dice))
+        policy = ls.baseline(name, this_round.rules, this_round.dice)
+        for last in -1, len(this_round.bids) - 1, *rng.sample(range(len(this_round.bids)), 3):
+            seat = rng.randrange(len(this_round.dice))
             legal = [
-                steps.index[a] for a in steps.legal(seat, None if last < 0 else steps.bids[last])
+                this_round.index[a]
+                for a in this_round.legal(seat, None if last < 0 else this_round.bids[last])
             ]
             chances = policy.chances(seat, last)
             assert chances.min() >= 0 and not np.delete(chances, legal, axis=0).any()
@@ -138,12 +144,12 @@ def test_the_panel_plays_at_tables_too_large_to_solve():
     assert ls.baseline("Timid", "perudo", "30v30")([4] * 30) == {ls.Bid(2, 4): 1}
 
 
-@pytest.mark.parametrize("steps", TABLES)
-def test_the_simulator_agrees_with_the_referee(steps):
+@pytest.mark.parametrize("this_round", TABLES)
+def test_the_simulator_agrees_with_the_referee(this_round):
     """Everyone plays at random, and each round is played again through `Round`."""
-    rounds, seats = 40, len(steps.dice)
-    hands = simulator.deal(steps, rounds, np.random.default_rng(5))
-    games, rng = [ls.Round(steps.rules, steps.dice)] * rounds, random.Random(0)
+    rounds, seats = 40, len(this_round.dice)
+    hands = simulator.deal(this_round, rounds, np.random.default_rng(5))
+    games, rng = [ls.Round(this_round.rules, this_round.dice)] * rounds, random.Random(0)
 
     class AtRandom(Policy):
         mix = None
@@ -153,15 +159,17 @@ def test_the_simulator_agrees_with_the_referee(steps):
             assert held.tolist() == hands[histories.shape[1] % seats, going].tolist()
             actions = []
             for row, number in enumerate(going):
-                assert tuple(steps.bids[bid] for bid in histories[row]) == games[number].history
+                assert (
+                    tuple(this_round.bids[bid] for bid in histories[row]) == games[number].history
+                )
                 action = rng.choice(games[number].legal)
                 games[number] = games[number].play(action)
-                actions.append(steps.index[action])
+                actions.append(this_round.index[action])
             return np.array(actions)
 
-    losers = simulator.play_rounds([AtRandom(steps)] * seats, rounds, np.random.default_rng(5))
+    losers = simulator.play_rounds([AtRandom(this_round)] * seats, rounds, np.random.default_rng(5))
     for game, dealt, loser in zip(games, hands.T, losers, strict=True):
-        cups = [all_hands(4, cup)[hand] for cup, hand in zip(steps.dice, dealt, strict=True)]
+        cups = [all_hands(4, cup)[hand] for cup, hand in zip(this_round.dice, dealt, strict=True)]
         assert game.showdown(cups).loser == loser
 
 
@@ -174,12 +182,16 @@ def test_hands_and_actions_come_as_often_as_they_should():
 
 
 def test_copying_the_others_loses_a_fair_share():
-    steps = ladder(ls.Rules.preset("perudo"), (3, 1, 2))
-    copy = ls.baseline("bold", "perudo", steps.dice)
-    found = losses(steps, copy, 18_000, names=["bold"])
+    this_round = ladder(ls.Rules.preset("perudo"), (3, 1, 2))
+    copy = ls.baseline("bold", "perudo", this_round.dice)
+    found = losses(this_round, copy, 18_000, names=["bold"])
     assert found.errors["bold"] == pytest.approx(math.sqrt(2 / 9 / 18_000), rel=0.1)
     assert found.mean == pytest.approx(found.fair, abs=3 * found.errors["bold"])
-    assert losses(steps, copy, 100) == losses(steps, copy, 100) != losses(steps, copy, 100, seed=1)
+    assert (
+        losses(this_round, copy, 100)
+        == losses(this_round, copy, 100)
+        != losses(this_round, copy, 100, seed=1)
+    )
 
 
 def test_a_solution_s_losses_match_rounds_played_by_the_referee():

@@ -171,10 +171,12 @@ def test_a_policy_too_slow_to_ask_gives_the_fallback(monkeypatch, history):
     monkeypatch.setattr(Budget, "now", staticmethod(lambda: clock[0]))
     advice = ls.advise("liarsdice", "2v2", "2 3", history, against=slow, **AMPLE)
     assert (advice.source, clock[0]) == ("fallback", 800) and "fallback" in advice.note
-    steps = ladder(advice.rules, advice.dice)
-    last = steps.index[advice.history[-1]] if history else -1
-    move = fallback_moves(steps, advice.seat)[last, cup_odds(steps, 0).hands.index((2, 3))]
-    assert (advice[0].action, advice[0].frequency) == (steps.actions[move], 1)
+    this_round = ladder(advice.rules, advice.dice)
+    last = this_round.index[advice.history[-1]] if history else -1
+    move = fallback_moves(this_round, advice.seat)[
+        last, cup_odds(this_round, 0).hands.index((2, 3))
+    ]
+    assert (advice[0].action, advice[0].frequency) == (this_round.actions[move], 1)
 
 
 @pytest.mark.parametrize("goal", ["round", "match"])

@@ -11,6 +11,7 @@ from liarsolve.cli.options import (
     DiceArgument,
     HouseOption,
     JsonOption,
+    QuietOption,
     RulesArgument,
     check_solution_name,
     read_round,
@@ -21,8 +22,10 @@ from liarsolve.files import check_target
 from liarsolve.game.notation import show_dice, show_hand, show_history
 from liarsolve.game.rulings import with_rulings
 from liarsolve.solutions.wording import show_bounds, show_error
+from liarsolve.waiting import waiting
 
 if TYPE_CHECKING:
+    from liarsolve.evaluation.as_policy import PolicyLike
     from liarsolve.evaluation.versus import Result
 
 
@@ -33,7 +36,8 @@ def evaluate(
         str,
         typer.Argument(
             metavar="STRATEGY",
-            help="A CSV table, a .liar file, a baseline such as threshold, or LOG.csv:PLAYER.",
+            help="A baseline such as threshold, a CSV table, a .liar file, LOG.csv:PLAYER or "
+            "FILE.py:NAME.",
         ),
     ],
     house: HouseOption = None,
@@ -62,6 +66,10 @@ def evaluate(
         str | None, typer.Option(metavar="SIZE", help="Or at this size, such as 2GB.")
     ] = None,
     seed: Annotated[int, typer.Option(help="For any rounds that have to be dealt.")] = 0,
+    cite: Annotated[
+        bool, typer.Option("--cite", help="Print BibTeX and a sentence of method instead.")
+    ] = False,
+    quiet: QuietOption = False,
     as_json: JsonOption = False,
 ) -> None:
     """Measure how exploitable a strategy is, and where it leaks."""
@@ -72,25 +80,39 @@ def evaluate(
     if out and check_target(out) in read:
         raise InputError(f"--out would overwrite {out}, which is being read. Choose another file.")
     check_solution_name(out)
-    found = ls.evaluate(
-        chosen,
-        cups,
-        strategy if threshold is None else ls.baseline(strategy, chosen, cups, threshold=threshold),
-        seat=seat,
-        default=default.strip().lower(),
-        against=against,
-        leaks=leaks,
-        max_seconds=max_seconds,
-        max_memory=max_memory,
-        seed=seed,
-    )
+    policy: PolicyLike = strategy
+    if threshold is not None:
+        policy = ls.baseline(strategy, chosen, cups, threshold=threshold)
+    with waiting("Measuring", max_seconds, show=not quiet):
+        found = ls.evaluate(
+            chosen,
+            cups,
+            policy,
+            seat=seat,
+            default=default.strip().lower(),
+            against=against,
+            leaks=leaks,
+            max_seconds=max_seconds,
+            max_memory=max_memory,
+            seed=seed,
+        )
     if out:
         found.best_response.save(out)
         note(f"Saved the counter-strategy in {out}.")
     if as_json:
-        say_json(found.to_dict())
+        say_json(found.to_dict() | (_citation(found) if cite else {}))
+    elif cite:
+        say(found.cite(), wrap=False)
     else:
         _report(found)
+
+
+def _citation(found: "ls.Evaluation") -> dict[str, str | None]:
+    from liarsolve.reports.citation import bibtex
+    from liarsolve.reports.evaluation_citation import evaluation_command, evaluation_method
+
+    method, command = evaluation_method(found), evaluation_command(found)
+    return {"bibtex": bibtex(), "method": method, "command": command}
 
 
 def _report(found: "ls.Evaluation") -> None:
@@ -103,11 +125,7 @@ def _report(found: "ls.Evaluation") -> None:
         say(f"Exploitability: {found.exploitability:.5f}, exact")
         say(f"Gains, opener first: {', '.join(f'{gain:.5f}' for gain in found.gains)}")
     else:
-        low, high = show_bounds(found.exploitability_bounds).split(" to ")
-        say(f"Exploitability: at least {low}, a lower bound (at most {high})")
-        say(f"The best counter found wins: {_show_estimate(found.estimate)}")
-        say(f"Gains, opener first: {', '.join(map(show_bounds, found.gain_bounds))}")
-        note("The search did not finish. More --max-seconds or --max-memory would narrow this.")
+        _report_unfinished(found)
     error = show_error(found.solution.exploitability)
     say(f"Against our solution (exploitability {error}): {found.versus:.4f} a round")
     for seat, result in found.results.items():
@@ -129,17 +147,32 @@ def _report(found: "ls.Evaluation") -> None:
         )
 
 
+def _report_unfinished(found: "ls.Evaluation") -> None:
+    estimate, bounds = found.estimate, show_bounds(found.exploitability_bounds)
+    if found._estimate_leads:
+        say(f"Exploitability: about {estimate.value:.3f} ± {estimate.error:.3f}, or more")
+        say(
+            f"  That is what the best counter found wins in {estimate.deals:,} dealt rounds, with "
+            "its standard error."
+        )
+        say(f"  The certain bounds are {bounds}.")
+    else:
+        low, high = bounds.split(" to ")
+        say(f"Exploitability: at least {low}, a lower bound (at most {high})")
+    flag = "--max-seconds" if found.stop_reason == "time" else "--max-memory"
+    say(f"  {found.stop_reason.title()} ran out before the search finished. Raise {flag}.")
+    say(f"Gains, opener first: {', '.join(map(show_bounds, found.gain_bounds))}")
+
+
 def _show_result(result: "Result") -> str:
     if result.deals:
-        return f"{result.value:.4f}, standard error {result.error:.4f} over {result.deals} deals"
+        return f"{result.value:.4f}, standard error {result.error:.4f} over {result.deals:,} deals"
     return f"{result.value:.5f}" if result.error < 1e-9 else show_bounds(result.bounds)
-
-
-def _show_estimate(estimate: "Result") -> str:
-    return _show_result(estimate) if estimate.deals else f"{estimate.value:.4f} or more"
 
 
 def _show_play(plays: dict[str, float]) -> str:
     usual = sorted(plays, key=plays.__getitem__, reverse=True)
-    shown = [f"{action} {plays[action]:.0%}" for action in usual[:2]] + ["..."] * (len(usual) > 2)
-    return ", ".join(shown if len(usual) > 1 else usual)
+    if len(usual) == 1:
+        return usual[0]
+    shown = ", ".join(f"{action} {plays[action]:.0%}" for action in usual[:2])
+    return f"{shown}, ..." if len(usual) > 2 else shown

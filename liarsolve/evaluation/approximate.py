@@ -20,7 +20,7 @@ TRIAL_DEALS = 3000
 
 @dataclass
 class ApproximateResponse:
-    """One seat's. The strategies `in_hand` are brackets in which they meet the same opponents."""
+    """One seat's. The strategies `in_hand` are searches in which they meet the same opponents."""
 
     search: TreeSearch
     seat: int
@@ -44,9 +44,9 @@ class ApproximateResponse:
                 search.game, [*others[:seat], player, *others[seat + 1 :]], None, budget
             )
 
-        def trial(bracket: TreeSearch, part: float) -> float:
+        def trial(table: TreeSearch, part: float) -> float:
             with budget.share(part):
-                return nearly_sure(find_result(bracket, seat, budget, rng, TRIAL_DEALS))
+                return nearly_sure(find_result(table, seat, budget, rng, TRIAL_DEALS))
             return -math.inf
 
         counters: list[Counter] = []
@@ -57,7 +57,7 @@ class ApproximateResponse:
                 with budget.share(0.3):
                     counters[0].search(budget)
         field = [*map(meeting, counters), *self.in_hand]
-        winner = max(field, key=lambda bracket: trial(bracket, 0.25 / len(field)))
+        winner = max(field, key=lambda table: trial(table, 0.25 / len(field)))
         with budget.share(0.3 if duel else 0.5):
             self._result = find_result(winner, seat, budget, rng)
 
@@ -91,4 +91,4 @@ class ApproximateResponse:
     @property
     def _surest(self) -> TreeSearch:
         others = () if self.search.exact else self.in_hand
-        return max([self.search, *others], key=lambda bracket: bracket.bounds(self.seat)[0])
+        return max([self.search, *others], key=lambda table: table.bounds(self.seat)[0])

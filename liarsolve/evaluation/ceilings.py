@@ -37,7 +37,7 @@ def find_ceilings(game: Game, opponent: Policy, free: int, budget: Budget) -> Ce
     values, called = np.ones((2, bids, theirs, own)), np.zeros(bids, bool)
     pure = True
 
-    def worth(seat: int, last: int, action: int) -> Array:
+    def value_of(seat: int, last: int, action: int) -> Array:
         if action < bids:
             return np.asarray(values[1 - seat, action])
         return np.array(
@@ -48,10 +48,12 @@ def find_ceilings(game: Game, opponent: Policy, free: int, budget: Budget) -> Ce
         budget.check()
         if seat == free:
             legal = np.flatnonzero(game.legal[seat, last]).tolist()
-            values[seat, last] = np.max([worth(seat, last, action) for action in legal], axis=0)
+            values[seat, last] = np.max([value_of(seat, last, action) for action in legal], axis=0)
         else:
             mix = opponent.mix(None, history, np.ones(theirs, bool))
-            values[seat, last] = sum(row[:, None] * worth(seat, last, a) for a, row in mix.items())
+            values[seat, last] = sum(
+                row[:, None] * value_of(seat, last, a) for a, row in mix.items()
+            )
             called[last] = list(mix) == [bids]
             pure &= all(np.isin(row, (0, 1)).all() for row in mix.values())
     return Ceilings(values, called, pure)

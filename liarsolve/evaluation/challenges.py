@@ -38,9 +38,8 @@ class Challenges:
         windows = sliding_window_view(pay, callers.shape[-1], axis=-1)
         by_share = np.einsum("bcst,bct->bs", windows, callers)
         values = np.take_along_axis(by_share, game.shares[self._bidder, claims], axis=1)
-        for bid in (
-            up + np.flatnonzero(claims == FACELESS)
-        ).tolist():  # which no sum of shares tells
+        faceless = up + np.flatnonzero(claims == FACELESS)  # which no sum of shares tells
+        for bid in faceless.tolist():
             values[bid - up] = self.of(bid, beliefs, self._calls[bid])
         return values
 

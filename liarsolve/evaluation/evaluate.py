@@ -1,8 +1,10 @@
 """`evaluate`: how much a policy can be exploited, how it fares against a solution, and where."""
 
+import os
 import time
 from collections.abc import Collection, Mapping, Sequence
 from numbers import Integral
+from typing import Literal
 
 import numpy as np
 
@@ -18,7 +20,7 @@ from liarsolve.evaluation.as_policy import (
 from liarsolve.evaluation.evaluation import Bounds, Evaluation
 from liarsolve.evaluation.leaks import find_leaks
 from liarsolve.evaluation.opponent_model import OpponentModel
-from liarsolve.evaluation.transcripts import Policies, cover
+from liarsolve.evaluation.transcripts import Transcripts, cover
 from liarsolve.evaluation.tree_search import EXACT, TreeSearch
 from liarsolve.evaluation.versus import Result, find_result, mean_result
 from liarsolve.game import RulesLike, as_rules
@@ -26,14 +28,14 @@ from liarsolve.game.flags import read_flag
 from liarsolve.game.ladder import ladder
 from liarsolve.game.notation import DiceLike, read_dice
 from liarsolve.policies.answers import Batched
-from liarsolve.policies.baselines import BASELINES
+from liarsolve.policies.baselines import BASELINES, Baseline, Threshold
 from liarsolve.policies.given import TablePolicy
 from liarsolve.policies.policy import Policy
 from liarsolve.solutions.adopt import adopt
 from liarsolve.solutions.defaults import DEFAULT_TARGET
 from liarsolve.solutions.limits import read_limits
-from liarsolve.solutions.policy import PlanPolicy, SolutionPolicy
-from liarsolve.solutions.solution import profile_of
+from liarsolve.solutions.policy import PlanPolicy, SolutionPolicy, unlocked
+from liarsolve.solutions.solution import Solution, profile_of
 from liarsolve.solutions.solve import solve
 from liarsolve.solutions.sound import usual_fallback
 from liarsolve.solutions.spot import Profile
@@ -77,12 +79,13 @@ def evaluate(
     limits = read_limits(DEFAULT_TARGET, max_seconds, None, max_memory)
     last_bid_only = read_flag("last_bid_only", last_bid_only)
     _check(len(cups), seat, default, leaks=leaks, seed=seed)
-    game, steps = compile_game(rules, cups), ladder(rules, cups)
+    game, this_round = compile_game(rules, cups), ladder(rules, cups)
     budget = Budget()
-    given = as_policy(steps, policy, budget, batched=batched, last_bid_only=last_bid_only)
+    given = as_policy(this_round, policy, budget, batched=batched, last_bid_only=last_bid_only)
     if against is None:
-        against = solve(rules, cups, max_seconds=max_seconds and SOLVING * max_seconds)
-    solution = read_solution(steps, against)
+        solution = solve(rules, cups, max_seconds=max_seconds and SOLVING * max_seconds)
+    else:
+        solution = read_solution(this_round, against)
     # Compiling on a first run must not eat the search's time.
     left = max(limits.seconds - (time.monotonic() - began), (1 - SOLVING) * limits.seconds)
     # Only with ceilings is the exact search likely to finish a large round.
@@ -92,7 +95,7 @@ def evaluate(
     budget.restart(left, max(memory - RESERVE, memory / 2))
 
     if isinstance(given, TablePolicy) and default != "call":
-        rest = as_policy(steps, solution if default == "solution" else default)
+        rest = as_policy(this_round, solution if default == "solution" else default)
         given = TablePolicy(given.table, rest)
     theirs = [given] * len(cups)
     if isinstance(given, SolutionPolicy):
@@ -127,66 +130,88 @@ def evaluate(
 
     _take_turns(searches, budget, 0.5 if simple else 0.05)
     certified = [_certified_best(game, search) for search in searches]
-    contests = [
+    responses = [
         ApproximateResponse(searches[s], s, list(dict.fromkeys([play, visits[s]]))) for s in places
     ]
-    unsettled = [contests[s] for s in places if not (searches[s].exact or certified[s])]
+    unsettled = [responses[s] for s in places if not (searches[s].exact or certified[s])]
     model = OpponentModel(game, play.policies, budget)
     with budget.share(0.6 if simple else 0.8):
-        _hold(unsettled, model, budget, rng)
+        _approximate(unsettled, model, budget, rng)
+    budget.lacked_memory = False  # what counts is what stops the last passes
     _take_turns(searches, budget, 0.6 if len(cups) == 2 else 0.2)
     _take_turns([play], budget, 0.2)
-    transcripts = [contest.transcript for contest in contests]
+    ran_out: Literal["time", "memory"] = "memory" if budget.lacked_memory else "time"
+    transcripts = [response.transcript for response in responses]
     if unsettled and len(cups) > 2:
         with budget.share(0.7):
             cover(transcripts, model, budget)
-    found = find_leaks(steps, play, {s: searches[s] for s in measured}, leaks, budget)
+    found = find_leaks(this_round, play, {s: searches[s] for s in measured}, leaks, budget)
 
     values = _certified_values(game, play) or [play.bounds(s) for s in places]
-    best = [certified[s] or contests[s].result for s in places]
+    best = [certified[s] or responses[s].result for s in places]
     stop_reason: StopReason = "given" if all(t.whole for t in transcripts) else "memory"
     estimate = mean_result(best)
     if estimate.value < 0:  # copies of the policy win 0 between them
         estimate = Result(0.0, (0.0, max(estimate.bounds[1], 0.0)))
-    fallback = usual_fallback(steps, tree_first=True) if len(cups) > 2 else None
+    fallback = usual_fallback(this_round, tree_first=True) if len(cups) > 2 else None
     best_bounds = tuple(result.bounds for result in best)
+    unfinished = any(high - low > 2 * EXACT for low, high in (*values, *best_bounds))
+    options = {"seat": seat, "default": default, "against": against, "seed": seed}
     return Evaluation(
         rules=rules,
         dice=cups,
         seat=None if seat is None else int(seat),
         default=default if isinstance(given, TablePolicy) else None,
-        is_lower_bound=any(high - low > 2 * EXACT for low, high in (*values, *best_bounds)),
+        stop_reason=ran_out if unfinished else "exact",
         value_bounds=tuple(values),
         best_bounds=best_bounds,
         estimate=estimate,
         results=results,
         leaks=tuple(found),
-        best_response=adopt(rules, cups, Policies(transcripts), stop_reason, fallback),
+        best_response=adopt(rules, cups, Transcripts(transcripts), stop_reason, fallback),
         solution=solution,
+        _arguments=_arguments(policy, **options, max_seconds=max_seconds, max_memory=max_memory),
     )
 
 
-def _hold(
-    contests: Sequence[ApproximateResponse],
+def _arguments(policy: PolicyLike, **options: object) -> tuple[str, ...]:
+    """The policy and the options as the command takes them. Nothing, if the policy is code."""
+    if isinstance(policy, Baseline) and isinstance(policy.traits, Threshold):
+        words = ["threshold", "--threshold", repr(float(policy.traits.line))]
+    elif isinstance(policy, Baseline) and policy.traits is BASELINES.get(policy.name):
+        words = [policy.name]
+    elif isinstance(policy, str | os.PathLike):
+        words = [os.fspath(policy)]
+    else:
+        return ()
+    usual = evaluate.__kwdefaults__ or {}
+    for name, value in options.items():
+        if value != usual[name] and not isinstance(value, Solution):
+            words += f"--{name.replace('_', '-')}", "inf" if value is None else str(value)
+    return tuple(words)
+
+
+def _approximate(
+    responses: Sequence[ApproximateResponse],
     model: OpponentModel,
     budget: Budget,
     rng: np.random.Generator,
 ) -> None:
-    if contests:
+    if responses:
         model.ask_each_bid()
-    for done, contest in enumerate(contests):
-        with budget.share(1 / (len(contests) - done)):
-            contest.run(model, budget, rng)
+    for done, response in enumerate(responses):
+        with budget.share(1 / (len(responses) - done)):
+            response.run(model, budget, rng)
 
 
-def _take_turns(brackets: Sequence[TreeSearch], budget: Budget, part: float) -> None:
-    """Close the brackets on a part of the budget. What one does not need goes to the others."""
+def _take_turns(searches: Sequence[TreeSearch], budget: Budget, part: float) -> None:
+    """Close the searches on a part of the budget. What one does not need goes to the others."""
     with budget.share(part):
-        for _ in brackets:
-            unfinished = [bracket for bracket in dict.fromkeys(brackets) if not bracket.exact]
-            for done, bracket in enumerate(unfinished):
+        for _ in searches:
+            unfinished = [search for search in dict.fromkeys(searches) if not search.exact]
+            for done, search in enumerate(unfinished):
                 with budget.share(1 / (len(unfinished) - done)):
-                    bracket.close()
+                    search.close()
 
 
 def _certified_values(game: Game, play: TreeSearch) -> list[Bounds] | None:
@@ -200,9 +225,7 @@ def _certified_best(game: Game, search: TreeSearch) -> Result | None:
     plans = _plans({seat: p for seat, p in enumerate(search.policies) if seat != search.free})
     if not plans or any(plan is not plans[0] for plan in plans):
         return None
-    tree = plans[0].tree
-    unlocked = plans[0]._replace(tree=tree._replace(lock=np.zeros_like(tree.lock)))
-    best = best_response(game, unlocked, search.free)
+    best = best_response(game, unlocked(plans[0], search.free, search.seats), search.free)
     return Result(best, (best, best))
 
 

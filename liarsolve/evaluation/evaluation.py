@@ -3,10 +3,10 @@
 from collections.abc import Mapping
 from dataclasses import dataclass
 from statistics import fmean
-from typing import Any
+from typing import Any, Literal
 
 from liarsolve.evaluation.leaks import Leak
-from liarsolve.evaluation.versus import Result
+from liarsolve.evaluation.versus import Result, mean_result
 from liarsolve.game import Rules
 from liarsolve.game.notation import show_dice
 from liarsolve.solutions.solution import Solution
@@ -24,8 +24,8 @@ class Evaluation:
     """The one seat that the policy played, or None if it played them all."""
     default: str | None
     """For a table, what was played wherever it is silent."""
-    is_lower_bound: bool
-    """True if the search did not finish. The exploitability and the gains are then lower bounds."""
+    stop_reason: Literal["exact", "time", "memory"]
+    """Whether the search finished, or else what ran out."""
     value_bounds: tuple[Bounds, ...]
     """Around what each seat earns when nobody deviates."""
     best_bounds: tuple[Bounds, ...]
@@ -41,6 +41,20 @@ class Evaluation:
     """In each seat, the best counter to the others' play that was found."""
     solution: Solution
     """What `versus` is measured against."""
+    _arguments: tuple[str, ...] = ()
+    """What follows the rules and dice in a command that measures it again, if there is one."""
+
+    @property
+    def is_lower_bound(self) -> bool:
+        """True if the search did not finish: the exploitability and gains are then lower bounds."""
+        return self.stop_reason != "exact"
+
+    @property
+    def _estimate_leads(self) -> bool:
+        """Whether the bounds are so wide that dealt rounds tell more, and are the figure to quote."""
+        low, high = self.exploitability_bounds
+        estimate = self.estimate
+        return estimate.deals > 0 and estimate.value > low and high - low > 2 * estimate.error
 
     @property
     def gain_bounds(self) -> tuple[Bounds, ...]:
@@ -72,7 +86,14 @@ class Evaluation:
     @property
     def versus(self) -> float:
         """What the policy earns against `solution`, as the mean over its seats. See `results`."""
-        return fmean(result.value for result in self.results.values())
+        return self._versus.value
+
+    def cite(self) -> str:
+        """BibTeX, and a sentence of method with the command that measures the policy again."""
+        from liarsolve.reports.citation import citation
+        from liarsolve.reports.evaluation_citation import evaluation_method
+
+        return citation(evaluation_method(self))
 
     def to_dict(self) -> dict[str, Any]:
         """Everything but the strategies, ready for JSON."""
@@ -83,6 +104,7 @@ class Evaluation:
             "default": self.default,
             "exploitability": self.exploitability,
             "is_lower_bound": self.is_lower_bound,
+            "stop_reason": self.stop_reason,
             "exploitability_bounds": list(self.exploitability_bounds),
             "estimate": self.estimate.to_dict(),
             "gains": list(self.gains),
@@ -96,9 +118,16 @@ class Evaluation:
         }
 
     def __repr__(self) -> str:
+        found = f"{self.exploitability:.4f}"
+        if self.is_lower_bound:
+            found = f"at least {found} ({self.stop_reason} ran out)"
+        if self._estimate_leads:
+            found = f"about {self.estimate.value:.4f} ± {self.estimate.error:.4f}, {found}"
         return (
-            f"<Evaluation {self.rules.title} {show_dice(self.dice)}: exploitability "
-            f"{'at least ' * self.is_lower_bound}{self.exploitability:.4f}, "
-            f"{f'estimate {self.estimate.value:.4f}, ' * self.is_lower_bound}"
+            f"<Evaluation {self.rules.title} {show_dice(self.dice)}: exploitability {found}, "
             f"versus {self.versus:.4f}>"
         )
+
+    @property
+    def _versus(self) -> Result:
+        return mean_result(list(self.results.values()))

@@ -90,7 +90,7 @@ def _leak(
 ) -> Leak:
     def settled(node: Node, reach: Array) -> Node:
         # A best response needs no exact value for what it would not do, so some are still open.
-        with budget.share(0.5 * search.exact):
+        with budget.share(0.5 if search.exact else 0):
             search.refine(node, reach * FULL_EFFORT)
         return node
 

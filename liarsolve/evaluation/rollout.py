@@ -69,10 +69,10 @@ class Rollout:
             kept = onward if rest else said[number]
             self._onward[:, number] = kept.reshape(-1, theirs, own).mean(axis=0).T
             said[bids:] = pay[:, free - 1][:, margins]
-            worth = weights[:, number].astype(np.float32) @ said[up:]
+            scores = weights[:, number].astype(np.float32) @ said[up:]
             legal = game.legal[free, number, up:]
-            worth[~legal] = -np.inf
-            faced[:, number] = said[up + worth.argmax(axis=0), :, np.arange(own)].T
+            scores[~legal] = -np.inf
+            faced[:, number] = said[up + scores.argmax(axis=0), :, np.arange(own)].T
             if hope < 0:
                 faced[:, number] += hope * (faced[:, number] + 1)
             elif hope:

@@ -21,40 +21,40 @@ Rows: TypeAlias = list[Array]
 
 
 class Transcript(Policy):
-    """A seat's play at the likeliest histories that a bracket has come to.
+    """A seat's play at the likeliest histories that a search has come to.
 
     Elsewhere it does as the solution that holds it will: with two seats call, or else fall back.
     """
 
-    def __init__(self, bracket: TreeSearch, seat: int) -> None:
-        super().__init__(bracket.policies[seat].ladder)
+    def __init__(self, search: TreeSearch, seat: int) -> None:
+        super().__init__(search.policies[seat].ladder)
         self.mixes: dict[History, Mix] = {}
-        order, call = count(1), bracket.bids
+        order, call = count(1), search.bids
         queue: list[tuple[float, int, Node, History, Array]]
-        queue = [(-1.0, 0, bracket.root, (), bracket.prior(seat))]
+        queue = [(-1.0, 0, search.root, (), search.prior(seat))]
 
         def visit(node: Node, history: History, reach: Array) -> None:
             heapq.heappush(queue, (-reach.sum(), next(order), node, history, reach))
 
-        while queue and len(self.mixes) < MAX_HISTORIES / bracket.seats:
+        while queue and len(self.mixes) < MAX_HISTORIES / search.seats:
             *_, node, history, reach = heapq.heappop(queue)
             mix: Mix
             branches = node.branches.bids if node.branches else ()
-            if bracket.turn(node) != seat:
+            if search.turn(node) != seat:
                 for chance, child in branches:
                     visit(child, (*history, child.history[-1]), chance * reach)
             elif node.choice is not None:
                 choice = np.where(reach > 0, node.choice, call)
                 mix = self.mixes[history] = {a: choice == a for a in np.unique(choice).tolist()}
                 for bid in mix.keys() - range(call, len(self.ladder.actions)):
-                    visit(bracket.after(node, bid), (*history, bid), reach * mix[bid])
+                    visit(search.after(node, bid), (*history, bid), reach * mix[bid])
             elif node.branches:
                 mix = self.mixes[history] = node.branches.mix
                 for _, child in branches:
                     visit(child, (*history, child.history[-1]), reach * mix[child.history[-1]])
         self.whole = not queue
         if seat == 0 and not self.mixes:
-            self.mixes[()] = {int(bracket.game.legal[0, NONE].argmax()): np.ones(bracket.hands[0])}
+            self.mixes[()] = {int(search.game.legal[0, NONE].argmax()): np.ones(search.hands[0])}
 
     def mix(self, state: object, history: History, needed: Array) -> Mix:
         seats = len(self.ladder.dice)
@@ -96,7 +96,7 @@ def cover(transcripts: Sequence[Transcript], model: OpponentModel, budget: Budge
             walk(seat, (), rarity, priors, priors)
 
 
-class Policies(Mapping[History, Array]):
+class Transcripts(Mapping[History, Array]):
     """The seats' transcripts by [action, hand]. Those are large, so each is made when asked for."""
 
     def __init__(self, transcripts: Sequence[Transcript]) -> None:

@@ -32,9 +32,7 @@ _LOSS = -1.0
 class _Beliefs:
     """What the bids have told about each cup, by [seat, hand]."""
 
-    likelihood: (
-        Array  # scaled so that each seat's largest is 1, which makes equal beliefs look equal
-    )
+    likelihood: Array  # each seat's largest is 1, which makes equal beliefs look equal
     chances: Array
 
 

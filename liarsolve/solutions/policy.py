@@ -13,7 +13,8 @@ from liarsolve.policies.drawing import DrawTable, grown, pick
 from liarsolve.policies.policy import History, Mix, Policy
 from liarsolve.solutions.batch import Batcher
 from liarsolve.solutions.spot import Profile, Spot
-from liarsolve.solver.model.tree import NONE, ROOT
+from liarsolve.solver.model.plan import Plan
+from liarsolve.solver.model.tree import NONE, ROOT, outline
 from liarsolve.solver.model.workspace import PROBABILITY_ONE
 
 _COMMON = 64  # so many rounds at one history are drawn faster from a table than by the kernel
@@ -102,3 +103,13 @@ class PlanPolicy(SolutionPolicy):
             action: weights[node] / PROBABILITY_ONE
             for action, node in self._children[state].items()
         }
+
+
+def unlocked(plan: Plan, seat: int, seats: int) -> Plan:
+    """The plan with no lock on this seat's turns, counted from its root.
+
+    The others keep theirs, since a lock may prescribe a move that a plan would otherwise not make.
+    """
+    lock = plan.tree.lock.copy()
+    lock[outline(plan.tree).depth % seats == seat] = 0
+    return plan._replace(tree=plan.tree._replace(lock=lock))
