@@ -30,6 +30,7 @@ def their_move(dice: list[int], opener: int, bids: list[Bid], hand: list[int]) -
 def play_match(opener: int, rng: random.Random) -> int:
     """The engine: ones are wild, and the loser drops a die and opens. Returns the winner."""
     dice = [START_DICE] * SEATS
+    players = [our_move if seat == OUR_SEAT else their_move for seat in range(SEATS)]
 
     def next_seat(seat: int) -> int:
         return next(s % SEATS for s in range(seat + 1, 2 * SEATS) if dice[s % SEATS])
@@ -38,9 +39,7 @@ def play_match(opener: int, rng: random.Random) -> int:
         hands = [[rng.randint(1, 6) for _ in range(cup)] for cup in dice]
         bids: list[Bid] = []
         bidder = seat = opener
-        while bid := (our_move if seat == OUR_SEAT else their_move)(
-            dice, opener, bids, hands[seat]
-        ):
+        while bid := players[seat](dice, opener, bids, hands[seat]):
             bids.append(bid)
             bidder, seat = seat, next_seat(seat)
         count, face = bids[-1]

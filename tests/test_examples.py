@@ -10,6 +10,7 @@ EXAMPLES = Path(__file__).parent.parent / "examples"
 ANSWERS = {
     "is_it_good_to_open": "In perudo, the opener wins 17/36 of rounds",
     "measure_my_bot": r"Someone who knows the bot wins \d\d\.\d% of rounds",
+    "seat_us_in_your_engine": r"In seat 1, liarsolve won [0-3] of 3 matches",
     "should_i_call": r"6x5 is true with chance \d+/\d+",
     "train_an_agent": r"(?s)Before training it wins 1\d%.*After training it wins 4\d%",
     "what_did_that_bid_tell_me": "true 11% of the time against fresh dice",

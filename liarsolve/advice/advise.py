@@ -14,8 +14,8 @@ from liarsolve.game.notation import HandLike, HistoryLike, read_hand, read_histo
 from liarsolve.game.round import Round
 from liarsolve.game.solvable import check_size, count_hands
 from liarsolve.matches.positions import PositionLike, read_position
+from liarsolve.progress_bar import working
 from liarsolve.solutions.defaults import DEFAULT_TARGET
-from liarsolve.waiting import waiting
 
 if TYPE_CHECKING:
     from liarsolve.advice.advice import Advice
@@ -67,8 +67,7 @@ def advise(
     # If that took all the time, an answer from no work at all would still be useless.
     seconds = max(began + limits.seconds - time.monotonic(), min(limits.seconds / 5, 2))
     budget = Budget(0.9 * seconds, math.inf)
-    with waiting("Solving later rounds", budget.seconds_left / 3, show=progress is True):
-        payoffs, met = stakes(start, goal, budget.seconds_left / 3, cache)
+    payoffs, met = stakes(start, goal, budget.seconds_left / 3, progress, cache)
     solution = None
     if solvable and against is None:
         spare = max(budget.seconds_left - THINKING, budget.seconds_left / 2)
@@ -76,7 +75,7 @@ def advise(
 
     limits = replace(limits, target=max(target, DEFAULT_TARGET))
     adviser = Adviser(ladder(start.in_force, start.cups), held, bids, payoffs, limits, budget)
-    with waiting("Looking ahead", budget.seconds_left, show=progress is True):
+    with working("Advising", "looking ahead", shown=progress is True, seconds=budget.seconds_left):
         if against is not None:
             advice = adviser.from_models(against, "the opponents are given", math.inf)
         elif not solvable:

@@ -76,7 +76,9 @@ class Adviser:
         self._seat = len(self.bids) % len(self.ladder.dice)
         self._view = rough_cup_odds(self.ladder, len(self.hand))
         self._index = self._view.hands.index(self.hand)
-        self._judge = Judge(self.ladder, self.hand, self.bids, self.payoffs is None)
+        rules, dice = self.ladder.rules, self.ladder.dice
+        self._pay = round_payoffs(rules, dice) if self.payoffs is None else self.payoffs
+        self._judge = Judge(self.ladder, self.hand, self.bids, self._pay)
 
     def from_best_source(self, solution: Solution | None, target: float) -> Advice:
         """From the solution, if there is one that is close enough, or else against people."""
@@ -104,11 +106,11 @@ class Adviser:
         whole, self.budget = self.budget, Budget(self.budget.seconds_left / 3, math.inf)
         advice, index = self.from_models(None, reason, error), self._index
         safe = safe_mix(solution, self._history, len(spot.history), self.limits, whole)
-        flows = safe.flows(len(self.ladder.bids))[:, index] if safe else np.zeros(1)
+        flows = safe.flows(self._history)[:, index] if safe else np.zeros(1)
         if not safe or flows.sum() < RARE_HAND * spot.profile.game.priors[self._seat, index]:
             return advice  # whatever follows a move that the advice never makes is safe
         mixed = [replace(c, frequency=flows[self.ladder.index[c.action]]) for c in advice]
-        choices = _only(mixed, self._judge.not_blunders)
+        choices = _only(mixed, self._judge.undominated)
         return replace(
             advice, choices=choices, source="resolve", resolve_error=safe.error, fragile=False
         )
@@ -123,8 +125,8 @@ class Adviser:
         forecast = look_ahead(question, self.limits.target, budget)
         searched, legal = forecast.error < math.inf, self._judge.legal
         people = any(not other.policy for other in question.opponents.values())
-        allowed = self._judge.sober if people else self._judge.not_blunders
-        shares = 1.0 * (forecast.actions == fallback)
+        allowed = self._judge.sober if people else self._judge.undominated
+        shares = np.where(forecast.actions == fallback, 1.0, 0.0)
         if searched:
             values = np.where([action in allowed for action in legal], forecast.values, -np.inf)
             if people:  # luck is no reason to stray from the fallback
@@ -152,7 +154,7 @@ class Adviser:
             share = spot.policy[action][index] if action in spot.policy else 0
             odds = action_odds(spot, action)[index]
             choices.append(self._judge.choice(action, share, value, odds))
-        mixed = _only(choices, self._judge.not_blunders)
+        mixed = _only(choices, self._judge.undominated)
         regret = max(c.value for c in mixed) - sum(c.frequency * c.value for c in mixed)
         return self._advice(
             mixed,
@@ -173,8 +175,7 @@ class Adviser:
             misread = any(other.surprised for other in opponents.values())
         except Exhausted:
             chances = {seat: other.chances(()) for seat, other in opponents.items()}
-        pay = round_payoffs(ladder.rules, ladder.dice) if self.payoffs is None else self.payoffs
-        view, own = self._view, pay[:, :, self._seat]
+        view, own = self._view, self._pay[:, :, self._seat]
         return Question(view, self.hand, self._history, own, opponents, chances), misread
 
     def _odds(self, question: Question, forecast: Forecast) -> Float64:

@@ -11,12 +11,12 @@ from liarsolve.game.ladder import ladder
 from liarsolve.game.round import Round
 from liarsolve.game.solvable import count_hands
 from liarsolve.matches.solve import match_payoffs
+from liarsolve.progress_bar import working
 from liarsolve.solutions.cache import cached_round, find
 from liarsolve.solutions.progress import Watcher
 from liarsolve.solutions.run import solve_round
 from liarsolve.solutions.solution import Solution
 from liarsolve.solver.train.search import Limits
-from liarsolve.waiting import waiting
 
 # Seconds that no limit cuts short, on one core.
 ENS_ENTRY = 1e-7  # for each entry of the solver's table for ens
@@ -35,8 +35,7 @@ def prepare(
 ) -> tuple[Solution, bool]:
     """The solution, and whether it plays for the goal."""
     began = time.monotonic()
-    with waiting("Solving later rounds", limits.seconds / 2, show=progress is True):
-        payoffs, goal_met = stakes(start, goal, limits.seconds / 2, cache)
+    payoffs, goal_met = stakes(start, goal, limits.seconds / 2, progress, cache)
     left = replace(limits, seconds=max(began + limits.seconds - time.monotonic(), 0.01))
     solve = cached_round if cache else solve_round
     solved = solve(start.in_force, start.cups, left, payoffs=payoffs, progress=progress)
@@ -60,11 +59,14 @@ def round_in_time(
     return solve(rules, cups, replace(limits, seconds=training), payoffs=payoffs, progress=progress)
 
 
-def stakes(start: Round, goal: str, seconds: float, cache: bool) -> tuple[Float64 | None, bool]:
+def stakes(
+    start: Round, goal: str, seconds: float, progress: bool | Watcher, cache: bool
+) -> tuple[Float64 | None, bool]:
     """The payoffs, and whether they are the goal's: a match needs all its later rounds."""
     if goal == "round":
         return None, True
     try:
-        return match_payoffs(start.rules, start, max_seconds=seconds, cache=cache), True
+        with working("Match", "solving its later rounds", shown=progress is True, seconds=seconds):
+            return match_payoffs(start.rules, start, max_seconds=seconds, cache=cache), True
     except LimitError:
         return None, False

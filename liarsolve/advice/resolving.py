@@ -18,13 +18,13 @@ from liarsolve.advice.opponents import Opponent
 from liarsolve.advice.subgames import subgame, subplan
 from liarsolve.arrays import Float64
 from liarsolve.budget import Budget
+from liarsolve.solutions.policy import plan_policy, unlocked
 from liarsolve.solutions.solution import Solution, profile_of
 from liarsolve.solutions.spot import Profile
-from liarsolve.solver.certify.certificate import best_values
+from liarsolve.solver.certify.best_response import best_values
 from liarsolve.solver.model.plan import Plan, next_node
-from liarsolve.solver.model.snapshot import History, Snapshot, planted
+from liarsolve.solver.model.snapshot import History, Snapshot
 from liarsolve.solver.model.tree import NONE, ROOT
-from liarsolve.solver.model.workspace import PROBABILITY_ONE
 from liarsolve.solver.train.search import Limits, Search
 
 MOST_PLANS = 60
@@ -39,15 +39,16 @@ class Line:
     node: int
     reach: Float64  # by own hand, padded: the chance to hold it, follow this plan and get here
 
-    def moves(self, call: int) -> dict[int, "Line"]:
-        """Where each of the seat's own actions leads."""
-        tree, moves = self.plan.tree, {}
-        child = NONE if self.node == NONE else tree.first[self.node]
-        while child != NONE:
-            reach = self.reach * self.plan.weights[child] / PROBABILITY_ONE
-            moves[int(tree.action[child])] = Line(self.plan, child, reach)
-            child = tree.sibling[child]
-        return moves or {call: self}
+    def flows(self, history: History) -> dict[int, Float64]:
+        """By action, then by hand: the part of `reach` that takes it at this turn of the seat's."""
+        seat, last = len(history) % 2, history[-1] if history else NONE
+        policy = plan_policy(self.plan, self.node, seat, last, len(self.reach))
+        return {action: self.reach * row for action, row in policy.items()}
+
+    def after(self, history: History, bid: int) -> "Line":
+        """The line once the seat has made this bid. No hand may be left in it."""
+        reach = self.flows(history).get(bid, np.zeros_like(self.reach))
+        return Line(self.plan, next_node(self.plan, self.node, bid), reach)
 
 
 @dataclass(frozen=True)
@@ -58,12 +59,13 @@ class PlanMix:
     slack: Float64  # by the opponent's hand: how much more than these lines may be conceded
     error: float = 0.0  # how much a better mix could still add against a person's cup
 
-    def flows(self, call: int) -> Float64:
+    def flows(self, history: History) -> Float64:
         """By [action, hand]: the chance to hold the hand, get here and take the action."""
-        flows = np.zeros((call + 2, len(self.lines[0].reach)))
+        bids, width = self.lines[0].plan.answers.shape[1], len(self.lines[0].reach)
+        flows = np.zeros((bids + 2, width))
         for line in self.lines:
-            for action, then in line.moves(call).items():
-                flows[action] += then.reach
+            for action, row in line.flows(history).items():
+                flows[action] += row
         return flows
 
 
@@ -100,8 +102,8 @@ def _mix_after(task: _Task, history: History, departure: int) -> PlanMix | None:
     if len(history) > 1:
         if not (earlier := _mix_after(task, history[:-2], min(departure, len(history) - 2))):
             return None
-        moved = (line.moves(len(profile.ladder.bids)).get(history[-2]) for line in earlier.lines)
-        lines, slack = tuple(line for line in moved if line and line.reach.any()), earlier.slack
+        moved = (line.after(history[:-2], history[-2]) for line in earlier.lines)
+        lines, slack = tuple(line for line in moved if line.reach.any()), earlier.slack
         if not lines:
             return None
     before = _conceded(profile, me, history[:-1], lines)
@@ -133,7 +135,8 @@ def _improved(
         if outcome.stop_reason == "interrupted":
             raise KeyboardInterrupt
         snapshots, proof = outcome.snapshots, outcome.certificate
-        mixes.append((Line(snapshots[0].plan, ROOT, reach),))
+        plan = snapshots[0].plan._replace(dominated=profile.plans[me].dominated)
+        mixes.append((Line(plan, ROOT, reach),))
         columns.append(_conceded(profile, me, history, mixes[-1]))
         # No mix under the ceilings concedes less than this: Lagrange's bound.
         sure = -(proof.values[0] + proof.gains[0])
@@ -163,9 +166,8 @@ def _conceded(profile: Profile, me: int, history: History, lines: tuple[Line, ..
     for line in lines:
         beliefs[me] = line.reach
         game = subgame(profile, turn, last, beliefs)
-        calls = line.node == NONE
-        plan = planted(game, {}, locked=False).plan if calls else subplan(line.plan, line.node)
-        plan.tree.action[ROOT], plan.tree.lock[:] = last, 0  # it may be answered as another bid
-        conceded.append(best_values(game, plan, int(turn == me))[ROOT].copy())
+        opponent = int(turn == me)
+        plan = unlocked(subplan(line.plan, line.node, game, turn), opponent, 2)
+        conceded.append(best_values(game, plan, opponent)[ROOT].copy())
     mean: Float64 = np.average(conceded, axis=0, weights=[line.reach.sum() for line in lines])
     return mean

@@ -1,15 +1,21 @@
 """The rest of a solved round from a bid that stands, and what the stored play makes of it."""
 
+from functools import cache
+
 import numpy as np
 
 from liarsolve.arrays import Float64
 from liarsolve.game.bids import EXACT, Action, Bid, Call
+from liarsolve.policies.policy import Mix
+from liarsolve.solutions.policy import plan_policy
 from liarsolve.solutions.spot import Profile, Spot
-from liarsolve.solver.certify.certificate import best_response
+from liarsolve.solver.certify.best_response import best_response
 from liarsolve.solver.certify.playout import Evaluator
+from liarsolve.solver.model.dominated import Dominated
 from liarsolve.solver.model.game import Game, compile_game
-from liarsolve.solver.model.plan import Plan
-from liarsolve.solver.model.tree import outline, packed
+from liarsolve.solver.model.plan import Plan, next_node
+from liarsolve.solver.model.snapshot import planted
+from liarsolve.solver.model.tree import NONE, ROOT, outline, packed
 
 
 def subgame(whole: Profile, seat: int, last: int, beliefs: Float64) -> Game:
@@ -23,11 +29,17 @@ def subgame(whole: Profile, seat: int, last: int, beliefs: Float64) -> Game:
     return compile_game(rules, dice[seat:] + dice[:seat], payoffs, standing=last, beliefs=turned)
 
 
-def subplan(plan: Plan, node: int) -> Plan:
-    """The part of a plan that hangs from this node."""
-    whole = outline(plan.tree)
-    nodes = whole.nodes[np.argmax(whole.nodes == node) :][: whole.size[node]]
-    return Plan(packed(plan.tree, nodes), plan.weights[nodes], plan.answers[nodes])
+def subplan(plan: Plan, node: int, game: Game, seat: int) -> Plan:
+    """What a plan plays from this node on, in the `subgame` that has `seat` first."""
+    if node == NONE:
+        part = planted(game, {}, locked=False).plan
+    else:
+        whole = outline(plan.tree)
+        nodes = whole.nodes[np.argmax(whole.nodes == node) :][: whole.size[node]]
+        part = Plan(packed(plan.tree, nodes), plan.weights[nodes], plan.answers[nodes])
+    return _facing(part, game)._replace(
+        dominated=Dominated(*(np.roll(table, -seat, axis=0) for table in plan.dominated))
+    )
 
 
 def action_values(spot: Spot, hand: int) -> dict[Action, float]:
@@ -35,38 +47,47 @@ def action_values(spot: Spot, hand: int) -> dict[Action, float]:
 
     The hand's own stored play would not do: after a bid that it never makes, that is untrained.
     """
+    profile, seat = spot.profile, (spot.seat + 1) % len(spot.nodes)
+    plan, beliefs, call = profile.plans[seat], spot.reach.copy(), len(profile.ladder.bids)
+    beliefs[spot.seat] = np.arange(beliefs.shape[1]) == hand
+    rest = subgame(profile, seat, NONE, beliefs)
+    reply_plan = cache(lambda node: subplan(plan, node, rest._replace(standing=0), seat))
     values: dict[Action, float] = {}
-    raised: dict[Bid, float] = {}
+    raised: dict[object, float] = {}
     for action in spot.legal:
-        like = spot.answered_as(action) if isinstance(action, Bid) else None
-        if like is None or isinstance(action, Call):
+        if isinstance(action, Call):
             values[action] = float(spot.value(action)[hand])
             continue
-        # Bids that are answered alike differ only when they are called.
-        then = spot.after(action)
-        if like not in raised:
-            raised[like] = _best_play(spot, then, hand, like) - _called(spot, then, hand, like)
-        values[action] = raised[like] + _called(spot, then, hand, action)
+        bid = profile.ladder.index[action]
+        node = next_node(plan, spot.nodes[seat], bid)
+        replies = plan_policy(plan, node, seat, bid, beliefs.shape[1])
+        replies = {reply: row * (beliefs[seat] > 0) for reply, row in replies.items()}
+        called = _called(spot, hand, bid, replies)
+        # Bids that draw the same raises differ only when they are called.
+        raises = tuple((r, row.tobytes()) for r, row in replies.items() if r < call and row.any())
+        if raises and (node, raises) not in raised:
+            game = rest._replace(standing=bid)
+            best = best_response(game, _facing(reply_plan(node), game), len(beliefs) - 1)
+            raised[node, raises] = best - called
+        values[action] = called + raised.get((node, raises), 0.0)
     return values
 
 
-def _best_play(spot: Spot, then: Spot, hand: int, bid: Bid) -> float:
-    """The hand's value for `bid`, when the next seat replies as it does at `then`."""
-    beliefs = spot.reach.copy()
-    beliefs[spot.seat] = np.arange(beliefs.shape[1]) == hand
-    game = subgame(spot.profile, then.seat, spot.profile.ladder.index[bid], beliefs)
-    plan = subplan(spot.profile.plans[then.seat], then.nodes[then.seat])
-    return best_response(game, plan, len(beliefs) - 1)
+def _facing(plan: Plan, game: Game) -> Plan:
+    """The plan with the standing bid at its root, where it may have had one answered alike."""
+    action = plan.tree.action.copy()
+    action[ROOT] = game.standing
+    return plan._replace(tree=plan.tree._replace(action=action))
 
 
-def _called(spot: Spot, then: Spot, hand: int, bid: Bid) -> float:
-    """The part of that value which comes from the calls."""
-    ladder, value = spot.profile.ladder, 0.0
-    for number, call in enumerate(ladder.calls):
-        reach = spot.reach / spot.reach.sum(axis=1, keepdims=True)
-        reach[then.seat, : len(then.hands)] *= then.policy.get(call, 0)
-        row = spot.profile.evaluator.called(spot.seat, then.seat, ladder.index[bid], number, reach)
-        value += float(row[hand])
+def _called(spot: Spot, hand: int, bid: int, replies: Mix) -> float:
+    """The part of a bid's value that comes from the next seat's calls."""
+    ladder, caller, value = spot.profile.ladder, (spot.seat + 1) % len(spot.nodes), 0.0
+    for call in range(len(ladder.calls)):
+        if (row := replies.get(len(ladder.bids) + call)) is not None:
+            reach = spot.reach / spot.reach.sum(axis=1, keepdims=True)
+            reach[caller] *= row
+            value += float(spot.profile.evaluator.called(spot.seat, caller, bid, call, reach)[hand])
     return value
 
 

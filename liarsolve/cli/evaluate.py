@@ -21,8 +21,8 @@ from liarsolve.errors import InputError
 from liarsolve.files import check_target
 from liarsolve.game.notation import show_dice, show_hand, show_history
 from liarsolve.game.rulings import with_rulings
+from liarsolve.progress_bar import working
 from liarsolve.solutions.wording import show_bounds, show_error
-from liarsolve.waiting import waiting
 
 if TYPE_CHECKING:
     from liarsolve.evaluation.as_policy import PolicyLike
@@ -83,7 +83,9 @@ def evaluate(
     policy: PolicyLike = strategy
     if threshold is not None:
         policy = ls.baseline(strategy, chosen, cups, threshold=threshold)
-    with waiting("Measuring", max_seconds, show=not quiet):
+    with working(
+        "Evaluating", "searching for a best response", shown=not quiet, seconds=max_seconds
+    ):
         found = ls.evaluate(
             chosen,
             cups,

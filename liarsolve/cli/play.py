@@ -34,8 +34,8 @@ from liarsolve.game.notation import in_words, read_dice, show_dice, show_hand
 from liarsolve.game.round import Round
 from liarsolve.game.rulings import with_rulings
 from liarsolve.game.solvable import check_size
+from liarsolve.progress_bar import working
 from liarsolve.solutions.defaults import DEFAULT_CELLS, DEFAULT_TARGET
-from liarsolve.waiting import waiting
 
 if TYPE_CHECKING:
     from liarsolve.advice.sparring import Sparring
@@ -103,7 +103,7 @@ def play(
     rivals = _read_rivals(against, len(cups) - 1, seed)
     start = Round(chosen, cups, opener=random.Random(seed).randrange(len(cups)))
     writer = None if log is None else LogWriter(log)
-    with waiting("Seating the players", show=not quiet):
+    with working("Playing", "seating the players", shown=not quiet):
         table, names = Sparring(start, seed, limits, rivals, cache), _names(rivals)
 
     status = 0

@@ -51,7 +51,7 @@ class Evaluation:
 
     @property
     def _estimate_leads(self) -> bool:
-        """Whether the bounds are so wide that dealt rounds tell more, and are the figure to quote."""
+        """Whether the bounds are so wide that the estimate is the figure to quote."""
         low, high = self.exploitability_bounds
         estimate = self.estimate
         return estimate.deals > 0 and estimate.value > low and high - low > 2 * estimate.error

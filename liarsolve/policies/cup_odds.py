@@ -36,6 +36,12 @@ class CupOdds:
         self.counts = np.array([bid.count for bid in ladder.bids])
         self._raises: dict[int, Int64] = {}
 
+    def of_hand(self, hand: Hand) -> "CupOdds":
+        """The same for one hand alone, which is far less work where there is ens."""
+        one = CupOdds(self.ladder, self.seat, (hand,))
+        one._raises = self._raises
+        return one
+
     def raises(self, last: int) -> Int64:
         """The numbers of the bids that may follow `last`, or OPENING, in rank order."""
         if last not in self._raises:
@@ -73,7 +79,7 @@ class CupOdds:
     def reaching(self, claim: Claim) -> Array:
         """By [count, hand]: in how many of the others' rolls the claim reaches that count."""
         if claim[0] == ENS:
-            return self._ens_reaching()
+            return self._ens_reaching
         by_count = rolls_by_count(self.ladder.rules, self.others, *claim)
         tails = np.array([*accumulate(reversed(by_count), initial=0)][::-1], object)
         needed = np.arange(self.ladder.top + 1)[:, None] - self.held[self.claims.index(claim)]
@@ -84,6 +90,7 @@ class CupOdds:
     def _reaching(self) -> Array:
         return np.stack([self.reaching(claim) for claim in self.claims])
 
+    @lazy
     def _ens_reaching(self) -> Array:
         """Hands share their work if they differ only in wilds, or by faces that rolls mix alike."""
         rules, top = self.ladder.rules, self.ladder.top

@@ -1,8 +1,6 @@
 """A solution as a `Policy`."""
 
-from collections import defaultdict
-from functools import lru_cache
-from itertools import islice
+from functools import cache, lru_cache
 from typing import Any
 
 import numpy as np
@@ -12,10 +10,9 @@ from liarsolve.lazy import lazy
 from liarsolve.policies.drawing import DrawTable, grown, pick
 from liarsolve.policies.policy import History, Mix, Policy
 from liarsolve.solutions.batch import Batcher
-from liarsolve.solutions.spot import Profile, Spot
-from liarsolve.solver.model.plan import Plan
+from liarsolve.solutions.spot import Profile, Spot, tree_policy, undominated
+from liarsolve.solver.model.plan import Plan, next_node
 from liarsolve.solver.model.tree import NONE, ROOT, outline
-from liarsolve.solver.model.workspace import PROBABILITY_ONE
 
 _COMMON = 64  # so many rounds at one history are drawn faster from a table than by the kernel
 _RARE, _OPENING = 0, 1  # the numbers of all histories that are not common, and of the empty one
@@ -81,28 +78,25 @@ class PlanPolicy(SolutionPolicy):
 
     def __init__(self, profile: Profile, seat: int) -> None:
         super().__init__(profile)
-        self.plan = plan = profile.plans[seat]
-        self._call = plan.answers.shape[1]
-        self._children: dict[int, dict[int, int]] = defaultdict(dict)
-        links = zip(plan.tree.parent.tolist(), plan.tree.action.tolist(), strict=True)
-        for node, (parent, action) in islice(enumerate(links), 1, None):
-            self._children[parent][action] = node
+        self._plan, self._seat = profile.plans[seat], seat
+        self._child = cache(self._find_child)
 
     def after(self, state: int, bid: int) -> int:
-        if state == NONE:
-            return NONE
-        children = self._children[state]
-        node = children.get(bid) or children.get(self.plan.answers[state, bid])
-        return node if node in self._children else NONE
+        return self._child(state, bid)
 
     def mix(self, state: int, history: History, needed: Bool) -> Mix:
-        if state == NONE:
-            return {self._call: np.ones(len(needed))}
-        weights = self.plan.weights[:, : len(needed)]
-        return {
-            action: weights[node] / PROBABILITY_ONE
-            for action, node in self._children[state].items()
-        }
+        last = history[-1] if history else NONE
+        return plan_policy(self._plan, state, self._seat, last, len(needed))
+
+    def _find_child(self, node: int, bid: int) -> int:
+        """A node with no children plays as the outside of the tree does, so it is that."""
+        child = next_node(self._plan, node, bid)
+        return NONE if child == NONE or self._plan.tree.first[child] == NONE else child
+
+
+def plan_policy(plan: Plan, node: int, seat: int, last: int, hands: int) -> dict[int, Array]:
+    """By action number, then by hand: what a plan plays at a node, facing the bid `last`."""
+    return undominated(plan, node, seat, last, tree_policy(plan, node, hands))
 
 
 def unlocked(plan: Plan, seat: int, seats: int) -> Plan:

@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from liarsolve.arrays import Array, Bool, Int16
-from liarsolve.game.bids import CALL, Action, Bid, following
+from liarsolve.game.bids import Action, Bid, following
 from liarsolve.game.hands import Hand, all_hands
 from liarsolve.game.ladder import Ladder
 from liarsolve.game.notation import HistoryLike, read_history
@@ -105,36 +105,18 @@ class Spot:
     def policy(self) -> dict[Action, Array]:
         """Each action's probability by hand, in rank order. Actions left out are never taken."""
         profile, node, hands = self.profile, self.nodes[self.seat], len(self.hands)
-        tree, weights, *_ = profile.plans[self.seat]
-        child = NONE if node == NONE else tree.first[node]
-        rows = {profile.ladder.index[CALL]: np.ones(hands)} if child == NONE else {}
-        while child != NONE:
-            rows[tree.action[child]] = weights[child, :hands] / PROBABILITY_ONE
-            child = tree.sibling[child]
+        plan, last = (
+            profile.plans[self.seat],
+            profile.ladder.index[self.last] if self.last else NONE,
+        )
+        rows = tree_policy(plan, node, hands)
         if profile.fallback and (free := self.falls_back).any():
-            last = profile.ladder.index[self.history[-1]]
             moves = np.where(free, profile.fallback.moves[self.seat, last, :hands], NONE)
             rows = {} if free.all() else {action: row * ~free for action, row in rows.items()}
             for action in set(moves[free].tolist()):
                 rows[action] = rows.get(action, 0.0) + (moves == action)
-        rows, actions = self._undominated(rows), profile.ladder.actions
+        rows, actions = undominated(plan, node, self.seat, last, rows), profile.ladder.actions
         return {self._spoken(actions[action]): rows[action] for action in sorted(rows)}
-
-    def _undominated(self, rows: dict[int, Array]) -> dict[int, Array]:
-        """The rows by action number, with each dominated move's chance given to another."""
-        ladder, plan = self.profile.ladder, self.profile.plans[self.seat]
-        node, last = self.nodes[self.seat], ladder.index[self.last] if self.last else NONE
-        locked = node != NONE and plan.tree.lock[node] == LOCKED
-        if last == NONE or locked or not len(plan.dominated.barred):
-            return rows
-        barred = plan.dominated.barred[self.seat, last, :, : len(self.hands)]
-        instead = plan.dominated.instead[self.seat, last, : len(self.hands)]
-        lost = {a: row * barred[kind_of(a, len(ladder.bids))] for a, row in rows.items()}
-        freed = np.sum(list(lost.values()), axis=0)
-        kept = {action: row - lost[action] for action, row in rows.items()}
-        for action in set(instead[freed > 0].tolist()):
-            kept[action] = kept.get(action, 0.0) + freed * (instead == action)
-        return kept
 
     def after(self, bid: Bid) -> "Spot":
         """The next spot, whether or not the strategy ever makes this bid."""
@@ -179,3 +161,31 @@ class Spot:
 
     def _spoken(self, action: Action) -> Action:
         return following(action, self.last) if isinstance(action, Bid) else action
+
+
+def tree_policy(plan: Plan, node: int, hands: int) -> dict[int, Array]:
+    """By action number, then by hand: what the tree says at a node, or outside it at NONE."""
+    child = NONE if node == NONE else plan.tree.first[node]
+    rows = {plan.answers.shape[1]: np.ones(hands)} if child == NONE else {}
+    while child != NONE:
+        rows[int(plan.tree.action[child])] = plan.weights[child, :hands] / PROBABILITY_ONE
+        child = plan.tree.sibling[child]
+    return rows
+
+
+def undominated(
+    plan: Plan, node: int, seat: int, last: int, rows: dict[int, Array]
+) -> dict[int, Array]:
+    """The rows by action number, with each dominated move's chance given to another."""
+    locked = node != NONE and plan.tree.lock[node] == LOCKED
+    if last == NONE or locked or not len(plan.dominated.barred):
+        return rows
+    bids, hands = plan.answers.shape[1], len(next(iter(rows.values())))
+    barred = plan.dominated.barred[seat, last, :, :hands]
+    instead = plan.dominated.instead[seat, last, :hands]
+    lost = {a: row * barred[kind_of(a, bids)] for a, row in rows.items()}
+    freed = np.sum(list(lost.values()), axis=0)
+    kept = {action: row - lost[action] for action, row in rows.items()}
+    for action in set(instead[freed > 0].tolist()):
+        kept[action] = kept.get(action, 0.0) + freed * (instead == action)
+    return kept
