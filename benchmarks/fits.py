@@ -14,13 +14,13 @@ from pathlib import Path
 
 import numpy as np
 from estimates import DICE, RULES, legal, plain
+from liarsolve.evaluation.bracket import Bracket
+from liarsolve.evaluation.sketch import Sketch
+from liarsolve.evaluation.sources import read_player, read_source
 
 import liarsolve as ls
 from liarsolve.budget import Budget
-from liarsolve.evaluation.bracket import Bracket
 from liarsolve.evaluation.counter import Counter
-from liarsolve.evaluation.sketch import Sketch
-from liarsolve.evaluation.sources import read_player, read_source
 from liarsolve.evaluation.versus import find_result, mean_result
 from liarsolve.game.ladder import ladder
 from liarsolve.policies.log_writer import LogWriter

@@ -4,7 +4,7 @@ import os
 import re
 import stat
 import time
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import IO, Any, Literal
@@ -52,10 +52,36 @@ def split_name(text: str) -> tuple[str, str] | None:
     return (missing[1], missing[2]) if missing else None
 
 
+def check_not_read(output: object, inputs: Iterable[object]) -> None:
+    """Refuse an output that is one of the inputs, by any link or spelling, or as FILE:NAME.
+
+    Arguments that name no file may be among them.
+    """
+    for given in inputs:
+        named = split_name(given) if isinstance(given, str) else None
+        if _same_file(output, named[0] if named else given):
+            raise InputError(
+                f"Writing {output} would overwrite {given}, which is being read. "
+                "Choose another file."
+            )
+
+
+def _same_file(one: object, other: object) -> bool:
+    if isinstance(one, str | os.PathLike) and isinstance(other, str | os.PathLike):
+        with suppress(OSError, TypeError, ValueError):
+            return os.path.samefile(real_path(one), real_path(other))
+    return False
+
+
+def real_path(path: str | os.PathLike[str]) -> Path:
+    """Where a write to the path lands."""
+    return Path(os.path.realpath(os.path.expanduser(path)))
+
+
 def check_target(path: str | os.PathLike[str]) -> Path:
     """Refuse a path that cannot be written, before any long work. Returns its real path."""
     try:
-        target = Path(os.path.realpath(os.path.expanduser(path)))
+        target = real_path(path)
         if target.exists() and not target.is_file():
             raise FileError(f"Cannot write {path}: it is a folder or a device. Name a file.")
         if not target.parent.is_dir():

@@ -2,6 +2,7 @@
 
 import math
 import os
+import sys
 from collections.abc import Iterator
 from contextlib import suppress
 from pathlib import Path, PurePosixPath
@@ -34,6 +35,20 @@ def machine_memory() -> int:
         if (addresses := process.rlimit(psutil.RLIMIT_AS)[0]) != psutil.RLIM_INFINITY:
             sizes.append(max(addresses - process.memory_info().vms, 0))
     return min(sizes)
+
+
+def memory_share(rounds: int = 1) -> int:
+    """The bytes for one of so many rounds solved at once: they share half of what there is.
+
+    A Dask worker may have a limit of its own, which each of its threads may be drawing on.
+    """
+    share = machine_memory() // 2 // rounds
+    if distributed := sys.modules.get("distributed"):  # any worker has imported it
+        with suppress(ValueError):  # this is not a worker's task
+            worker = distributed.get_worker()
+            if limit := worker.memory_manager.memory_limit:
+                share = min(share, limit // 2 // worker.state.nthreads)
+    return share
 
 
 def _control_groups(controller: str) -> Iterator[Path]:

@@ -11,6 +11,7 @@ import liarsolve as ls
 from liarsolve.game import ladder, limits
 from liarsolve.game.solvable import check_size
 from liarsolve.matches.positions import Position, check_match
+from liarsolve.reports.formats import data
 
 preset = ls.Rules.preset
 PAGE = " ".join((Path(__file__).parents[1] / "docs" / "limits.md").read_text("utf-8").split())
@@ -35,6 +36,7 @@ STATED = {
     "MAX_OPENSPIEL_DECISIONS": "{} decisions",
     "MAX_PANEL_ROUNDS": "{} rounds",
     "MAX_TABLE_ROWS": "{} rows",
+    "MAX_SPREADSHEET_ROWS": "{} rows",
     "MAX_TABLE_HISTORIES": "{} histories",
     "MAX_RULES_BYTES": "a rules file | {} bytes",
     "MAX_CSV_BYTES": "in CSV | {} bytes",
@@ -112,3 +114,17 @@ def test_an_oversized_table_is_refused_unread(tmp_path):
         file.truncate(limits.MAX_CSV_BYTES + 1)
     with pytest.raises(ls.FileError, match=r"over \d+ MB"):
         ls.solve("chuiniu", (1, 1), lock=tmp_path / "huge.csv")
+
+
+@pytest.mark.parametrize("compact", [False, True])
+def test_no_csv_file_is_longer_than_excel_opens(tmp_path, monkeypatch, compact):
+    solution = ls.solve(preset("chuiniu", sides=2), "2v1", max_iterations=2)
+    solution.export(path := tmp_path / "table.csv", compact=compact)
+    whole = path.read_bytes()
+    monkeypatch.setattr(data, "MAX_SPREADSHEET_ROWS", whole.count(b"\n"))
+    solution.export(path, compact=compact)
+    monkeypatch.setattr(data, "MAX_SPREADSHEET_ROWS", whole.count(b"\n") - 1)
+    with pytest.raises(ls.LimitError, match="Excel opens only"):
+        solution.export(path, compact=compact)
+    solution.export(tmp_path / "table.json", compact=compact)
+    assert path.read_bytes() == whole and len(list(tmp_path.iterdir())) == 2

@@ -8,13 +8,19 @@ import sys
 import tempfile
 import warnings
 import zipfile
+from pathlib import Path
 
 import pytest
+import typer
+from forgery import Forgery
 
 import liarsolve as ls
+from liarsolve.cli import app
+from liarsolve.cli.command import OUTPUTS
 from liarsolve.cli.output import plain_warnings
 from liarsolve.errors import LiarsolveWarning
 from liarsolve.solutions import cache, run
+from liarsolve.solutions.checkpoint import Checkpoint
 
 RULES, DICE = ls.Rules.preset("chuiniu", sides=3), (2, 1)
 GAME = "chuiniu", "2v1", "--rule", "sides=3"
@@ -51,15 +57,50 @@ def interrupted(dice=DICE, **options):
         "export link.csv --out link.csv",
         "cite link.csv --out link.csv",
         "chart mine.toml 1v1 --out link.png",
+        "card mine.toml 1v1 --out link.png",
+        "summary link.csv --out link.csv",
+        "solve ~/mine.toml 1v1 --out sub/../mine.toml",
+        "solve mine.toml 1v1 --out hard",
+        "evaluate chuiniu 1v1 mine.toml:A/B --out link",
+        "evaluate chuiniu 1v1 honest --against link --out ~/mine.toml",
+        "exploit chuiniu 1v1 honest hard:Anna --out mine.toml",
+        "exploit mine.toml 1v1 honest --chart link.png",
     ],
 )
-def test_no_command_writes_over_its_input(cli, folder, line):
+def test_no_command_writes_over_its_input(cli, folder, line, monkeypatch):
+    monkeypatch.setenv("HOME", str(folder))
     (folder / "mine.toml").write_text('preset = "chuiniu"')
+    (folder / "hard").hardlink_to("mine.toml")
     for name in "link", "link.csv", "link.png":
         (folder / name).symlink_to("mine.toml")
     status, _, err = cli(*line.split())
     assert status == 2 and "which is being read" in err
     assert (folder / "mine.toml").read_text() == 'preset = "chuiniu"'
+
+
+def test_every_option_that_names_a_file_is_known_as_an_output_or_not():
+    commands = typer.main.get_command(app).commands.values()
+    paths = {p.name for c in commands for p in c.params if getattr(p, "metavar", "") == "FILE"}
+    assert paths - {"file", "against", "log"} == set(OUTPUTS)
+
+
+def test_two_outputs_need_two_files(cli, folder):
+    (folder / "a.png").symlink_to("a.liar")
+    status, _, err = cli("exploit", *GAME, "honest", "--out", "a.liar", "--chart", "a.png")
+    assert status == 2 and "both land" in err
+
+
+@pytest.mark.parametrize("spell", [str, Path, "./{}".format, "link-{}".format, Checkpoint])
+@pytest.mark.parametrize("target", ["mine.toml", "lock.csv"])
+@pytest.mark.parametrize("lock", ["lock.csv", [{"2x2": "call"}, Path("lock.csv")]])
+def test_no_solve_writes_over_its_rules_or_its_lock(folder, lock, target, spell):
+    ls.solve(RULES, DICE, max_iterations=1).export("lock.csv", depth=0)
+    (folder / "mine.toml").write_text('preset = "chuiniu"\nsides = 3')
+    (folder / f"link-{target}").symlink_to(target)
+    before = (folder / target).read_bytes()
+    with pytest.raises(ls.InputError, match="which is being read"):
+        ls.solve("mine.toml", DICE, lock=lock, checkpoint=spell(target))
+    assert (folder / target).read_bytes() == before
 
 
 @pytest.mark.parametrize("name", ["chuiniu", "2v1"])
@@ -76,7 +117,38 @@ def test_an_unfinished_solve_leaves_a_better_solution_alone(cli, folder):
     assert ls.load("a.liar").checksum == better.checksum and len(os.listdir()) == 1
 
 
-def test_it_replaces_a_worse_one_and_a_finished_solve_replaces_any():
+@pytest.mark.parametrize(
+    "flags", ["", "--no-cache", "--seed 1", "--rule sum_round=false", "--lock opening=honest"]
+)
+def test_a_finished_solve_leaves_a_better_solution_alone(cli, folder, flags):
+    line = "solve", *GAME, "--out", "a.liar"
+    locks = flags.split() if "lock" in flags else []
+    cli(*line, "--no-cache", "--target", 0.001, *locks)
+    better = (folder / "a.liar").read_bytes()
+    status, out, err = cli(*line, "--target", 0.1, *flags.split())
+    assert status == 0 and "target was reached" in out
+    assert "holds a better solution" in err and "Saved" not in err
+    assert (folder / "a.liar").read_bytes() == better and os.listdir() == ["a.liar"]
+
+
+def test_a_better_solution_that_arrives_meanwhile_stays():
+    better = ls.solve(RULES, DICE, target=1e-4)
+    with pytest.warns(LiarsolveWarning, match="holds a better solution"):
+        ls.solve(RULES, DICE, checkpoint="a.liar", progress=lambda _: better.save("a.liar"))
+    assert ls.load("a.liar").checksum == better.checksum
+
+
+def test_a_file_of_a_later_liarsolve_stays(folder):
+    ls.solve(RULES, DICE, target=0.1, checkpoint="a.liar")
+    forged = Forgery(folder / "a.liar")
+    forged.header["format_version"] += 1
+    later = forged.write(folder / "a.liar").read_bytes()
+    with pytest.warns(LiarsolveWarning, match="a-new.liar"):
+        assert ls.solve(RULES, DICE, checkpoint="a.liar").checksum == ls.load("a-new.liar").checksum
+    assert (folder / "a.liar").read_bytes() == later and len(os.listdir()) == 2
+
+
+def test_it_replaces_a_worse_one_and_a_finished_solve_replaces_another_round():
     ls.solve(RULES, DICE, max_iterations=1, checkpoint="a.liar")
     assert interrupted().checksum == ls.load("a.liar").checksum
     other = ls.solve(RULES, (1, 2), checkpoint="a.liar")

@@ -23,7 +23,7 @@ from forgery import Forgery
 import liarsolve as ls
 from liarsolve.errors import LiarsolveWarning
 from liarsolve.matches import cluster, job, progress, shipped
-from liarsolve.solutions import limits
+from liarsolve.matches.settings import Settings
 
 PLAIN = ls.Rules.preset("chuiniu", sides=2), (2, 2, 2)
 DUEL = PLAIN[0], (2, 2)
@@ -123,7 +123,7 @@ def test_rounds_that_run_together_share_half_the_memory(monkeypatch):
             running.remove(limits.memory)
 
     monkeypatch.setattr(job, "solve_round", spy)
-    monkeypatch.setattr(limits, "machine_memory", lambda: 6 * 10**9)
+    monkeypatch.setattr("liarsolve.machine.machine_memory", lambda: 6 * 10**9)
     solve(PLAIN, threads=3)
     assert (min(peaks), max(peaks)) == (10**9, 3 * 10**9)
     peaks.clear()
@@ -301,6 +301,22 @@ def test_a_scheduler_with_no_workers_says_so(monkeypatch):
         cluster.dask_executor(empty.scheduler_address),
     ):
         assert heard.wait(60) and f"dask worker {empty.scheduler_address}" in said[0]
+
+
+@pytest.mark.parametrize(("limit", "share"), [("800MB", 200 * 10**6), (0, 3 * 10**9)])
+def test_a_dask_workers_threads_share_half_of_its_own_limit(monkeypatch, limit, share):
+    distributed = pytest.importorskip("distributed")
+    monkeypatch.setattr("liarsolve.machine.machine_memory", lambda: 6 * 10**9)
+    worker = {"n_workers": 1, "threads_per_worker": 2, "memory_limit": limit, "processes": False}
+    with (
+        # This worker lives in our own process, which may be larger than its limit.
+        distributed.client.dask.config.set({"distributed.worker.memory.pause": False}),
+        distributed.LocalCluster(**LOCAL | worker) as local,
+        distributed.Client(local) as client,
+    ):
+        assert client.submit(Settings().limits).result().memory == share
+        assert client.submit(Settings(memory="5MB").limits).result().memory == 5 * 10**6
+        assert Settings().limits().memory == 3 * 10**9
 
 
 def test_a_scheduler_without_dask_says_what_to_install(cli, monkeypatch):

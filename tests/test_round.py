@@ -202,3 +202,12 @@ def test_rolls_are_fair_and_seeded():
 def test_mistakes(mistake, message):
     with pytest.raises(ls.InputError, match=message):
         mistake(ls.Round("chuiniu", "2v2"))
+
+
+@pytest.mark.parametrize("move", ["exact", "2x4 zhai"])
+def test_palifico_is_named_as_the_reason_for_a_rule_that_it_sets_aside(move):
+    rules = ls.Rules.preset("liarsdice", palifico=True, exact="regain", zhai=True)
+    assert ls.Round(rules, "1v2v2", history="1x3").play(move)
+    with pytest.raises(ls.InputError, match="palifico round has no") as refusal:
+        ls.Round(rules, "1v2v2", history="1x3", palifico=True).play(move)
+    assert "rule" not in str(refusal.value) and "=" not in str(refusal.value)

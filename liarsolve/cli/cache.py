@@ -26,7 +26,7 @@ def list_entries(as_json: JsonOption = False) -> None:
     if as_json:
         say_json({"folder": str(folder()), "rounds": rounds, "matches": matches})
         return
-    say(f"{folder()} holds {len(rounds) or 'no'} round{'s' * (len(rounds) != 1)}.")
+    say(f"{folder()} holds {len(rounds) or 'no'} {'round' if len(rounds) == 1 else 'rounds'}.")
     if rounds:
         say_table(["rules", "dice", "goal", "exploitability", "size"], map(_row, rounds), left=3)
     if matches["files"]:
@@ -42,7 +42,7 @@ def clear(as_json: JsonOption = False) -> None:
     if as_json:
         say_json({"folder": str(cache.folder()), "deleted": deleted})
     else:
-        say(f"Deleted {deleted} file{'s' * (deleted != 1)} from {cache.folder()}.")
+        say(f"Deleted {deleted} {'file' if deleted == 1 else 'files'} from {cache.folder()}.")
 
 
 def _entry(path: Path) -> dict[str, Any]:

@@ -1,6 +1,5 @@
 """`liarsolve evaluate`: how good someone else's strategy is."""
 
-import os
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
@@ -76,9 +75,8 @@ def evaluate(
     chosen, cups = read_round(rules, house, dice)
     if threshold is not None and strategy.strip().lower() != "threshold":
         raise InputError("--threshold belongs to the baseline threshold. Name that, or drop it.")
-    read = {Path(os.path.realpath(os.path.expanduser(p))) for p in (strategy, against) if p}
-    if out and check_target(out) in read:
-        raise InputError(f"--out would overwrite {out}, which is being read. Choose another file.")
+    if out:
+        check_target(out)
     check_solution_name(out)
     policy: PolicyLike = strategy
     if threshold is not None:

@@ -150,7 +150,8 @@ def describe(solution: "ls.Solution", panel: "Losses | None" = None) -> str:
     from liarsolve.solutions.progress import stall_in
 
     heading = f"{solution.rules.title} {show_dice(solution.dice)}"
-    heading += ", played for the match" * (solution.goal == "match")
+    if solution.goal == "match":
+        heading += ", played for the match"
     lines = [with_rulings(heading, solution.rules, solution.dice)]
     if solution.bounds:
         chances = (1 + solution.bounds[0]) / 2, (1 + solution.bounds[1]) / 2

@@ -13,12 +13,12 @@ from liarsolve.evaluation.fitting.model import Model
 from liarsolve.files import split_name
 from liarsolve.game import Rules
 from liarsolve.game.ladder import Ladder
-from liarsolve.game.notation import show_dice
 from liarsolve.policies.answers import Batched, PolicyFunction
 from liarsolve.policies.baselines import baseline
 from liarsolve.policies.given import AlwaysCall, FunctionPolicy, TablePolicy
 from liarsolve.policies.policy import Policy
 from liarsolve.policies.table_file import read_table
+from liarsolve.solutions.adopt import serving
 from liarsolve.solutions.policy import SolutionPolicy
 from liarsolve.solutions.solution import Solution, profile_of
 from liarsolve.solutions.storage.file import load
@@ -99,12 +99,7 @@ def is_name(given: object) -> bool:
 def read_solution(ladder: Ladder, source: Source) -> Solution:
     """The solution, which must be of this round."""
     solution = source if isinstance(source, Solution) else load(source)
-    if (solution.rules, solution.dice) != (ladder.rules, ladder.dice):
-        raise InputError(
-            f"The solution is for {solution.rules.title} {show_dice(solution.dice)}, not "
-            f"{ladder.rules.title} {show_dice(ladder.dice)}. Give the same rules and dice."
-        )
-    return solution
+    return serving(solution, ladder.rules, ladder.dice)
 
 
 def _defined_in(path: str, name: str) -> PolicyLike:

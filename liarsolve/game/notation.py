@@ -23,7 +23,7 @@ from liarsolve.game.phrases import (
     split_moves,
     unbracket,
 )
-from liarsolve.game.rules import Rules
+from liarsolve.game.rules import Rules, is_palifico
 from liarsolve.game.words import tidy
 
 DiceLike: TypeAlias = str | Iterable[int]
@@ -111,6 +111,8 @@ def read_action(
         action = parse_action(rules, action, last)
     if isinstance(action, Call):
         if action is EXACT and not rules.exact:
+            if is_palifico(rules):  # which sets aside whatever the game's own rule is
+                raise IllegalMoveError("A palifico round has no exact call. Raise, or say 'call'.")
             raise IllegalMoveError("There is no exact call in this round. See the rule exact.")
         return action
     if not isinstance(action, Bid):

@@ -6,12 +6,12 @@ from collections.abc import Iterable
 from liarsolve.errors import NotationError, quote
 from liarsolve.game import words
 from liarsolve.game.bids import CALL, ENS, EXACT, SUM, Action, Bid
-from liarsolve.game.rules import Rules
+from liarsolve.game.rules import Rules, is_palifico
 
 
 def _any_of(choices: Iterable[str], *, whole: bool = False) -> str:
     """A pattern that tries the longest first. With `whole`, a word must end there."""
-    ends = {choice: "(?![a-z])" * (whole and choice[1:] > "") for choice in choices}
+    ends = {choice: "(?![a-z])" if whole and len(choice) > 1 else "" for choice in choices}
     return "|".join(re.escape(word) + ends[word] for word in sorted(ends, key=len, reverse=True))
 
 
@@ -45,10 +45,13 @@ def parse_action(rules: Rules, typed: str, last: Bid | None) -> Action:
     if match := _FLAGGED.fullmatch(text):
         flag, text = match[1] or match[4], match[2] or match[3]
     if flag and not (rules.zhai or (rules.has_zhai and flag in words.ZHAI)):
+        if is_palifico(rules):
+            raise NotationError(f"{quote(typed)}: a palifico round has no zhai or fei. Drop it.")
         raise NotationError(f"{quote(typed)}: these rules have no zhai or fei. Set zhai=true.")
     if len(text) < 5 and RUN_OF_DIGITS.fullmatch(text):
         readings = [f"{text[:i]}x{text[i:]}" for i in range(1, len(text)) if text[i] != "0"]
-        readings += [f"sum {text}"] * rules.sum_round
+        if rules.sum_round:
+            readings.append(f"sum {text}")
         if readings:
             raise NotationError(f"The bid {text} could be {' or '.join(readings)}. Write it so.")
     claim = _parse_claim(rules, text, said)
@@ -172,7 +175,9 @@ def _what_to_write(rules: Rules, typed: str, text: str) -> str:
     """Help with a text that cannot be read, for the kind of move that it comes closest to."""
     from difflib import get_close_matches
 
-    how_to_call = "say 'call'" + ", or 'exact' to claim it is exactly right" * bool(rules.exact)
+    how_to_call = "say 'call'"
+    if rules.exact:
+        how_to_call += ", or 'exact' to claim it is exactly right"
     first, _, rest = text.partition(" ")
     if words.CALLS.get(first) is EXACT and any(map(_numbers, re.split("[-x ]", rest))):
         return (
@@ -185,6 +190,7 @@ def _what_to_write(rules: Rules, typed: str, text: str) -> str:
         return f"Cannot read the bid {quote(typed)}. {_HOW_TO_BID}."
     named = [word for word in re.findall(r"\w+", text) if word in words.CALLS]
     if near := named or get_close_matches(text, words.CALLS, 1, 0.7):
-        guess = f" Did you mean '{near[0]}'?" * bool(rules.exact or words.CALLS[near[0]] is CALL)
+        allowed = rules.exact or words.CALLS[near[0]] is CALL
+        guess = f" Did you mean '{near[0]}'?" if allowed else ""
         return f"Cannot read the call {quote(typed)}.{guess} To doubt the last bid, {how_to_call}."
     return f"Cannot read the bid {quote(typed)}. {_HOW_TO_BID}. To doubt a bid, say 'call'."

@@ -52,7 +52,7 @@ def _counting(rules: Rules) -> Iterator[str]:
     if rules.special_cups:
         full = rules.start_dice
         helped = f", {full + 1} if wilds help them all to match" if rules.wild else ""
-        spoilt = ", and 0 if they all differ" * (rules.special_cups != "bonus")
+        spoilt = "" if rules.special_cups == "bonus" else ", and 0 if they all differ"
         extra = f"{full + 2} if they match and are identical{helped}"
         yield f"A cup of {full} dice counts {extra}{spoilt}."
     if rules.faceless:
@@ -78,14 +78,17 @@ def _bidding(rules: Rules) -> Iterator[str]:
         yield f"No bid has a count below {rules.min_count}."
     if rules.zhai:
         yield "A zhai bid counts no wilds, and a bid on the wild face is always zhai."
-        leave = " until someone says fei, which needs at least twice the count" * rules.fei
+        leave = " until someone says fei, which needs at least twice the count" if rules.fei else ""
         yield f"After a zhai bid, bids stay zhai{leave}."
     if rules.high_opening:
         on_wild, without, with_wilds = map(
             _over_players, (rules.open_on_wild, rules.open_without_wilds, rules.open_with_wilds)
         )
-        counts = [f"{on_wild} on the wild face"] * (rules.wild in rules.faces and rules.wild_opens)
-        counts += [f"{without} for a zhai bid"] * rules.zhai
+        counts = []
+        if rules.wild in rules.faces and rules.wild_opens:
+            counts.append(f"{on_wild} on the wild face")
+        if rules.zhai:
+            counts.append(f"{without} for a zhai bid")
         counts.append(f"{with_wilds} for a bid that counts wilds" if rules.wild else without)
         yield f"With N players, the lowest opening count is {', '.join(counts)}."
     if rules.fixed_face:

@@ -24,7 +24,7 @@ from liarsolve.game.notation import (
     read_history,
 )
 from liarsolve.game.rules import Rules
-from liarsolve.game.rules_like import RulesLike, as_rules
+from liarsolve.game.rules_file import RulesLike, as_rules
 from liarsolve.game.verdict import Verdict, full_lives, verdict
 
 

@@ -137,6 +137,11 @@ def named_rules(name: str) -> Rules:
     return _preset(_preset_name(name))
 
 
+def is_palifico(rules: Rules) -> bool:
+    """Whether these are the rules in force in a palifico round."""
+    return rules.fixed_face and rules.wild is None
+
+
 def wilds_double(rules: Rules) -> bool:
     """Whether a bid on the wild face ranks with twice as many of another."""
     return rules.wild in rules.faces and rules.wild_rank not in ("natural", "highest")

@@ -1,4 +1,4 @@
-"""A table's rules as a small TOML file that starts from a preset."""
+"""Rules as users give them: a preset's name, or a small TOML file that starts from one."""
 
 import json
 import os
@@ -6,16 +6,34 @@ import re
 import tomllib
 import unicodedata
 from pathlib import Path
+from typing import TypeAlias
 
 from liarsolve.errors import InputError, RulesError, quote, suggest
 from liarsolve.files import decode, read_at_most
 from liarsolve.game.limits import MAX_RULES_BYTES
 from liarsolve.game.options import OPTIONS, read_key, read_value
 from liarsolve.game.presets import PRESETS
-from liarsolve.game.rules import Rules
+from liarsolve.game.rules import Rules, named_rules
+
+RulesLike: TypeAlias = Rules | str | os.PathLike[str]
 
 _LONGEST_LINE = 1000  # tomllib needs the square of a dotted key's length in memory
 _SAME_QUOTES = str.maketrans("“”„‘’", '"""\'\'', "\ufeff\u200b")
+
+
+def as_rules(rules: RulesLike) -> Rules:
+    """Rules from themselves, a preset's name, or the path of a TOML file."""
+    if isinstance(rules, Rules):
+        return rules
+    path = rules_path(rules)
+    return named_rules(rules) if path is None else read_rules_file(path)  # type: ignore[arg-type]
+
+
+def rules_path(rules: object) -> str | os.PathLike[str] | None:
+    """The file that these rules would be read from, if any."""
+    if isinstance(rules, str):
+        return rules if "." in rules or "/" in rules or os.sep in rules else None
+    return rules if isinstance(rules, os.PathLike) else None
 
 
 def to_toml(rules: Rules) -> str:

@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 
 from liarsolve.game.ladder import is_sum_round, ladder
-from liarsolve.game.rules import Rules
+from liarsolve.game.rules import Rules, is_palifico
 
 
 def rulings(rules: Rules, dice: Iterable[int], *, match: bool = False) -> list[str]:
@@ -34,12 +34,16 @@ def _lowest_count(rules: Rules, cups: tuple[int, ...]) -> list[str]:
     low, high = min(counts.values()), max(counts.values())
     if low < high:
         return [f"lowest opening count {low} to {high}, by the kind of bid"]
-    return [f"lowest {'opening ' * rules.high_opening}count {low}"] * (low > 1)
+    if low == 1:
+        return []
+    return [f"lowest opening count {low}" if rules.high_opening else f"lowest count {low}"]
 
 
 def _palifico(rules: Rules, cups: tuple[int, ...], match: bool) -> list[str]:
-    if rules.fixed_face and rules.wild is None:
+    if is_palifico(rules):
         return ["palifico, with no wilds and a fixed face"]
     if not rules.palifico or rules.lives or len(cups) < 3:
         return []
-    return ["with palifico rounds"] if match else ["not a palifico round"] * (1 in cups)
+    if match:
+        return ["with palifico rounds"]
+    return ["not a palifico round"] if 1 in cups else []

@@ -56,9 +56,6 @@ class Memory:
     def record(self, job: Job) -> Record | None:
         return None
 
-    def salvage(self, job: Job) -> Solution | None:
-        return None
-
     def note(self, job: Job, record: Record) -> None:
         if job.before:  # a later sweep has taken its place
             self._held[job.before].pop()
@@ -77,27 +74,23 @@ class Directory:
             cause = getattr(error, "strerror", None) or error
             raise FileError(f"Cannot make the directory {path}: {cause}. Name another.") from error
         self.path, self._is_cache = path, is_cache
-        self._sound: set[str] = set()
+        self._intact: set[str] = set()
         self._has_repairs = False
 
     def solution(self, dice: tuple[int, ...], checksum: str) -> Solution | None:
-        path = self._solution_path(dice, checksum)
-        with self._unless_damaged(path):
-            found = load(path)
-            require((found._repaired or found.checksum) == checksum, "it holds another solution")
-            if not found._repaired:
-                self._sound.add(checksum)
-                return found
-            self._has_repairs = True  # the record's figures are of the strategies as stored
-        self._sound.discard(checksum)
-        return None
+        found = self._stored(dice, checksum)
+        return found and made_sound(found)
 
-    def salvage(self, job: Job) -> Solution | None:
-        """After a repair, which changes the figures and so the names of all later records: the
-        round of the first format whose stakes are nearest to the job's.
+    def nearest_old_round(self, job: Job) -> Solution | None:
+        """The first-format round whose stakes are nearest to the job's, once one needed repair.
+
+        A repair changes the figures, and so the names of all the records that rest on them.
+        Without this, their rounds would be solved from the start and not just certified again.
         """
+        if not self._has_repairs:
+            return None
         rounds = []
-        for path in sorted(self.path.glob(f"{show_dice(job.dice)}-*.liar")) * self._has_repairs:
+        for path in sorted(self.path.glob(f"{show_dice(job.dice)}-*.liar")):
             with suppress(FileError):
                 found = load(path)
                 if found.rules == job.rules and not found._fallback:
@@ -106,13 +99,12 @@ class Directory:
             return None
         stakes = stakes_of(job.rules, job.dice, job.chances).payoffs
         pay = compile_game(job.rules, job.dice, stakes).pay
-        nearest = min(rounds, key=lambda one: abs(profile_of(one).game.pay - pay).max())
-        return made_sound(nearest)
+        return made_sound(min(rounds, key=lambda one: abs(profile_of(one).game.pay - pay).max()))
 
     def keep(self, solution: Solution) -> None:
-        if solution.checksum not in self._sound:
+        if solution.checksum not in self._intact:
             solution.save(self._solution_path(solution.dice, solution.checksum))
-            self._sound.add(solution.checksum)
+            self._intact.add(solution.checksum)
 
     def record(self, job: Job) -> Record | None:
         """The job's result from an earlier run. With none, check that a new one can be written."""
@@ -121,7 +113,7 @@ class Directory:
             record, limits = _read_record(path, len(job.dice))
             checksum, cut_short = record.figures.checksum, record.figures.stop_reason in _CUT_SHORT
             serves = not cut_short or limits == _limits(job.settings)
-            if serves and (checksum in self._sound or self.solution(job.dice, checksum)):
+            if serves and (checksum in self._intact or self._stored(job.dice, checksum)):
                 return record
         check_target(path)
         return None
@@ -141,6 +133,18 @@ class Directory:
         }
         with atomic_write(path, "wb") as file:
             file.write(FORMAT.header(fields))
+
+    def _stored(self, dice: tuple[int, ...], checksum: str) -> Solution | None:
+        path = self._solution_path(dice, checksum)
+        with self._unless_damaged(path):
+            found = load(path)
+            require((found._repaired or found.checksum) == checksum, "it holds another solution")
+            if not found._repaired:
+                self._intact.add(checksum)
+                return found
+            self._has_repairs = True  # the record's figures are of the strategies as stored
+        self._intact.discard(checksum)
+        return None
 
     @contextmanager
     def _unless_damaged(self, path: Path) -> Iterator[None]:

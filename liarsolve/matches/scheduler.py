@@ -26,7 +26,6 @@ from liarsolve.matches.settings import Settings
 from liarsolve.matches.stakes import stakes_of
 from liarsolve.solutions import cache
 from liarsolve.solutions.solution import Solution
-from liarsolve.solutions.sound import made_sound
 
 _Future: TypeAlias = futures.Future[tuple[Figures, Solution | None]]
 
@@ -122,10 +121,11 @@ class Scheduler:
             raise FileError(f"A round has gone from {self.store.path}. Run the match again.")
         if job.like and (same := self.store.solution(job.dice, job.like)):
             return same
-        if (salvaged := self.store.salvage(job)) or not self.settings.cache:
-            return salvaged
-        found = cache.find(job.rules, job.dice, stakes_of(job.rules, job.dice, job.chances).payoffs)
-        return found and made_sound(found)
+        if isinstance(self.store, Directory) and (old := self.store.nearest_old_round(job)):
+            return old
+        if not self.settings.cache:
+            return None
+        return cache.find(job.rules, job.dice, stakes_of(job.rules, job.dice, job.chances).payoffs)
 
     def _collect(self) -> None:
         """Wait a moment for results. A failure is raised once those beside it are safe."""

@@ -1,6 +1,11 @@
-"""Making a solution of strategies that were not solved for."""
+"""Solutions that take no solving: one found under other rules, or strategies that were given."""
 
+from dataclasses import replace
+
+from liarsolve.errors import InputError
 from liarsolve.game import Rules
+from liarsolve.game.notation import show_dice
+from liarsolve.game.sameness import same_round
 from liarsolve.solutions.defaults import DEFAULT_TARGET
 from liarsolve.solutions.solution import Solution
 from liarsolve.solutions.spot import Fallback
@@ -8,6 +13,24 @@ from liarsolve.solver.certify.certificate import certify
 from liarsolve.solver.model.game import compile_game
 from liarsolve.solver.model.snapshot import Policies, planted, seat_plans
 from liarsolve.solver.train.search import StopReason
+
+
+def serving(solution: Solution, rules: Rules, dice: tuple[int, ...]) -> Solution:
+    """The solution under these rules, if they make the same game of its round."""
+    ours = f"{solution.rules.title} {show_dice(solution.dice)}"
+    if solution.dice != dice or not same_round(solution.rules, rules, dice):
+        raise InputError(
+            f"The solution is for {ours}, and {rules.title} {show_dice(dice)} is another game. "
+            "Give the same rules and dice, or solve this round."
+        )
+    if solution.rules == rules:
+        return solution
+    if solution.goal == "match":
+        raise InputError(
+            f"The solution plays {ours} for the match, and {rules.title} has another match. "
+            "Give the same rules, or solve this round."
+        )
+    return replace(solution, rules=rules)
 
 
 def adopt(

@@ -3,8 +3,10 @@
 import dataclasses
 import os
 import re
+from collections.abc import Iterator
 from contextlib import suppress
 from pathlib import Path
+from typing import NamedTuple
 
 import numpy as np
 import platformdirs
@@ -13,13 +15,15 @@ from liarsolve.arrays import Array
 from liarsolve.errors import FileError, warn
 from liarsolve.game import Rules
 from liarsolve.game.notation import show_dice
+from liarsolve.game.sameness import same_round
 from liarsolve.interrupts import careful_interrupts, interrupts_held
 from liarsolve.solutions.checkpoint import Checkpoint
 from liarsolve.solutions.progress import Watcher
 from liarsolve.solutions.run import Interrupted, solve_round
-from liarsolve.solutions.solution import AGREEMENT, Solution
+from liarsolve.solutions.solution import Solution
 from liarsolve.solutions.sound import made_sound
-from liarsolve.solutions.storage.file import load
+from liarsolve.solutions.storage.archive import HEADER, open_archive
+from liarsolve.solutions.storage.file import FORMAT, load
 from liarsolve.solutions.storage.header import digest
 from liarsolve.solutions.storage.stored_rules import stored_rules
 from liarsolve.solver.train.search import Limits
@@ -27,6 +31,11 @@ from liarsolve.solver.train.search import Limits
 ROUNDS, MATCHES = "rounds", "matches"
 # An entry, or the draft of one that a kill left behind. LIARSOLVE_CACHE may hold other files too.
 _OURS = re.compile(r"[0-9v]+-[0-9a-f]{20}\.(liar|json)|\.[0-9v]+-.*\.[0-9a-f]{12}\.tmp")
+
+
+class _Entry(NamedTuple):
+    solution: Solution
+    path: Path
 
 
 def folder() -> Path:
@@ -46,10 +55,7 @@ def cached_round(
     progress: bool | Watcher = False,
 ) -> Solution:
     """The cached round if it meets the target. Otherwise go on solving it, and keep the better."""
-    found = find(rules, dice, payoffs)
-    best = found and made_sound(found)
-    if best and best is not found:
-        store(best)
+    best = find(rules, dice, payoffs)
     if best is None or best.exploitability > limits.target:
         try:
             solved = solve_round(
@@ -78,30 +84,21 @@ def cached_round(
 
 
 def find(rules: Rules, dice: tuple[int, ...], payoffs: Array | None = None) -> Solution | None:
-    """The cached round, however accurate. A damaged entry counts as missing."""
-    path = _path(rules, dice, payoffs)
-    try:
-        found = load(path)
-    except FileError as error:
-        if os.path.isfile(path):
-            warn(f"The cached round will be solved again. {error}")
-        return None
-    if _path(found.rules, found.dice, found._payoffs) != path or found.locked:
-        return None
-    return dataclasses.replace(found, rules=rules)  # equal rules may differ in name
+    """The best cached solution of this game, however accurate, under whatever rules it was kept."""
+    entry = _best_entry(rules, dice, payoffs)
+    return entry.solution if entry else None
 
 
 @interrupts_held()
 def store(solution: Solution) -> Path | None:
     """Keep the round, unless the cache holds one as accurate. Returns its file, if it has one."""
-    entry = solution.rules, solution.dice, solution._payoffs
-    held, path = find(*entry), _path(*entry)
+    game = solution.rules, solution.dice, solution._payoffs
+    held, path = _best_entry(*game), _path(*game)
+    if held and held.solution.exploitability <= solution.exploitability:
+        return held.path
     with suppress(OSError, FileError):
-        # An entry of the first format gives way to one that is as good.
-        leeway = 0 if held and held._fallback else AGREEMENT
-        if held is None or solution.exploitability < held.exploitability + leeway:
-            path.parent.mkdir(parents=True, exist_ok=True)
-            solution.save(path)
+        path.parent.mkdir(parents=True, exist_ok=True)
+        solution.save(path)
         return path
     return None
 
@@ -128,6 +125,34 @@ def entry_name(rules: Rules, dice: tuple[int, ...], *more: object) -> str:
     """A file's stem, which differs for other rules, other dice or anything `more`."""
     options = {key: value for key, value in stored_rules(rules).items() if key != "name"}
     return f"{show_dice(dice)}-{digest([options, dice, *more])[:20]}"
+
+
+def _best_entry(rules: Rules, dice: tuple[int, ...], payoffs: Array | None) -> _Entry | None:
+    """A damaged entry counts as missing."""
+    entries = []
+    for path in _paths(rules, dice, payoffs):
+        try:
+            found = load(path)
+        except FileError as error:
+            if os.path.isfile(path):
+                warn(f"The cached round will be solved again. {error}")
+            continue
+        if _path(found.rules, found.dice, found._payoffs) == path and not found.locked:
+            entries.append(_Entry(made_sound(dataclasses.replace(found, rules=rules)), path))
+    return min(entries, key=lambda entry: entry.solution.exploitability, default=None)
+
+
+def _paths(rules: Rules, dice: tuple[int, ...], payoffs: Array | None) -> Iterator[Path]:
+    """This round's own file, and then those of the same game under other rules."""
+    yield (own := _path(rules, dice, payoffs))
+    for path in sorted(set(own.parent.glob(f"{show_dice(dice)}-*.liar")) - {own}):
+        try:
+            with open_archive(path) as archive, archive.open(HEADER) as member:
+                other = Rules.from_dict(FORMAT.read(member, path)["rules"])
+        except FileError:
+            continue  # a solve under its own rules will report it
+        if path == _path(other, dice, payoffs) and same_round(rules, other, dice):
+            yield path
 
 
 def _path(rules: Rules, dice: tuple[int, ...], payoffs: Array | None) -> Path:

@@ -5,7 +5,7 @@ import re
 from numbers import Integral, Real
 
 from liarsolve.errors import InputError, quote
-from liarsolve.machine import available_cores, machine_memory
+from liarsolve.machine import available_cores, memory_share
 from liarsolve.solver.train.search import Limits
 
 LEAST_MEMORY = 10**6
@@ -27,7 +27,7 @@ def read_limits(
         if count is not None:
             _check(name, count, Integral, "a whole number of 1 or more")
     if max_memory is None:
-        memory: float = max(machine_memory() // 2 // rounds, LEAST_MEMORY)
+        memory: float = max(memory_share(rounds), LEAST_MEMORY)
     else:
         memory = _read_memory(max_memory)
     return Limits(

@@ -4,7 +4,6 @@ from dataclasses import replace
 from functools import partial
 
 from liarsolve.arrays import Array
-from liarsolve.errors import InputError
 from liarsolve.game import Rules
 from liarsolve.game.ladder import ladder
 from liarsolve.game.notation import show_dice
@@ -44,11 +43,6 @@ def solve_round(
     seed: int = 0,
 ) -> Solution:
     """`solve` for arguments that have been read. `earlier` may have had other payoffs."""
-    if earlier is not None and (earlier.rules, earlier.dice) != (rules, dice):
-        raise InputError(
-            f"Cannot resume {earlier.rules.title} {show_dice(earlier.dice)} as {rules.title} "
-            f"{show_dice(dice)}. Give the same rules and dice, or start afresh."
-        )
     if checkpoint:
         checkpoint.resumed = earlier
     steps, game, began = ladder(rules, dice), compile_game(rules, dice, payoffs), clock()

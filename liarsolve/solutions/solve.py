@@ -3,9 +3,12 @@
 import os
 from typing import TYPE_CHECKING
 
+from liarsolve.errors import InputError
+from liarsolve.files import check_not_read
 from liarsolve.game import RulesLike, as_rules
 from liarsolve.game.flags import read_flag, read_watcher
 from liarsolve.game.notation import DiceLike, read_dice
+from liarsolve.game.rules_file import rules_path
 from liarsolve.game.solvable import check_size
 from liarsolve.solutions.defaults import DEFAULT_TARGET
 
@@ -40,18 +43,22 @@ def solve(
     `Interrupted`, a KeyboardInterrupt that carries the solution so far. With `cache`, and nothing
     to `resume`, the round is looked for in the user's cache folder and kept there.
 
-    Short of its target, a solve leaves a better or a different solution in `checkpoint` alone,
-    with a warning. If the file cannot be written, the FileError carries the `solution`.
+    A better solution of the round stays in `checkpoint`, with a warning. So does a different one,
+    unless this solve meets its target. If the file cannot be written, the FileError carries the
+    `solution`.
 
     `lock` fixes the play at some histories, as in {"opening": "honest"}, and the rest is solved
     around it. Another `seed` starts elsewhere, and may find another equilibrium. Neither kind of
     round is cached.
     """
+    inputs = [rules_path(rules), *(lock if isinstance(lock, list | tuple) else [lock])]
+    check_not_read(getattr(checkpoint, "path", checkpoint), inputs)
     rules, cups = as_rules(rules), read_dice(dice)
     check_size(rules, cups)
 
     # These wait for Numba.
     from liarsolve.policies.locks import check_same_locks, read_locks
+    from liarsolve.solutions.adopt import serving
     from liarsolve.solutions.cache import cached_round
     from liarsolve.solutions.checkpoint import Checkpoint
     from liarsolve.solutions.limits import read_limits, read_seed
@@ -67,9 +74,15 @@ def solve(
     if cache and resume is None and lock is None and not seed:
         solved = cached_round(rules, cups, limits, checkpoint=checkpoint, progress=progress)
         return checkpoint.checked(solved) if checkpoint else solved
-    earlier = resume if resume is None or isinstance(resume, Solution) else load(resume)
+    earlier = None
+    if resume is not None:
+        earlier = resume if isinstance(resume, Solution) else load(resume)
+        try:
+            earlier = serving(earlier, rules, cups)
+        except InputError as error:
+            raise InputError(f"Cannot resume. {error}") from None
     locks = None if lock is None else read_locks(rules, cups, lock)
-    if locks is not None and earlier and (earlier.rules, earlier.dice) == (rules, cups):
+    if locks is not None and earlier:
         check_same_locks(profile_of(earlier).game, profile_of(earlier).plans[0], locks)
     solved = solve_round(
         rules,

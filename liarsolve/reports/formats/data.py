@@ -6,7 +6,9 @@ from collections.abc import Callable
 from itertools import zip_longest
 from typing import IO, Any
 
+from liarsolve.errors import LimitError
 from liarsolve.files import inert
+from liarsolve.game.limits import MAX_SPREADSHEET_ROWS
 from liarsolve.reports.table import Column, Table
 
 
@@ -16,6 +18,7 @@ def write_csv(table: Table[Any], file: IO[str]) -> None:
     Footnotes follow an empty line, where a spreadsheet's sorting and filters stop.
     """
     notes, writer = [inert(note) for note in (table.title, *table.notes)], csv.writer(file)
+    _check_length(1 + len(table) + (1 + len(notes) if table.footnotes else 0))
     rows = table._cells([_csv_cell(column) for column in table._columns], "")
     if table.footnotes:
         writer.writerows([table.columns, *rows, [], *([note] for note in notes)])
@@ -33,8 +36,18 @@ def write_json(table: Table[Any], file: IO[str]) -> None:
     file.write("{\n")
     file.writelines(f" {encode(key)}: {encode(value)},\n" for key, value in table._about().items())
     file.write(' "rows": [')
-    file.writelines(f"{',' * (n > 0)}\n  {encode(row)}" for n, row in enumerate(table.records()))
+    for number, row in enumerate(table.records()):
+        file.write(f"{',' if number else ''}\n  {encode(row)}")
     file.write("\n ]\n}\n")
+
+
+def _check_length(lines: int) -> None:
+    if lines > MAX_SPREADSHEET_ROWS:
+        raise LimitError(
+            f"This CSV file would have {lines:,} rows, and Excel opens only the first "
+            f"{MAX_SPREADSHEET_ROWS:,}. Narrow it with a higher min_reach, a depth or a history. "
+            "For a program, export .json or use to_pandas()."
+        )
 
 
 def _csv_cell(column: Column) -> Callable[[Any], Any]:

@@ -30,10 +30,12 @@ def write_latex(table: Table[Any], file: IO[str], name: str = "liarsolve") -> No
     floats = len(table) <= _PAGE_ROWS and max(sizes) <= _LINE
     # Without fixed widths, a longtable lines up only on a second run.
     layout = "".join(
-        "lr"[column.figure] if floats else f"p{{{0.52 * min(width, _LINE) + 0.3:.1f}em}}"
+        ("r" if column.figure else "l")
+        if floats
+        else f"p{{{0.52 * min(width, _LINE) + 0.3:.1f}em}}"
         for column, width in zip(columns, sizes, strict=True)
     )
-    pushes = [r"\hfill " * (column.figure and not floats) for column in columns]
+    pushes = [r"\hfill " if column.figure and not floats else "" for column in columns]
     header, *rows = (
         " & ".join(push + _latex(cell) for push, cell in zip(pushes, line, strict=True)) + r" \\"
         for line in lines
