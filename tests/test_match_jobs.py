@@ -311,7 +311,7 @@ def test_a_dask_workers_threads_share_half_of_its_own_limit(monkeypatch, limit, 
     with (
         # This worker lives in our own process, which may be larger than its limit.
         distributed.client.dask.config.set({"distributed.worker.memory.pause": False}),
-        distributed.LocalCluster(**LOCAL | worker) as local,
+        distributed.LocalCluster(protocol="tcp://", **LOCAL | worker) as local,
         distributed.Client(local) as client,
     ):
         assert client.submit(Settings().limits).result().memory == share

@@ -75,7 +75,7 @@ def test_against_resume_and_the_cache_agree(cli, tmp_path):
         ls.solve(LIARSDICE, "2v1", target=0.1, resume=solved),
         ls.solve(LIARSDICE, "2v1", target=0.1, cache=True),
     ):
-        assert served.rules.name == "liarsdice"
+        assert served.rules == LIARSDICE
         assert served.verify().gains == pytest.approx(solved.gains)
     assert len(cache.files(cache.ROUNDS)) == 1
     better = ls.solve(LIARSDICE, "2v1", target=solved.exploitability / 2, cache=True)

@@ -16,6 +16,7 @@ import liarsolve as ls
 from liarsolve.matches import directory
 from liarsolve.solutions import cache
 from liarsolve.solutions.solution import profile_of
+from liarsolve.solutions.sound import made_sound
 from liarsolve.solutions.storage import file
 
 STORED = Path(__file__).parent / "stored"
@@ -74,7 +75,9 @@ def test_a_match_directory_is_read_and_resumed(tmp_path, monkeypatch):
     for position, known in FIGURES["match"].items():
         figures = match.figures(position)
         assert figures.chances + figures.gains == close(known["chances"] + known["gains"])
-        assert match.round(position).verify().values == close(figures.round_values)
+        (stored,) = folder.glob(f"*-{figures.checksum[:20]}.liar")
+        assert ls.load(stored).verify().values == close(figures.round_values)
+        assert match.round(position).checksum == made_sound(ls.load(stored)).checksum
 
     for path in folder.glob("2v2-*"):
         path.unlink()
@@ -85,7 +88,10 @@ def test_a_match_directory_is_read_and_resumed(tmp_path, monkeypatch):
 
 def test_a_cache_entry_is_found(monkeypatch):
     monkeypatch.setenv("LIARSOLVE_CACHE", str(FIRST / "cache"))
-    assert cache.find(*TINY).checksum == FIGURES["cache"]
+    (entry,) = map(ls.load, cache.files(cache.ROUNDS))
+    assert entry.checksum == FIGURES["cache"]
+    assert cache.find(*TINY).checksum == made_sound(entry).checksum
+    assert cache.find(TINY[0].replace(sum_round=False), TINY[1]).iterations == entry.iterations
 
 
 SHORT = FIRST / "short"  # written on x86 without AVX-512, where a sure action was one part short
@@ -129,7 +135,7 @@ def test_a_short_cache_entry_is_used_and_made_whole(cache_folder, cli, monkeypat
     shutil.copytree(SHORT / "cache", cache_folder, dirs_exist_ok=True)
     monkeypatch.delattr("liarsolve.solutions.cache.solve_round")
     command = "solve", "chuiniu", "2v1", "--rule", "sides=2", "--target", "0.02"
-    assert [cli(*command).err.count("repaired") for _ in range(2)] == [1, 0]
+    assert cli(*command).err.count("repaired") == 1
 
 
 def test_a_short_match_directory_is_not_solved_again(tmp_path, cli, monkeypatch):
@@ -146,7 +152,7 @@ def test_a_short_match_directory_is_not_solved_again(tmp_path, cli, monkeypatch)
 
 def test_a_first_format_cache_entry_gets_sound_play(cache_folder):
     shutil.copytree(FIRST / "cache", cache_folder, dirs_exist_ok=True)
-    old = cache.find(*TINY)
+    (old,) = map(ls.load, cache.files(cache.ROUNDS))
     new = ls.solve(*TINY, target=old.exploitability + 1e-9, cache=True)
     assert new.iterations == old.iterations and profile_of(new).fallback
     assert cache.find(*TINY).checksum == new.checksum

@@ -29,12 +29,9 @@ def write_latex(table: Table[Any], file: IO[str], name: str = "liarsolve") -> No
     sizes = widths(lines)
     floats = len(table) <= _PAGE_ROWS and max(sizes) <= _LINE
     # Without fixed widths, a longtable lines up only on a second run.
-    layout = "".join(
-        ("r" if column.figure else "l")
-        if floats
-        else f"p{{{0.52 * min(width, _LINE) + 0.3:.1f}em}}"
-        for column, width in zip(columns, sizes, strict=True)
-    )
+    layout = "".join(f"p{{{0.52 * min(width, _LINE) + 0.3:.1f}em}}" for width in sizes)
+    if floats:
+        layout = "".join("r" if column.figure else "l" for column in columns)
     pushes = [r"\hfill " if column.figure and not floats else "" for column in columns]
     header, *rows = (
         " & ".join(push + _latex(cell) for push, cell in zip(pushes, line, strict=True)) + r" \\"
