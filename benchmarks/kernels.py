@@ -11,11 +11,12 @@ import liarsolve as ls
 from liarsolve.arrays import aligned
 from liarsolve.jit import kernel
 from liarsolve.jit.simd import blocks
+from liarsolve.jit.thread_pool import ThreadPool
 from liarsolve.solutions.solution import profile_of
 from liarsolve.solver.train import cfr
+from liarsolve.solver.train.duel import DuelTrainer
 from liarsolve.solver.train.floors import Floors
-from liarsolve.solver.train.thread_pool import ThreadPool
-from liarsolve.solver.train.trainer import Terms, Trainer
+from liarsolve.solver.train.learner import Terms
 
 HANDS = 252
 
@@ -32,11 +33,11 @@ def multiply_add(rows, times):
 def measure() -> Iterator[tuple[str, str]]:
     solution = ls.solve("chuiniu", "5v5")
     game = profile_of(solution).game
-    terms = Terms(solution.target, last_iteration=10**7, most_nodes=10**7)
-    trainer = Trainer(game, 1, Floors(game), solution._snapshots[1], terms, ThreadPool(1))
-    nodes = trainer.report().nodes
-    trainer._iterate(30)
-    seconds = best(lambda: trainer._iterate(30)) / 30
+    terms = Terms(game, Floors(game), solution.target, most_nodes=10**7, pool=ThreadPool(1))
+    learner = DuelTrainer(terms, 1, solution._snapshots[1]).learner
+    nodes = len(learner.training.nodes)
+    learner.iterate(30)
+    seconds = best(lambda: learner.iterate(30)) / 30
     yield f"an iteration, both seats, over {nodes:,} nodes", per_hand(seconds, nodes)
     for place, count, times in ("the first-level cache", 16, 50_000), ("memory", 2 * nodes, 20):
         rows = aligned((count, 256), np.float32)

@@ -33,7 +33,7 @@ _HOMES = {
     "odds_distribution": "probability.exact",
     "odds_table": "probability.exact",
     "Certificate": "solver.certify.certificate",
-    "Progress": "solver.train.search",
+    "Progress": "solver.limits",
     "baseline": "policies.baselines",
     "load": "solutions.storage.file",
     "Solution": "solutions.solution",
@@ -119,7 +119,7 @@ if TYPE_CHECKING:
     from liarsolve.solutions.solve import solve as solve
     from liarsolve.solutions.storage.file import load as load
     from liarsolve.solver.certify.certificate import Certificate as Certificate
-    from liarsolve.solver.train.search import Progress as Progress
+    from liarsolve.solver.limits import Progress as Progress
 else:
 
     def __getattr__(name):

@@ -38,7 +38,7 @@ def solve(table, iterations, target=1e-4, **more):
 @contextlib.contextmanager
 def as_if_large():
     """Give even a tiny round floors, passes and growing trees."""
-    with mock.patch("liarsolve.solver.train.tuning.SMALL_BIDS", 0):
+    with mock.patch("liarsolve.solver.train.floors.SMALL_BIDS", 0):
         yield
 
 

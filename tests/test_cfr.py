@@ -13,7 +13,7 @@ from liarsolve.solver.model.game import compile_game
 from liarsolve.solver.model.tree import linked, outline
 from liarsolve.solver.model.workspace import PROBABILITY_ONE, new_workspace
 from liarsolve.solver.train.cfr import PASS, Regrets, publish, sweep
-from liarsolve.solver.train.small_cfr import SmallSweeper
+from liarsolve.solver.train.whole_tree import SmallSweeper
 
 rules = ls.Rules.preset
 GAMES = [
@@ -130,7 +130,7 @@ def test_the_narrow_sweep_does_the_same_sums():
         tree=tree, regrets=regrets, used=len(tree.parent), outline=outline(tree)
     )
     passes = [(0, 0.9, 0, 0.7), (1, 0.8, 0, 0.6)]
-    SmallSweeper(game, store).run(awake(passes))
+    SmallSweeper(game, store, None).run(awake(passes))
     for one in passes:
         book.sweep(*one, (), dict(enumerate(book.table.priors)))
     book.assert_equals(regrets.regret, book.regret, 1e-5)

@@ -23,8 +23,7 @@ from liarsolve.solutions.limits import read_limits
 from liarsolve.solutions.progress import watching
 from liarsolve.solutions.solution import profile_of
 from liarsolve.solutions.wording import show_bounds, show_error
-from liarsolve.solver.train import tuning
-from liarsolve.solver.train.patience import Patience
+from liarsolve.solver.train.patience import STALL_WORK, Patience
 
 SMALL = ls.Rules.preset("chuiniu", sides=3)
 NEVER = 1e-15  # a target that probabilities in 16 bits cannot meet
@@ -34,8 +33,8 @@ SINGLE = 1e-6  # the best strategy so far is picked in float32
 @pytest.fixture
 def impatient(monkeypatch):
     """Give up on an error that has stopped falling after much less work than usual."""
-    monkeypatch.setattr("liarsolve.solver.train.tuning.STALL_WORK", 300_000)
-    monkeypatch.setattr("liarsolve.solver.train.tuning.MEETING_WORK", 100_000)
+    monkeypatch.setattr("liarsolve.solver.train.patience.STALL_WORK", 300_000)
+    monkeypatch.setattr("liarsolve.solver.train.search.MEETING_WORK", 100_000)
 
 
 def checksum(dice):
@@ -148,7 +147,7 @@ def test_a_solve_that_gains_nothing_says_so(request):
 def test_new_floors_do_not_put_off_a_stall_for_ever(gain, new_floors, lasts):
     patience = Patience()
     for step in range(1, 101):
-        work, rounds = step * tuning.STALL_WORK, step * 100
+        work, rounds = step * STALL_WORK, step * 100
         patience.note(gain**step, work, rounds)
         if patience.is_spent(work + 1, rounds):
             break

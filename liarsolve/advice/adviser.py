@@ -28,8 +28,8 @@ from liarsolve.solutions.defaults import DEFAULT_TARGET
 from liarsolve.solutions.limits import read_limits
 from liarsolve.solutions.solution import Solution, profile_of
 from liarsolve.solutions.spot import Spot
+from liarsolve.solver.limits import Limits
 from liarsolve.solver.model.game import round_payoffs
-from liarsolve.solver.train.search import Limits
 
 THINKING = 0.5  # seconds, unless told otherwise
 ROUGH = 0.05  # a solution with more exploitability than this, and than asked for, is not followed

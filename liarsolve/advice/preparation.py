@@ -16,7 +16,7 @@ from liarsolve.solutions.cache import cached_round, find
 from liarsolve.solutions.progress import Watcher
 from liarsolve.solutions.run import solve_round
 from liarsolve.solutions.solution import Solution
-from liarsolve.solver.train.search import Limits
+from liarsolve.solver.limits import Limits
 
 # Seconds that no limit cuts short, on one core.
 ENS_ENTRY = 1e-7  # for each entry of the solver's table for ens

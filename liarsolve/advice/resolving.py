@@ -22,10 +22,11 @@ from liarsolve.solutions.policy import plan_policy, unlocked
 from liarsolve.solutions.solution import Solution, profile_of
 from liarsolve.solutions.spot import Profile
 from liarsolve.solver.certify.best_response import best_values
+from liarsolve.solver.limits import Limits
 from liarsolve.solver.model.plan import Plan, next_node
 from liarsolve.solver.model.snapshot import History, Snapshot
 from liarsolve.solver.model.tree import NONE, ROOT
-from liarsolve.solver.train.search import Limits, Search
+from liarsolve.solver.train.search import Search
 
 MOST_PLANS = 60
 FIRST_TARGET, TIGHTENING = 0.05, 0.7  # each plan is solved more closely than the one before

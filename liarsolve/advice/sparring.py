@@ -17,7 +17,7 @@ from liarsolve.game.notation import ActionLike, read_action, show_dice
 from liarsolve.game.round import Round, Showdown
 from liarsolve.policies.given import TablePolicy
 from liarsolve.policies.policy import Policy
-from liarsolve.solver.train.search import Limits
+from liarsolve.solver.limits import Limits
 
 PLAYER = 0  # the seat of the person at the keyboard
 SOLVER = "solver"

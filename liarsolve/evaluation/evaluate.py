@@ -41,9 +41,9 @@ from liarsolve.solutions.sound import usual_fallback
 from liarsolve.solutions.spot import Profile
 from liarsolve.solver.certify.certificate import best_response
 from liarsolve.solver.certify.playout import Evaluator
+from liarsolve.solver.limits import StopReason
 from liarsolve.solver.model.game import Game, compile_game
 from liarsolve.solver.model.plan import Plan
-from liarsolve.solver.train.search import StopReason
 
 DEFAULTS = ("call", "solution", *BASELINES)
 MAX_MEMORY = 3 * 10**9

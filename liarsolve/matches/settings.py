@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 from liarsolve.solutions.defaults import DEFAULT_TARGET
 
 if TYPE_CHECKING:
-    from liarsolve.solver.train.search import Limits
+    from liarsolve.solver.limits import Limits
 
 
 @dataclass(frozen=True)

@@ -10,9 +10,9 @@ from liarsolve.solutions.defaults import DEFAULT_TARGET
 from liarsolve.solutions.solution import Solution
 from liarsolve.solutions.spot import Fallback
 from liarsolve.solver.certify.certificate import certify
+from liarsolve.solver.limits import StopReason
 from liarsolve.solver.model.game import compile_game
 from liarsolve.solver.model.snapshot import Policies, planted, seat_plans
-from liarsolve.solver.train.search import StopReason
 
 
 def serving(solution: Solution, rules: Rules, dice: tuple[int, ...]) -> Solution:

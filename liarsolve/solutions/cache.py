@@ -26,7 +26,7 @@ from liarsolve.solutions.storage.archive import HEADER, open_archive
 from liarsolve.solutions.storage.file import FORMAT, load
 from liarsolve.solutions.storage.header import digest
 from liarsolve.solutions.storage.stored_rules import stored_rules
-from liarsolve.solver.train.search import Limits
+from liarsolve.solver.limits import Limits
 
 ROUNDS, MATCHES = "rounds", "matches"
 # An entry, or the draft of one that a kill left behind. LIARSOLVE_CACHE may hold other files too.

@@ -6,7 +6,7 @@ from numbers import Integral, Real
 
 from liarsolve.errors import InputError, quote
 from liarsolve.machine import available_cores, memory_share
-from liarsolve.solver.train.search import Limits
+from liarsolve.solver.limits import Limits
 
 LEAST_MEMORY = 10**6
 

@@ -9,8 +9,7 @@ from typing import TypeAlias
 from liarsolve.jit.compiling import on_compiling
 from liarsolve.progress_bar import progress_bar
 from liarsolve.solutions.wording import show_bounds, show_error
-from liarsolve.solver.train.search import Progress
-from liarsolve.solver.train.tuning import PROGRESS
+from liarsolve.solver.limits import PROGRESS, Progress
 
 QUIET_SECONDS = 10.0  # a shorter pause is not worth a word
 

@@ -14,9 +14,10 @@ from liarsolve.solutions.progress import Watcher, is_step, watching
 from liarsolve.solutions.solution import Solution
 from liarsolve.solutions.sound import memory_to_train, usual_fallback, without_blunders
 from liarsolve.solutions.storage.file import MAX_TRACE
+from liarsolve.solver.limits import Limits, Progress
 from liarsolve.solver.model.game import compile_game
 from liarsolve.solver.model.snapshot import Policies
-from liarsolve.solver.train.search import Limits, Outcome, Progress, Search
+from liarsolve.solver.train.search import Outcome, Search
 
 CHECKPOINT_SECONDS = 10.0
 
@@ -51,7 +52,7 @@ def solve_round(
 
     def solution(outcome: Outcome) -> Solution:
         seconds, proof = spent + clock() - began, outcome.certificate
-        nodes = sum(len(snapshot.regret_scale) for snapshot in outcome.snapshots)
+        nodes = sum(snapshot.nodes for snapshot in outcome.snapshots)
         last = Progress(seconds, outcome.iterations, nodes, proof.exploitability, proof.bounds)
         return Solution(
             rules=rules,

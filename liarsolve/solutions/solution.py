@@ -25,10 +25,10 @@ from liarsolve.solutions.batch import Batcher
 from liarsolve.solutions.decisions import Decisions
 from liarsolve.solutions.spot import Fallback, Profile
 from liarsolve.solver.certify.certificate import Certificate, certify
+from liarsolve.solver.limits import Progress, StopReason
 from liarsolve.solver.model.game import compile_game
 from liarsolve.solver.model.snapshot import Snapshot, seat_plans
 from liarsolve.solver.model.tree import LOCKED
-from liarsolve.solver.train.search import Progress, StopReason
 
 if TYPE_CHECKING:
     from liarsolve.advice.advice import Advice

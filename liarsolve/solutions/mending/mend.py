@@ -82,7 +82,7 @@ def mended(
     seats, plans = len(game.widths), list(snapshots)
     for deviator in range(seats):
         index = (deviator + 1) % len(plans)
-        room = MEND_NODES + MEND_SHARE * len(snapshots[index].regret_scale)
+        room = MEND_NODES + MEND_SHARE * snapshots[index].nodes
         plans[index] = _mend(game, plans[index], replies, deviator, room / (seats - 1), go_on)
     return plans
 

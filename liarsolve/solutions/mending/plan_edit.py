@@ -53,7 +53,7 @@ class PlanEdit:
         """The result, and each node's number in it."""
         old, parent, action = self._old, np.array(self.parent), np.array(self._action)
         source = np.array(self._source)
-        lock = np.pad(old.plan.tree.lock, (0, len(parent) - len(old.regret_scale)))
+        lock = np.pad(old.plan.tree.lock, (0, len(parent) - old.nodes))
         ranked = np.lexsort((action, action != self._call, parent))  # siblings in their order
         place = np.append(np.argsort(ranked), NONE)
         tree = linked(place[parent[ranked]], action[ranked], lock[ranked])
@@ -65,8 +65,8 @@ class PlanEdit:
             np.array([self._weights[node] for node in order]),
             answers.astype(np.int16),
         )
-        scale = old.regret_scale[source[order]] * (source[order] != NONE)
-        return replace(old, plan=plan, regret_scale=scale), np.argsort(order)
+        state = old.node_state[source[order]] * (source[order] != NONE)
+        return replace(old, plan=plan, node_state=state), np.argsort(order)
 
     def _open(self, node: int) -> None:
         """Spell out that a node with no children calls."""

@@ -29,12 +29,12 @@ from liarsolve.solutions.storage.validation import (
 )
 from liarsolve.solver.certify.certificate import Certificate, certify
 from liarsolve.solver.certify.legality import check_plans
+from liarsolve.solver.limits import Progress, StopReason
 from liarsolve.solver.model.dominated import KINDS, UNCHECKED
 from liarsolve.solver.model.game import compile_game, round_payoffs
 from liarsolve.solver.model.plan import Plan
 from liarsolve.solver.model.snapshot import Snapshot, seat_plans
 from liarsolve.solver.model.tree import outline
-from liarsolve.solver.train.search import Progress, StopReason
 
 FORMAT = Format("liarsolve solution", 3)
 MAX_TRACE = 1000  # points, which leaves the header well within its limit
@@ -46,7 +46,6 @@ _COLUMNS = {
     "answers": "<i2",
     "inertia": "<f4",
 }
-_HINTS = {"iterations": int, "floor": int, "bar": float}  # a plan's, for resuming it
 _FALLBACKS = "free", "unplanned"  # where it plays, by `Fallback.tree_first`
 _REPAIRED = (
     "An earlier liarsolve stored some sure actions one part in 32,768 short on processors "
@@ -73,13 +72,7 @@ def save(solution: Solution, path: str | os.PathLike[str]) -> None:
         "dominated": bool(len(solution._snapshots[0].plan.dominated.barred)),
         "repeatable": solution._repeatable,
         "trace": [dataclasses.astuple(point) for point in solution.trace[-MAX_TRACE:]],
-        "plans": [
-            {
-                "nodes": len(snapshot.regret_scale),
-                **{hint: getattr(snapshot, hint) for hint in _HINTS},
-            }
-            for snapshot in solution._snapshots
-        ],
+        "plans": [{"nodes": one.nodes, **one.state} for one in solution._snapshots],
     }
     write_archive(path, FORMAT.header(fields, (array.data for array in arrays.values())), arrays)
 
@@ -139,7 +132,7 @@ def _arrays(solution: Solution) -> Iterator[tuple[str, Array]]:
     for index, snapshot in enumerate(solution._snapshots):
         tree, weights, answers, _ = _as_stored(rules, dice, snapshot.plan)
         weights = weights[:, : count_hands(rules, max(dice))]
-        columns = tree.parent, tree.action, tree.lock, weights, answers, snapshot.regret_scale
+        columns = tree.parent, tree.action, tree.lock, weights, answers, snapshot.node_state
         for (name, dtype), column in zip(_COLUMNS.items(), columns, strict=True):
             yield f"plan{index}/{name}", np.ascontiguousarray(column, dtype)
     if solution._fallback:
@@ -179,15 +172,19 @@ def _contents(
         dominated = stored_dominated(moves, archive.array(barred), archive.array(instead))
     for entry, plan in zip(entries, plans, strict=True):
         *columns, inertia = map(archive.array, plan)
-        require(((inertia >= 0) & (inertia < 1e12)).all(), "a regret is out of range")
-        hints = {hint: number(entry[hint], kind) for hint, kind in _HINTS.items() if hint in entry}
+        require(((inertia >= 0) & (inertia < 1e12)).all(), "a trainer's state is out of range")
+        state = {key: _state_number(value) for key, value in entry.items() if key != "nodes"}
         stored = stored_plan(moves, *columns)._replace(dominated=dominated)
-        snapshots.append(Snapshot(stored, inertia, **hints))
+        snapshots.append(Snapshot(stored, inertia, state))
     fallback = None
     if kind:
         table = checked_fallback(moves, archive.array(fallback_moves))
         fallback = Fallback(table, tree_first=bool(_FALLBACKS.index(kind)))
     return archive.array(payoffs), tuple(snapshots), fallback
+
+
+def _state_number(value: Any) -> Any:
+    return number(value, int if isinstance(value, int) else float)
 
 
 def _plan_members(steps: Ladder, index: int, nodes: Any) -> list[Member]:

@@ -29,7 +29,7 @@ from liarsolve.solver.model.workspace import (
     others_mass,
 )
 
-# The rows of `Workspace.aside`: a history's value by hand, and 1 for the hands that need it exact.
+# The rows of `Workspace.by_depth`: a history's value by hand, and 1 for hands that need it exact.
 VALUE, WANTED = range(2)
 # The rows of `Workspace.rows`: an action's value, and the reach that a raise has after a sibling.
 TRIAL, BEFORE = range(2)
@@ -67,9 +67,9 @@ def _respond(game: Game, plan: Plan, seat: int, values: Float64) -> Float64:
     work, pay = new_workspace(game), game.pay[:, :, seat]
     stack = np.zeros((len(work.reach), IN_TREE + 1), np.int64)
     stack[0, [NODE, LAST, IN_TREE]] = ROOT, game.standing, True
-    work.aside[0, WANTED] = 1
+    work.by_depth[0, WANTED] = 1
     _walk(_Response(game, plan, work, seat, pay.min(), pay.max(), stack, values))
-    value: Float64 = work.aside[0, VALUE]
+    value: Float64 = work.by_depth[0, VALUE]
     return value
 
 
@@ -101,7 +101,7 @@ def _enter(at: _Response, depth: int) -> None:
     node, last, bids = here[NODE], here[LAST], len(game.counts)
     here[CHILD], here[ACTION], here[CALLED] = first_child(at.plan, node), last, 0
     value, trial, own = (
-        at.work.aside[depth, VALUE],
+        at.work.by_depth[depth, VALUE],
         at.work.rows[TRIAL],
         game.turns[depth] == at.seat,
     )
@@ -118,11 +118,11 @@ def _enter(at: _Response, depth: int) -> None:
 def _leave(at: _Response, depth: int) -> None:
     """Finish a history's value with the others' calls, and pass it up."""
     game, work, width = at.game, at.work, at.game.widths[at.seat]
-    node, last, value = at.stack[depth, NODE], at.stack[depth, LAST], work.aside[depth, VALUE]
+    node, last, value = at.stack[depth, NODE], at.stack[depth, LAST], work.by_depth[depth, VALUE]
     after_own = depth > 0 and game.turns[depth - 1] == at.seat
     if after_own:  # what the raises bring serves each bid that is answered as this one
         for hands in blocks(width):
-            work.worth[action_row(game, depth - 1, last)][hands] = value[hands]
+            work.values[action_row(game, depth - 1, last)][hands] = value[hands]
     if game.turns[depth] != at.seat:
         _add_calls(at, node, depth, last, value)
     for hands in blocks(width if len(at.values) and at.stack[depth, IN_TREE] else 0):
@@ -131,7 +131,7 @@ def _leave(at: _Response, depth: int) -> None:
         _offer(at, depth - 1, last, value)
     elif depth > 0:
         for hands in blocks(width):
-            work.aside[depth - 1, VALUE][hands] += value[hands]
+            work.by_depth[depth - 1, VALUE][hands] += value[hands]
 
 
 @step
@@ -180,7 +180,7 @@ def _needs_walk(at: _Response, depth: int, bid: int) -> bool:
         here[CALLED] |= claim
     clear(trial, width)
     for hands in blocks(0 if node == NONE else width):
-        trial[hands] = work.worth[action_row(game, depth, like)][hands]
+        trial[hands] = work.values[action_row(game, depth, like)][hands]
     _add_calls(at, node, depth + 1, bid, trial)
 
     joined, left = _shifted(at, node, depth + 1, like, bid) if overruled else (0.0, 0.0)
@@ -190,11 +190,11 @@ def _needs_walk(at: _Response, depth: int, bid: int) -> bool:
     # The hands that join the raises can pay the seat its most, and those that left its least.
     rest = others_mass(work, depth + 1, len(game.widths) - 1)
     slack = rest * (joined * at.most - left * at.least - TIE * work.mass[depth + 1])
-    best, wanted = work.aside[depth, VALUE], work.aside[depth + 1, WANTED]
+    best, wanted = work.by_depth[depth, VALUE], work.by_depth[depth + 1, WANTED]
     hopeful = zero_like(trial)
     for hands in blocks(width):
         wanted[hands] = where(
-            trial[hands] + slack > best[hands], work.aside[depth, WANTED][hands], 0
+            trial[hands] + slack > best[hands], work.by_depth[depth, WANTED][hands], 0
         )
         hopeful += wanted[hands]
     return total(hopeful) > 0
@@ -247,7 +247,7 @@ def _add_calls(at: _Response, node: int, depth: int, bid: int, out: Float) -> No
 @step
 def _offer(at: _Response, depth: int, action: int, value: Float) -> None:
     """Let each hand take this action if it is the best so far, or as often as a lock says."""
-    node, best = at.stack[depth, NODE], at.work.aside[depth, VALUE]
+    node, best = at.stack[depth, NODE], at.work.by_depth[depth, VALUE]
     if not _is_locked(at, node):
         for hands in blocks(at.game.widths[at.seat]):
             best[hands] = larger(best[hands], value[hands])
@@ -262,7 +262,7 @@ def _offer(at: _Response, depth: int, action: int, value: Float) -> None:
 @step
 def _want_the_same(at: _Response, depth: int) -> None:
     for hands in blocks(at.game.widths[at.seat]):
-        at.work.aside[depth + 1, WANTED][hands] = at.work.aside[depth, WANTED][hands]
+        at.work.by_depth[depth + 1, WANTED][hands] = at.work.by_depth[depth, WANTED][hands]
 
 
 @step

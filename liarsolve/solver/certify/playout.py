@@ -77,11 +77,11 @@ class Evaluator:
         other = (seat + 1) % seats
         for row in range(turn, turn + seats):
             work.reach[row] = 1 if row % seats == seat else reach[row % seats]
-        work.tallied[:], work.meter[:], work.worth[0] = 0, -1, 0
+        work.tallied[:], work.meter[:], work.values[0] = 0, -1, 0
         self._stack[turn] = nodes[seat], nodes[other], bid, bid
         _play_out(game, plans[seat], plans[other], work, seat, turn, self._stack)
-        worth: Array = work.worth[0].copy()
-        return worth
+        values: Array = work.values[0].copy()
+        return values
 
 
 @kernel
@@ -92,7 +92,7 @@ def _play_out(
     game, work = by_reference(game), by_reference(work)
     own, theirs = by_reference(own), by_reference(theirs)
     seats, bids, width = len(game.widths), len(game.counts), game.widths[seat]
-    out, value, depth = work.worth[0], work.worth[1], top
+    out, value, depth = work.values[0], work.values[1], top
     while depth >= top:
         actor, bid = game.turns[depth], stack[depth, 2]
         plan, node = (own, stack[depth, 0]) if actor == seat else (theirs, stack[depth, 1])

@@ -1,7 +1,7 @@
 """A plan together with what it takes to go on training it."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import TypeAlias
 
 import numpy as np
@@ -19,11 +19,15 @@ Policies: TypeAlias = Mapping[History, Array]
 
 @dataclass(frozen=True)
 class Snapshot:
+    """Only trainers read the two states. Others store them, or pass them on."""
+
     plan: Plan
-    regret_scale: Float32  # [node]: how much regret stood behind its policy
-    iterations: int = 0
-    floor: int = 0  # how many times its floor had been lowered
-    bar: float = 1.0  # how far the threshold for new bids had been eased
+    node_state: Float32  # [node]; 0 suits a new node
+    state: Mapping[str, float] = field(default_factory=dict)
+
+    @property
+    def nodes(self) -> int:
+        return len(self.plan.tree.parent)
 
 
 def seat_plans(snapshots: Sequence[Snapshot], seats: int) -> tuple[Plan, ...]:

@@ -29,11 +29,11 @@ class Workspace(NamedTuple):
     spread: Float  # [count]
     joint: Float  # [2, state]: the other cups' joint counts, scattered and then packed
     states: Int32  # the states that the packed row lists
-    worth: Float  # [row, hand]: values on their way up
-    aside: Float  # [depth, 2, hand]: each walk names these two rows
-    into: Int64  # [depth]: the row of `worth` that a node adds its value to
+    values: Float  # [row, hand]: values on their way up
+    by_depth: Float  # [depth, 2, hand]: each walk names these two rows
+    value_row: Int64  # [depth]: the row of `values` that a node adds its value to
     rows: Float  # [4, hand]: and these four
-    leaks: Float  # [action]: what a survey finds that it would gain
+    leaks: Float  # [action]: what the oracle finds that it would gain
     tries: Int64  # [action]: how many more siblings it may be answered as
     children: Int64  # those of one node, listed
     meter: Int64
@@ -53,9 +53,9 @@ def new_workspace(game: Game) -> Workspace:
         spread=np.zeros(seats * game.spans.max(), dtype),
         joint=np.zeros((2, states), dtype),
         states=np.zeros(states, np.int32),
-        worth=aligned(((depths // seats + 3) * actions, width), dtype),
-        aside=aligned((depths, 2, width), dtype),
-        into=np.zeros(depths, np.int64),
+        values=aligned(((depths // seats + 3) * actions, width), dtype),
+        by_depth=aligned((depths, 2, width), dtype),
+        value_row=np.zeros(depths, np.int64),
         rows=aligned((4, width), dtype),
         leaks=np.zeros(actions, dtype),
         tries=np.zeros(actions, np.int64),
@@ -68,7 +68,7 @@ def new_workspace(game: Game) -> Workspace:
 
 @step
 def action_row(game: Game, depth: int, action: int) -> int:
-    """The row of `worth` where a best response keeps the value of its action at this depth."""
+    """The row of `values` where a best response keeps the value of its action at this depth."""
     return int(1 + depth // len(game.widths) * game.legal.shape[2] + action)
 
 

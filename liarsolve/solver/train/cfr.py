@@ -27,7 +27,7 @@ from liarsolve.solver.model.workspace import (
 
 TINY = 1e-20  # the first child's head start: with no regrets at all, a hand takes that action
 NEGLIGIBLE = 1e-10  # reach below this is dropped before it can become a slow denormal
-# The rows of `Workspace.aside`: what turns a regret into a probability, and the node's own value.
+# The rows of `Workspace.by_depth`: what turns a regret into a probability, and the node's value.
 SCALE, MIXED = range(2)
 
 # One seat's update of the tree. `decay` and `negative_discount` multiply its regrets, by sign.
@@ -97,13 +97,13 @@ def sweep(
             if depth != NONE and branch != NONE:
                 regrets.branch_work[seat, branch] = work.meter[WORK] - before
                 for hands in blocks(game.widths[seat]):
-                    regrets.branch_values[branch][hands] = work.worth[work.into[depth]][hands]
+                    regrets.branch_values[branch][hands] = work.values[work.value_row[depth]][hands]
 
 
 @step
 def _descend_to(at: _Sweep, top: int) -> int:
     """Go down to `top` without learning anything. Returns its depth, or NONE if it is unreached."""
-    clear(at.work.worth[0], at.game.widths[at.seat])
+    clear(at.work.values[0], at.game.widths[at.seat])
     node, depth = ROOT, 0
     while True:
         _regret_matching(at, node, depth)
@@ -123,7 +123,7 @@ def _enter(at: _Sweep, node: int, depth: int) -> bool:
         return False
     at.work.meter[VISITS] += 1
     if at.apart and at.regrets.branch[node] != NONE:
-        value = at.work.worth[at.work.into[depth]]
+        value = at.work.values[at.work.value_row[depth]]
         for hands in blocks(at.game.widths[at.seat]):
             value[hands] = at.regrets.branch_values[at.regrets.branch[node]][hands]
         _pass_value_up(at, node, depth)
@@ -146,7 +146,7 @@ def _look_ahead(at: _Sweep, node: int, depth: int) -> None:
 
 @step
 def _leave(at: _Sweep, node: int, depth: int) -> None:
-    value = at.work.worth[at.work.into[depth]]
+    value = at.work.values[at.work.value_row[depth]]
     if at.tree.first[node] == NONE:
         settle(at.game, at.tree, at.work, at.seat, node, depth, value)
     elif at.game.turns[depth] == at.seat:
@@ -164,13 +164,13 @@ def _update_reach(at: _Sweep, node: int, depth: int, weight: float) -> bool:
         return False
     width = at.game.widths[actor]
     work.meter[WORK] += 4 * width // LANES + 8
-    work.into[depth] = work.into[depth - 1]
+    work.value_row[depth] = work.value_row[depth - 1]
     if actor == at.seat or at.regrets.branch[node] != NONE:
-        work.into[depth] += 1
-        clear(work.worth[work.into[depth]], at.game.widths[at.seat])
+        work.value_row[depth] += 1
+        clear(work.values[work.value_row[depth]], at.game.widths[at.seat])
     if actor == at.seat:
         return True
-    predicted_regret, scale = at.regrets.predicted_regret[node], work.aside[depth - 1, SCALE]
+    predicted_regret, scale = at.regrets.predicted_regret[node], work.by_depth[depth - 1, SCALE]
     head_start = _head_start(at.tree, node)
     forget(work, depth - 1 + seats)
     reach = work.reach[depth - 1 + seats]
@@ -195,8 +195,8 @@ def _regret_matching(at: _Sweep, node: int, depth: int) -> None:
     actor = at.game.turns[depth]
     width, scale, mixed = (
         at.game.widths[actor],
-        at.work.aside[depth, SCALE],
-        at.work.aside[depth, MIXED],
+        at.work.by_depth[depth, SCALE],
+        at.work.by_depth[depth, MIXED],
     )
     predicted_regret, reach = at.regrets.predicted_regret[child], at.work.reach[depth]
     child, count = at.tree.sibling[child], 0
@@ -217,12 +217,12 @@ def _regret_matching(at: _Sweep, node: int, depth: int) -> None:
 def _pass_value_up(at: _Sweep, node: int, depth: int) -> None:
     """If the action was the seat's own, its value is kept for `_update_regrets` too."""
     regrets, work, width = at.regrets, at.work, at.game.widths[at.seat]
-    value = work.worth[work.into[depth]]
+    value = work.values[work.value_row[depth]]
     if at.game.turns[depth - 1] != at.seat:
         for hands in blocks(0 if regrets.branch[node] == NONE else width):
-            work.worth[work.into[depth - 1]][hands] += value[hands]
+            work.values[work.value_row[depth - 1]][hands] += value[hands]
         return
-    scale, mixed = work.aside[depth - 1, SCALE], work.aside[depth - 1, MIXED]
+    scale, mixed = work.by_depth[depth - 1, SCALE], work.by_depth[depth - 1, MIXED]
     predicted_regret = regrets.predicted_regret[node]
     fee = regrets.fees[at.seat, at.tree.action[node]]
     mass = others_mass(work, depth - 1, len(at.game.widths))
@@ -240,7 +240,7 @@ def _update_regrets(at: _Sweep, node: int, depth: int, value: Float) -> None:
     """Turn each child's value into regret, and pass the node's own value up."""
     regrets, optimistic = at.regrets, at.regrets.optimistic
     decay, negative_discount = at.decay, at.negative_discount
-    width, mixed = at.game.widths[at.seat], at.work.aside[depth, MIXED]
+    width, mixed = at.game.widths[at.seat], at.work.by_depth[depth, MIXED]
     child = NONE if at.tree.lock[node] == LOCKED else at.tree.first[node]
     while child != NONE:
         if at.waking or not regrets.dormant[child]:

@@ -13,7 +13,14 @@ from liarsolve.solver.certify.playout import Evaluator
 from liarsolve.solver.model.game import Game
 from liarsolve.solver.model.snapshot import Snapshot, planted
 from liarsolve.solver.model.tree import NONE
-from liarsolve.solver.train import tuning
+
+SMALL_BIDS = 12  # a ladder up to this long needs no floor; its tree doubles with each bid
+SETTLE_ROUNDS = 8  # for a tree to take in a new floor
+
+# The first floor. A higher one makes a smaller tree, and may have to be lowered at a cost.
+SAFE, SAFE_IN_COMPANY = 0.5, 0.7  # the prior chance of a safe bid, with two seats and with more
+FIRST_ROOM = 1.4  # with two seats, the first floor has the safest bid that leaves no more room
+SURE = 0.75  # the prior chance from which an opening serves as a real pass
 
 
 class Floors:
@@ -24,16 +31,16 @@ class Floors:
         chances = [game.priors[0] @ evaluator.chance(0, bid, game.priors) for bid in range(bids)]
         self._chances = np.array(chances)
         raises = game.legal[:, :bids, :bids].any(axis=0).astype(int)
-        safe = self._chances >= (tuning.SAFE if len(game.widths) == 2 else tuning.SAFE_IN_COMPANY)
-        safe_raises = raises @ (safe & (bids > tuning.SMALL_BIDS))  # a short ladder needs no floor
+        safe = self._chances >= (SAFE if len(game.widths) == 2 else SAFE_IN_COMPANY)
+        safe_raises = raises @ (safe & (bids > SMALL_BIDS))
         room, floors = raises @ self._chances**3, np.unique(safe_raises, return_inverse=True)[1]
         first = 0
         if len(game.widths) == 2:
-            affordable = self._chances * (room <= tuning.FIRST_ROOM)
+            affordable = self._chances * (room <= FIRST_ROOM)
             safest = affordable > affordable.max() - 0.02
             # Where wilds can go off there are two ladders, and one's floor is far down the other.
-            too_roomy = room[floors <= floors[safest].min()].max() > tuning.FIRST_ROOM
-            if too_roomy and bids > tuning.SMALL_BIDS:
+            too_roomy = room[floors <= floors[safest].min()].max() > FIRST_ROOM
+            if too_roomy and bids > SMALL_BIDS:
                 floors = np.unique(room.round(6), return_inverse=True)[1]
             first = floors[safest].min()
         self._allowed_from: Array = np.maximum(floors - first, 0)
@@ -62,9 +69,7 @@ class Floors:
         menus, allowed = self._game.legal.copy(), self._allowed_from <= floor
         for seat in range(len(menus)) if hero is None else [hero]:
             menus[seat, :, : len(allowed)] &= allowed
-        sure = np.flatnonzero(
-            self._game.legal[0, NONE, : len(allowed)] & (self._chances >= tuning.SURE)
-        )
+        sure = np.flatnonzero(self._game.legal[0, NONE, : len(allowed)] & (self._chances >= SURE))
         if hero == 0 and floor > 0:  # an opener who needs a lower floor mostly needs to pass
             menus[0, NONE, sure[-1:]] = True
         if (opening := self.passing_bid(floor, hero)) != NONE:

@@ -1,13 +1,19 @@
-"""Acting on a survey's notes: which wishes are granted, and which idle actions go."""
+"""Acting on the oracle's notes: which candidates join the tree, and which idle actions go."""
 
 import numpy as np
 
 from liarsolve.arrays import Array
 from liarsolve.solver.model.game import Game
-from liarsolve.solver.train import tuning
+from liarsolve.solver.train.oracle import CANDIDATES
+from liarsolve.solver.train.schedule import Schedule
 from liarsolve.solver.train.training_tree import TrainingTree
 from liarsolve.solver.train.tree_edits import grow, prune
-from liarsolve.solver.train.tuning import WISHES, Schedule
+
+LEAST_GROWTH = 5000  # the hands' worth of nodes that even the smallest tree may gain in a round
+REVIEW_ROUNDS, FIRST_REVIEW = 10, 30  # how often thresholds are reviewed, and after which round
+REVIEW_PROGRESS = 0.9  # unless the error has fallen to this share since the last review ...
+EASE, LEAST_EASING = 0.7, 0.01  # ... thresholds shrink by the first, down to the second in all
+SEED_SPREAD = 1.5  # the most by which a seed multiplies or divides an action's threshold
 
 
 class Growth:
@@ -35,18 +41,14 @@ class Growth:
 
     def shuffle(self, luck: np.random.RandomState) -> None:
         """Favour some actions at random, so that the tree grows another way."""
-        spread = tuning.SEED_SPREAD
-        self._thresholds *= luck.uniform(1 / spread, spread, self._thresholds.shape)
+        self._thresholds *= luck.uniform(1 / SEED_SPREAD, SEED_SPREAD, self._thresholds.shape)
 
     def review(self, rounds: int, error: float) -> None:
         """Now and then, lower the thresholds if the error has stopped falling."""
-        if rounds % tuning.REVIEW_ROUNDS == 0:
-            if (
-                rounds > tuning.FIRST_REVIEW
-                and error > tuning.REVIEW_PROGRESS * self._earlier_error
-            ):
-                self.easing *= tuning.EASE
-            self.easing, self._earlier_error = max(self.easing, tuning.LEAST_EASING), error
+        if rounds % REVIEW_ROUNDS == 0:
+            if rounds > FIRST_REVIEW and error > REVIEW_PROGRESS * self._earlier_error:
+                self.easing *= EASE
+            self.easing, self._earlier_error = max(self.easing, LEAST_EASING), error
 
     def grow_and_prune(
         self, training: TrainingTree, error: float, barred: int | None, keep: int
@@ -57,11 +59,9 @@ class Growth:
             self._thresholds * self.easing * error,
             game.turns[training.outline.depth[nodes]],
         )
-        merit = notes.gains[nodes] / thresholds[actors[:, None], notes.wishes[nodes]]
+        merit = notes.gains[nodes] / thresholds[actors[:, None], notes.candidates[nodes]]
         merit[actors == barred] = 0
-        allowance = int(
-            len(nodes) * self._schedule.rate + tuning.LEAST_GROWTH / game.priors.shape[1]
-        )
+        allowance = int(len(nodes) * self._schedule.rate + LEAST_GROWTH / game.priors.shape[1])
         self.full |= len(nodes) + allowance > self._most
         used = self._grant(training, merit.ravel(), min(allowance, self._most - len(nodes)))
 
@@ -71,15 +71,17 @@ class Growth:
         training.tidy(used)
 
     def _grant(self, training: TrainingTree, merit: Array, allowance: int) -> int:
-        """Add the wishes that clear their threshold, best first. Returns the first free node."""
+        """Add the candidates above their threshold, best first. Returns the first free node."""
         game, worthy = self._game, np.flatnonzero(merit > 1)
         worthy = worthy[np.argsort(-merit[worthy], kind="stable")]
-        wishers = training.nodes[worthy // WISHES]
-        actions = training.notes.wishes[wishers, worthy % WISHES]
-        wishes = np.stack(
-            [wishers, actions, game.turns[training.outline.depth[wishers] + 1]], axis=1
+        parents = training.nodes[worthy // CANDIDATES]
+        actions = training.notes.candidates[parents, worthy % CANDIDATES]
+        candidates = np.stack(
+            [parents, actions, game.turns[training.outline.depth[parents] + 1]], axis=1
         )
         used, copies = np.array([training.used]), np.zeros_like(game.turns)
         budget = training.used + allowance
-        grow(game, training.tree, training.regrets, training.notes, wishes, used, budget, copies)
+        grow(
+            game, training.tree, training.regrets, training.notes, candidates, used, budget, copies
+        )
         return int(used[0])

@@ -1,4 +1,4 @@
-"""The outer loop: train, compare bounds, lower the floors, and decide when to stop.
+"""The outer loop: choose the trainers, compare their bounds, and decide when to stop.
 
 With two players each side's guarantee stands alone, so each has a trainer and a core of its own.
 They meet at fixed amounts of work, never at fixed times, which keeps the result reproducible.
@@ -9,47 +9,33 @@ from collections.abc import Callable, Sequence
 from contextlib import ExitStack
 from dataclasses import dataclass
 from functools import partial
-from typing import Literal, TypeAlias
+from typing import TypeAlias
 
 from liarsolve.jit.compiling import clock
+from liarsolve.jit.thread_pool import ThreadPool
 from liarsolve.solver.certify.certificate import Certificate, certify
+from liarsolve.solver.limits import Limits, Progress, StopReason
 from liarsolve.solver.model.game import Game
 from liarsolve.solver.model.snapshot import Policies, Snapshot, planted, seat_plans, whole_tree
 from liarsolve.solver.model.tree import NONE
-from liarsolve.solver.train import tuning
-from liarsolve.solver.train.floor_policy import FloorPolicy
+from liarsolve.solver.train.company import CompanyTrainer
+from liarsolve.solver.train.duel import DuelTrainer
 from liarsolve.solver.train.floors import Floors
+from liarsolve.solver.train.learner import SHARED_PACE, WORK_SLICE, Terms
 from liarsolve.solver.train.patience import Patience
-from liarsolve.solver.train.small_cfr import is_small
-from liarsolve.solver.train.thread_pool import ThreadPool
-from liarsolve.solver.train.trainer import Report, Terms, Trainer
+from liarsolve.solver.train.trainer import Report, Trainer, Training
 from liarsolve.solver.train.training_tree import bytes_per_node
+from liarsolve.solver.train.whole_tree import WholeTreeTrainer, is_small
 
-StopReason: TypeAlias = Literal[
-    "target", "time", "iterations", "memory", "stalled", "interrupted", "given"
-]
+PAIRED_PACE = WORK_SLICE // 30  # an iteration with less work is not worth a thread for each seat
+MEETING_ITERATIONS = 13  # two trainers meet this often: fresher errors, or fewer idle waits ...
+MEETING_SHARE = 50  # ... or later after one such part of the work so far ...
+MEETING_WORK = 100 * WORK_SLICE  # ... but within this
+ESTIMATE_ERROR = 1e-5  # far more than float32 is off by; any nearer the target, certify to be sure
+FINISH_OVERTIME = 0.25  # the share of a time limit by which the finish may overrun it
+
 Finish: TypeAlias = Callable[[tuple[Snapshot, ...], Callable[[], bool]], tuple[Snapshot, ...]]
 """Changes the best strategies before they are certified, for as long as it is told to go on."""
-
-
-@dataclass(frozen=True)
-class Limits:
-    target: float
-    seconds: float = math.inf
-    iterations: float = math.inf
-    memory: float = math.inf
-    threads: int = 1
-
-
-@dataclass(frozen=True)
-class Progress:
-    """Where a running solve stands. The figures are its float32 estimates."""
-
-    seconds: float
-    iterations: int
-    nodes: int
-    exploitability: float
-    bounds: tuple[float, float] | None
 
 
 @dataclass(frozen=True)
@@ -84,13 +70,14 @@ class Search:
             ThreadPool(limits.threads),
             *(ThreadPool(limits.threads // len(heroes)) for _ in heroes),
         ]
-        last = max(snapshot.iterations for snapshot in start) + limits.iterations
-        self._trainers = [
-            Trainer(game, hero, floors, snapshot, Terms(limits.target, last, most, seed), pool)
+        trainers = [
+            _trainer(Terms(game, floors, limits.target, most, pool, seed), hero, snapshot)
             for hero, snapshot, pool in zip(heroes, start, self._pools[1:], strict=True)
         ]
-        self._floor_policies = [
-            FloorPolicy(floors.lowest, limits.target, shared=hero is None) for hero in heroes
+        last = max(trainer.learner.iterations for trainer in trainers) + limits.iterations
+        self._trainings = [
+            Training(game, trainer, snapshot, last)
+            for trainer, snapshot in zip(trainers, start, strict=True)
         ]
 
     def run(self, watch: Callable[[Progress], None] = lambda _: None) -> Outcome:
@@ -113,7 +100,7 @@ class Search:
     def outcome(self, reason: StopReason) -> Outcome:
         """The best strategies so far, certified."""
         reports = self._reports()
-        due = self._began + (1 + tuning.MEND_OVERTIME) * self._limits.seconds
+        due = self._began + (1 + FINISH_OVERTIME) * self._limits.seconds
         if reason == "interrupted":
             due = min(due, clock() + 1)
         snapshots = self._finish(self._best(), lambda: clock() < due)
@@ -123,31 +110,31 @@ class Search:
         return Outcome(snapshots, certificate, reason, iterations, cramped)
 
     def _reports(self) -> list[Report]:
-        return [trainer.report() for trainer in self._trainers] or self._last_reports
+        return [training.report() for training in self._trainings] or self._last_reports
 
     def _best(self) -> tuple[Snapshot, ...]:
         reports = self._reports()
         return (reports[0].best, reports[-1].best)[: 2 if len(self._game.widths) == 2 else 1]
 
     def _certify(self, snapshots: Sequence[Snapshot]) -> Certificate:
-        large = any(report.pace > tuning.SHARED_PACE for report in self._reports())
+        large = any(report.pace > SHARED_PACE for report in self._reports())
         run = partial(self._pools[0].run, together=large)
         return certify(self._game, seat_plans(snapshots, len(self._game.widths)), run)
 
     def _retire(self) -> None:
         """Let go of the training tables, whose memory the finish needs."""
-        self._last_reports += [trainer.retire() for trainer in self._trainers]
-        self._stopping, self._trainers = True, []
+        self._last_reports = self._reports()
+        self._stopping, self._trainings = True, []
 
     def _meets_target(self, error: float) -> bool:
         """Whether the certificate will, given this float32 estimate of it."""
         target = self._limits.target
-        if error <= target < error + tuning.ESTIMATE_ERROR:
+        if error <= target < error + ESTIMATE_ERROR:
             error = self._certify(self._best()).exploitability
         return error <= target
 
     def _train(self, watch: Callable[[Progress], None]) -> StopReason:
-        reports = [trainer.begin() for trainer in self._trainers]
+        reports = [training.begin() for training in self._trainings]
         work, patience = 0, Patience()
         while True:
             now = self._progress(reports)
@@ -163,15 +150,12 @@ class Search:
             if patience.is_spent(work, rounds):
                 return "memory" if any(report.cramped for report in reports) else "stalled"
 
-            work, jobs = _next_meeting(reports, work), []
-            sides = zip(self._trainers, self._floor_policies, reports, strict=True)
-            for trainer, policy, report in sides:
-                floor = policy.floor(report, error)
-                if floor != report.floor:
-                    patience.renew()
-                jobs.append(partial(trainer.train, work, error, floor, self._may_go_on))
-            large = any(report.pace > tuning.PAIRED_PACE for report in reports)
+            work, floors = _next_meeting(reports, work), [report.floor for report in reports]
+            jobs = [partial(one.train, work, error, self._may_go_on) for one in self._trainings]
+            large = any(report.pace > PAIRED_PACE for report in reports)
             reports = self._pools[0].run(jobs, together=large)
+            if floors != [report.floor for report in reports]:
+                patience.renew()
 
     def _may_go_on(self) -> bool:
         return not self._stopping and clock() < self._began + self._limits.seconds
@@ -192,8 +176,8 @@ def _next_meeting(reports: Sequence[Report], work: int) -> int:
     if len(reports) == 1:
         return reports[0].work + 1
     pace = max(report.pace for report in reports)
-    stride = max(tuning.MEETING_ITERATIONS * pace, work // tuning.MEETING_SHARE)
-    return work + min(stride, max(tuning.MEETING_WORK, pace))
+    stride = max(MEETING_ITERATIONS * pace, work // MEETING_SHARE)
+    return work + min(stride, max(MEETING_WORK, pace))
 
 
 def _heroes(game: Game, start: Sequence[Snapshot], locks: Policies | None) -> list[int | None]:
@@ -204,10 +188,16 @@ def _heroes(game: Game, start: Sequence[Snapshot], locks: Policies | None) -> li
         return [0, 1]
     # The small sweep cannot grow a tree, so it resumes only a whole one.
     trees = (snapshot.plan.tree for snapshot in start)
-    whole = all(
-        len(t.parent) == len(whole_tree(game).regret_scale) and not t.lock.any() for t in trees
-    )
+    whole = all(len(t.parent) == whole_tree(game).nodes and not t.lock.any() for t in trees)
     return [None] if whole else [0, 1]
+
+
+def _trainer(terms: Terms, hero: int | None, start: Snapshot) -> Trainer:
+    if hero is not None:
+        return DuelTrainer(terms, hero, start)
+    if len(terms.game.widths) > 2:
+        return CompanyTrainer(terms, start)
+    return WholeTreeTrainer(terms, start)
 
 
 def _first_tree(game: Game, floors: Floors, hero: int | None, locks: Policies | None) -> Snapshot:

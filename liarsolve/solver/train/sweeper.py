@@ -5,14 +5,14 @@ from functools import partial
 import numpy as np
 
 from liarsolve.arrays import Array
+from liarsolve.jit.thread_pool import ThreadPool
 from liarsolve.solver.model.game import Game
 from liarsolve.solver.model.tree import NONE, ROOT
 from liarsolve.solver.model.workspace import VISITS, new_workspace
 from liarsolve.solver.train.cfr import sweep
-from liarsolve.solver.train.thread_pool import ThreadPool
-from liarsolve.solver.train.training_tree import TrainingTree
-from liarsolve.solver.train.tuning import BRANCH_SHARE, BRANCHES
+from liarsolve.solver.train.training_tree import BRANCHES, TrainingTree
 
+BRANCH_SHARE = 24  # a branch is at most one such part of the tree
 _WHOLE = np.array([ROOT])
 
 

@@ -9,8 +9,11 @@ from liarsolve.solver.model.snapshot import Snapshot
 from liarsolve.solver.model.tree import LOCKED, NONE, Tree, empty_tree, outline, packed
 from liarsolve.solver.model.workspace import PROBABILITY_ONE
 from liarsolve.solver.train.cfr import Regrets
-from liarsolve.solver.train.survey import Notes
-from liarsolve.solver.train.tuning import BRANCHES, CAPACITY, SEED_REGRET, WISHES
+from liarsolve.solver.train.oracle import CANDIDATES, Notes
+
+BRANCHES = 128  # the most subtrees that are swept apart: a more even load, or less overhead
+CAPACITY = 1.75  # the rows that are allocated for each live node: less packing, or less memory
+SEED_REGRET = 0.1  # the most that a seed gives an action of the first tree
 
 
 def bytes_per_node(game: Game) -> int:
@@ -30,7 +33,7 @@ class TrainingTree:
         self._allocate(start.plan.tree)
         tree, seats = start.plan.tree, len(game.widths)
         regret_scale = (
-            np.where(tree.lock == LOCKED, np.float32(1), start.regret_scale) / PROBABILITY_ONE
+            np.where(tree.lock == LOCKED, np.float32(1), start.node_state) / PROBABILITY_ONE
         )
         depths = self.outline.depth[: self.used]
         # A file keeps nothing in the lanes past a seat's hands, and must resume the same.
@@ -58,7 +61,7 @@ class TrainingTree:
         self.regrets.regret[nodes] = self.regrets.predicted_regret[nodes] = regret
 
     def plan(self) -> Plan:
-        """A copy of the strategy as it was last published and surveyed."""
+        """A copy of the strategy as it was last published and answered."""
         nodes = self.nodes
         return Plan(packed(self.tree, nodes), self.notes.weights[nodes], self.notes.answers[nodes])
 
@@ -102,8 +105,8 @@ class TrainingTree:
             weights=aligned((room, width), np.uint16),
             answers=np.zeros((room, bids), np.int16),
             pick=aligned((room, width), np.int16),
-            wishes=np.zeros((room, WISHES), np.int64),
-            gains=np.zeros((room, WISHES), np.float32),
+            candidates=np.zeros((room, CANDIDATES), np.int64),
+            gains=np.zeros((room, CANDIDATES), np.float32),
             idle=np.zeros(room, np.int64),
             deters=np.zeros(room, np.float32),
         )

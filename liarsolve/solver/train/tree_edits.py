@@ -10,8 +10,9 @@ from liarsolve.solver.model.game import Game
 from liarsolve.solver.model.plan import can_answer_as
 from liarsolve.solver.model.tree import FREE, LOCKED, NONE, ROOT, Tree, child_for, walk
 from liarsolve.solver.train.cfr import Regrets
-from liarsolve.solver.train.survey import Notes
-from liarsolve.solver.train.tuning import COPIED_REGRET
+from liarsolve.solver.train.oracle import Notes
+
+COPIED_REGRET = 0.3  # what a copied subtree keeps of its regrets: steadier, or freer to differ
 
 
 class _Edit(NamedTuple):
@@ -28,19 +29,19 @@ def grow(
     tree: Tree,
     regrets: Regrets,
     notes: Notes,
-    wishes: Int64,  # [wish, 3]
+    candidates: Int64,  # [wish, 3]
     used: Int64,  # [1]: the first free node, which is moved on
     budget: int,
     copies: Int64,  # [depth] of scratch
 ) -> None:
-    """Grant each (node, action, replying seat) in turn until `budget` nodes are used.
+    """Add each (node, action, replying seat) in turn until `budget` nodes are used.
 
     A bid that was answered as a sibling starts with a copy of that sibling's subtree, so that
     adding it changes nobody's play.
     """
     at, call = by_reference(_Edit(tree, regrets, notes, copies, used)), notes.answers.shape[1]
-    for i in range(len(wishes)):
-        node, action = wishes[i, 0], wishes[i, 1]
+    for i in range(len(candidates)):
+        node, action = candidates[i, 0], candidates[i, 1]
         if used[0] + 2 > min(budget, len(tree.parent)):
             return
         if tree.first[node] == NONE and tree.action[node] != NONE:
@@ -48,9 +49,9 @@ def grow(
         like = notes.answers[node, action] if action < call else NONE
         model = child_for(at.tree, node, like)
         copies[0] = _attach(at, node, action)
-        # The sibling may have gained a reply since the survey.
+        # The sibling may have gained a reply since the oracle ran.
         if model != NONE and can_answer_as(
-            by_reference(game), at.tree, model, action, wishes[i, 2]
+            by_reference(game), at.tree, model, action, candidates[i, 2]
         ):
             walk(at.tree, model, 0, _copy, _nothing, at)
 

@@ -1,4 +1,4 @@
-"""A best response that takes notes: where the tree should grow, and how to answer what it lacks.
+"""The best-response oracle: where the tree should grow, and how to answer what it lacks.
 
 At each of the seat's nodes it tries every missing bid. The next player may call that bid or answer
 it as a sibling in the tree, and is given the answer that leaks least. What still leaks is the case
@@ -24,15 +24,16 @@ from liarsolve.solver.model.workspace import (
     clear,
     dot,
 )
-from liarsolve.solver.train.tuning import (
-    IDLE_SURVEYS,
-    NEAR_SIBLINGS,
-    UNREACHED_WEIGHT,
-    WANTED_REACH,
-    WISHES,
-)
 
-# The rows of `Workspace.aside`: the reach of the last best response, and a value on trial.
+# Larger numbers find more in one walk, and make each dearer.
+CANDIDATES = 2  # the most bids that one node may put forward at a time
+NEAR_SIBLINGS = 3  # how many siblings a missing bid tries, besides those of its own face
+
+WANTED_REACH = 1e-3  # the reach from which a best response counts as using an action
+IDLE_ROUNDS = 4  # after which an action may be dropped
+UNREACHED_WEIGHT = 1e-3  # the weight of a hand that nothing brings to a node
+
+# The rows of `Workspace.by_depth`: the reach of the last best response, and a value on trial.
 WANTED, TRIAL = range(2)
 # The rows of `Workspace.rows`, by hand: the best value so far, the action that has it, the hand's
 # weight, and a sibling's value without its showdowns.
@@ -43,14 +44,14 @@ class Notes(NamedTuple):
     weights: UInt16  # [node, hand]: the average strategy, as published
     answers: Int16  # [node, bid]: the child's bid that this one is answered as, or NONE for a call
     pick: Int16  # [node, hand]: the action that the last best response went through
-    wishes: Int64  # [node, WISHES]: the missing actions that would gain most
-    gains: Float32  # [node, WISHES]
-    idle: Int64  # [node]: for how many surveys nobody has used it
+    candidates: Int64  # [node, CANDIDATES]: the missing actions that would gain most
+    gains: Float32  # [node, CANDIDATES]
+    idle: Int64  # [node]: for how many rounds nobody has used it
     deters: Float32  # [node]: for an idle one, what would leak without it
 
 
 class Task(NamedTuple):
-    """What one survey is asked to do."""
+    """What one walk is asked to do."""
 
     seat: int
     menu: Bool  # [last bid, action]: the missing actions that it may try
@@ -59,7 +60,7 @@ class Task(NamedTuple):
     used: float  # the own reach below which an action counts as unused
 
 
-class _Survey(NamedTuple):
+class _Oracle(NamedTuple):
     game: Game
     tree: Tree
     plan: Plan
@@ -69,35 +70,35 @@ class _Survey(NamedTuple):
 
 
 @kernel
-def survey(game: Game, tree: Tree, notes: Notes, work: Workspace, task: Task) -> float:
+def oracle(game: Game, tree: Tree, notes: Notes, work: Workspace, task: Task) -> float:
     """The seat's best value against the published strategy, with the actions on the menu."""
     plan = Plan(tree, notes.weights, notes.answers)
-    at = by_reference(_Survey(game, tree, plan, notes, work, task))
-    value, prior = work.worth[0], work.reach[task.seat]
+    at = by_reference(_Oracle(game, tree, plan, notes, work, task))
+    value, prior = work.values[0], work.reach[task.seat]
     for hands in blocks(game.widths[task.seat]):
         value[hands] = 0
-        work.aside[task.seat, WANTED][hands] = task.response_weight * prior[hands]
+        work.by_depth[task.seat, WANTED][hands] = task.response_weight * prior[hands]
     walk(at.tree, ROOT, 0, _enter, _leave, at)
     return dot(prior, value, game.widths[task.seat])
 
 
 @step
-def _enter(at: _Survey, node: int, depth: int) -> bool:
+def _enter(at: _Oracle, node: int, depth: int) -> bool:
     work, seats = at.work, len(at.game.widths)
     actor = at.game.turns[depth - 1]
     width, row = at.game.widths[actor], depth - 1 + seats
     mass = apply_action(work, depth - 1, row, at.notes.weights[node], width)
     work.meter[WORK] += 3 * width // LANES + 8
     if actor != at.task.seat:
-        work.into[depth] = work.into[depth - 1]
+        work.value_row[depth] = work.value_row[depth - 1]
         return mass > 0
     # Follow the last best response too: only hands that come here may shape the tree.
     pick, action = at.notes.pick[at.tree.parent[node]], at.tree.action[node]
-    work.into[depth] = action_row(at.game, depth - 1, action)
+    work.value_row[depth] = action_row(at.game, depth - 1, action)
     before, after, value = (
-        work.aside[depth - 1, WANTED],
-        work.aside[row, WANTED],
-        work.worth[work.into[depth]],
+        work.by_depth[depth - 1, WANTED],
+        work.by_depth[row, WANTED],
+        work.values[work.value_row[depth]],
     )
     wanted = zero_like(value)
     for hands in blocks(width):
@@ -110,12 +111,12 @@ def _enter(at: _Survey, node: int, depth: int) -> bool:
 
 
 @step
-def _leave(at: _Survey, node: int, depth: int) -> None:
+def _leave(at: _Oracle, node: int, depth: int) -> None:
     game, tree, work, seat = at.game, at.tree, at.work, at.task.seat
-    value, width = work.worth[work.into[depth]], game.widths[seat]
+    value, width = work.values[work.value_row[depth]], game.widths[seat]
     decides = game.turns[depth] == seat and tree.action[node] < len(game.counts)
     if tree.first[node] == NONE:
-        called = work.worth[action_row(at.game, depth, len(game.counts))] if decides else value
+        called = work.values[action_row(at.game, depth, len(game.counts))] if decides else value
         if decides:
             clear(called, width)
         settle(game, tree, work, seat, node, depth, called)
@@ -131,7 +132,7 @@ def _leave(at: _Survey, node: int, depth: int) -> None:
 
 
 @step
-def _best_in_tree(at: _Survey, node: int, depth: int) -> None:
+def _best_in_tree(at: _Oracle, node: int, depth: int) -> None:
     """Fill the rows BEST, PICK and WEIGHT from the actions that the tree holds."""
     work, seat = at.work, at.task.seat
     best, pick, weight, width = (
@@ -142,8 +143,8 @@ def _best_in_tree(at: _Survey, node: int, depth: int) -> None:
     )
     child = at.tree.first[node]
     action = len(at.game.counts) if child == NONE else at.tree.action[child]
-    own, wanted, prior = work.reach[depth], work.aside[depth, WANTED], work.reach[seat]
-    value, locked = work.worth[action_row(at.game, depth, action)], at.tree.lock[node] == LOCKED
+    own, wanted, prior = work.reach[depth], work.by_depth[depth, WANTED], work.reach[seat]
+    value, locked = work.values[action_row(at.game, depth, action)], at.tree.lock[node] == LOCKED
     for hands in blocks(width):
         best[hands], pick[hands] = value[hands] * (0 if locked else 1), action
         weight[hands] = (
@@ -151,7 +152,7 @@ def _best_in_tree(at: _Survey, node: int, depth: int) -> None:
         )
     while child != NONE:
         action = at.tree.action[child]
-        value = work.worth[action_row(at.game, depth, action)]
+        value = work.values[action_row(at.game, depth, action)]
         if locked:
             for hands in blocks(width):
                 best[hands] += at.notes.weights[child][hands] * (1 / PROBABILITY_ONE) * value[hands]
@@ -162,7 +163,7 @@ def _best_in_tree(at: _Survey, node: int, depth: int) -> None:
 
 
 @step
-def _try_calls(at: _Survey, node: int, depth: int) -> bool:
+def _try_calls(at: _Oracle, node: int, depth: int) -> bool:
     """Value each missing or idle action as if it ended the round. True if any of them leaks."""
     game, tree, seat = at.game, at.tree, at.task.seat
     bids, last, width = len(game.counts), tree.action[node], game.widths[seat]
@@ -181,7 +182,7 @@ def _try_calls(at: _Survey, node: int, depth: int) -> bool:
     for action in range(last + 1, len(leaks)):
         claim = 1 << (game.claims[action] + 1) if action < bids else 0
         if at.work.tries[action] != NONE and not hopeless & claim:
-            value = at.work.worth[action_row(at.game, depth + len(game.widths), action)]
+            value = at.work.values[action_row(at.game, depth + len(game.widths), action)]
             clear(value, width)
             bid, bidder, call = action, seat, PLAIN
             if action >= bids:
@@ -195,7 +196,7 @@ def _try_calls(at: _Survey, node: int, depth: int) -> bool:
 
 
 @step
-def _try_siblings(at: _Survey, node: int, depth: int) -> None:
+def _try_siblings(at: _Oracle, node: int, depth: int) -> None:
     """Answer each leaking bid as a sibling, wherever that leaks less."""
     sibling = at.tree.first[node]
     while sibling != NONE:
@@ -205,12 +206,12 @@ def _try_siblings(at: _Survey, node: int, depth: int) -> None:
 
 
 @step
-def _try_sibling(at: _Survey, node: int, depth: int, sibling: int) -> None:
+def _try_sibling(at: _Oracle, node: int, depth: int, sibling: int) -> None:
     game, plan, work, width = at.game, at.plan, at.work, at.game.widths[at.task.seat]
     like, rest, trial, prepared = (
         at.tree.action[sibling],
         work.rows[REST],
-        work.aside[depth, TRIAL],
+        work.by_depth[depth, TRIAL],
         False,
     )
     for bid in range(at.tree.action[node] + 1, len(game.counts)):
@@ -225,7 +226,7 @@ def _try_sibling(at: _Survey, node: int, depth: int, sibling: int) -> None:
             clear(rest, width)
             add_calls(game, plan, work, sibling, depth, like, False, rest)
             for hands in blocks(width):
-                rest[hands] = work.worth[action_row(game, depth, like)][hands] - rest[hands]
+                rest[hands] = work.values[action_row(game, depth, like)][hands] - rest[hands]
             prepared = True
         for hands in blocks(width):
             trial[hands] = rest[hands]
@@ -233,13 +234,13 @@ def _try_sibling(at: _Survey, node: int, depth: int, sibling: int) -> None:
         leak = _leak(at, trial)
         if leak < work.leaks[bid]:
             work.leaks[bid], plan.answers[node, bid] = leak, like
-            value = work.worth[action_row(game, depth + len(game.widths), bid)]
+            value = work.values[action_row(game, depth + len(game.widths), bid)]
             for hands in blocks(width):
                 value[hands] = trial[hands]
 
 
 @step
-def _take_notes(at: _Survey, node: int, depth: int) -> None:
+def _take_notes(at: _Oracle, node: int, depth: int) -> None:
     """Let the leaks raise the best value, and record what to add and what may go."""
     tree, notes, leaks, steers = at.tree, at.notes, at.work.leaks, at.task.steers
     best, pick, width = at.work.rows[BEST], at.work.rows[PICK], at.game.widths[at.task.seat]
@@ -254,29 +255,29 @@ def _take_notes(at: _Survey, node: int, depth: int) -> None:
     for action in range(tree.action[node] + 1, len(leaks)):
         if leaks[action] > 0:
             like = notes.answers[node, action] if action < bids else NONE
-            value = at.work.worth[action_row(at.game, depth + len(at.game.widths), action)]
+            value = at.work.values[action_row(at.game, depth + len(at.game.widths), action)]
             _offer(best, pick, value, action if like == NONE else like, width)
             if steers:
-                _wish(notes.wishes[node], notes.gains[node], action, leaks[action])
+                _put_forward(notes.candidates[node], notes.gains[node], action, leaks[action])
     for hands in blocks(width if steers else 0):
         notes.pick[node][hands] = pick[hands]
 
 
 @step
-def _wish(wishes: Int64, gains: Float32, action: int, gain: float) -> None:
-    for rank in range(WISHES):
+def _put_forward(candidates: Int64, gains: Float32, action: int, gain: float) -> None:
+    for rank in range(CANDIDATES):
         if gain > gains[rank]:
-            wishes[rank], action = action, wishes[rank]
+            candidates[rank], action = action, candidates[rank]
             gains[rank], gain = gain, gains[rank]
 
 
 @step
-def _idle(at: _Survey, node: int) -> bool:
-    return bool(at.notes.idle[node] >= IDLE_SURVEYS)
+def _idle(at: _Oracle, node: int) -> bool:
+    return bool(at.notes.idle[node] >= IDLE_ROUNDS)
 
 
 @step
-def _leak(at: _Survey, value: Float) -> float:
+def _leak(at: _Oracle, value: Float) -> float:
     best, weight, width = at.work.rows[BEST], at.work.rows[WEIGHT], at.game.widths[at.task.seat]
     leak = zero_like(value)
     for hands in blocks(width):
