@@ -15,7 +15,7 @@ from liarsolve.budget import Budget
 from liarsolve.evaluation.as_policy import as_policy
 from liarsolve.evaluation.exploit import earnings
 from liarsolve.policies.panel import PANEL
-from liarsolve.solutions.solution import profile_of
+from liarsolve.solutions.solved import profile_of
 
 KEPT = Path(__file__).parent.parent / "build" / "counters"
 

@@ -25,7 +25,7 @@ from liarsolve.evaluation.versus import find_result, mean_result
 from liarsolve.game.ladder import ladder
 from liarsolve.policies.log_writer import LogWriter
 from liarsolve.policies.panel import PANEL
-from liarsolve.solutions.solution import profile_of
+from liarsolve.solutions.solved import profile_of
 
 DEALS = 1500  # in each seat
 ADVISED = 60  # rounds

@@ -12,7 +12,7 @@ from liarsolve.arrays import aligned
 from liarsolve.jit import kernel
 from liarsolve.jit.simd import blocks
 from liarsolve.jit.thread_pool import ThreadPool
-from liarsolve.solutions.solution import profile_of
+from liarsolve.solutions.solved import profile_of
 from liarsolve.solver.train import cfr
 from liarsolve.solver.train.duel import DuelTrainer
 from liarsolve.solver.train.floors import Floors

@@ -35,7 +35,7 @@ _HOMES = {
     "Certificate": "solver.certify.certificate",
     "Progress": "solver.limits",
     "baseline": "policies.baselines",
-    "load": "solutions.storage.file",
+    "load": "solutions.storage.reading",
     "Solution": "solutions.solution",
     "Interrupted": "solutions.run",
     "solve": "solutions.solve",
@@ -117,7 +117,7 @@ if TYPE_CHECKING:
     from liarsolve.solutions.run import Interrupted as Interrupted
     from liarsolve.solutions.solution import Solution as Solution
     from liarsolve.solutions.solve import solve as solve
-    from liarsolve.solutions.storage.file import load as load
+    from liarsolve.solutions.storage.reading import load as load
     from liarsolve.solver.certify.certificate import Certificate as Certificate
     from liarsolve.solver.limits import Progress as Progress
 else:

@@ -20,7 +20,7 @@ from liarsolve.game.presets import PRESETS
 from liarsolve.matches.solve import match_payoffs
 from liarsolve.solutions.limits import read_limits
 from liarsolve.solutions.run import solve_round
-from liarsolve.solutions.solution import profile_of
+from liarsolve.solutions.solved import profile_of
 
 BRIEFLY = 0.01  # what is promised of every answer must hold however short the re-solve
 

@@ -19,7 +19,7 @@ from liarsolve.cards.view import CLUES, view_of
 from liarsolve.cards.words import Wording
 from liarsolve.game.hands import top_share, true_count
 from liarsolve.game.ladder import ladder
-from liarsolve.solutions.solution import profile_of
+from liarsolve.solutions.solved import profile_of
 from liarsolve.solver.model.game import round_payoffs
 
 ROUNDS = [

@@ -15,7 +15,7 @@ import liarsolve as ls
 from liarsolve.game.ladder import ladder
 from liarsolve.solutions.limits import read_limits
 from liarsolve.solutions.run import solve_round
-from liarsolve.solutions.solution import profile_of
+from liarsolve.solutions.solved import profile_of
 from liarsolve.solutions.storage.validation import stored_plan
 from liarsolve.solver.certify.certificate import certify
 from liarsolve.solver.model.dominated import UNCHECKED, Dominated

@@ -14,7 +14,7 @@ import pytest
 import liarsolve as ls
 from liarsolve.game.hands import all_hands
 from liarsolve.game.notation import in_words, show_hand
-from liarsolve.solutions.solution import profile_of
+from liarsolve.solutions.solved import profile_of
 
 PHONE, DESKTOP = {"width": 360, "height": 740}, {"width": 1280, "height": 800}
 

@@ -10,7 +10,7 @@ from liarsolve.game.hands import all_hands
 from liarsolve.game.sameness import same_round
 from liarsolve.solutions import cache
 from liarsolve.solutions.limits import read_limits
-from liarsolve.solutions.solution import profile_of
+from liarsolve.solutions.solved import profile_of
 from liarsolve.solver.model.game import round_payoffs
 
 preset = ls.Rules.preset

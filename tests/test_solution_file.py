@@ -17,7 +17,7 @@ from naive_solver import Table, judge
 
 import liarsolve as ls
 from liarsolve.game.ladder import ladder
-from liarsolve.solutions.solution import profile_of
+from liarsolve.solutions.solved import profile_of
 from liarsolve.solutions.storage import archive
 from liarsolve.solutions.storage.stored_rules import stored_rules
 from liarsolve.solver.certify.certificate import certify

@@ -21,7 +21,7 @@ import liarsolve as ls
 from liarsolve.cli.solve import describe
 from liarsolve.solutions.limits import read_limits
 from liarsolve.solutions.progress import watching
-from liarsolve.solutions.solution import profile_of
+from liarsolve.solutions.solved import profile_of
 from liarsolve.solutions.wording import show_bounds, show_error
 from liarsolve.solver.train.patience import STALL_WORK, Patience
 
@@ -219,7 +219,7 @@ def test_a_forked_process_may_solve():
 def test_a_fresh_process_runs_from_the_warm_cache():
     code = """
 import liarsolve as ls
-from liarsolve.solutions.solution import profile_of
+from liarsolve.solutions.solved import profile_of
 from liarsolve.jit.compiling import on_compiling
 with on_compiling(lambda: print("compiling")):
     for dice in "2v2", "2v1v1":

@@ -17,7 +17,7 @@ from liarsolve.budget import Budget
 from liarsolve.game.ladder import ladder
 from liarsolve.policies.cup_odds import cup_odds
 from liarsolve.policies.fallback import fallback_moves
-from liarsolve.solutions.solution import profile_of
+from liarsolve.solutions.solved import profile_of
 
 AMPLE = {"max_seconds": 600}
 

@@ -12,8 +12,8 @@ from test_certificate import as_if_large, solve
 
 import liarsolve as ls
 from liarsolve.solutions import run
-from liarsolve.solutions.solution import profile_of
-from liarsolve.solutions.sound import made_sound
+from liarsolve.solutions.solved import profile_of
+from liarsolve.solutions.storage.old_versions import made_sound
 from liarsolve.solver.certify.certificate import certify
 from liarsolve.solver.model.dominated import UNCHECKED
 from liarsolve.solver.model.game import round_payoffs

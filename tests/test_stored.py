@@ -15,9 +15,9 @@ from naive_solver import assert_certified
 import liarsolve as ls
 from liarsolve.matches import directory
 from liarsolve.solutions import cache
-from liarsolve.solutions.solution import profile_of
-from liarsolve.solutions.sound import made_sound
-from liarsolve.solutions.storage import file
+from liarsolve.solutions.solved import profile_of
+from liarsolve.solutions.storage import writing
+from liarsolve.solutions.storage.old_versions import made_sound
 
 STORED = Path(__file__).parent / "stored"
 FIRST = STORED / "1"
@@ -36,7 +36,7 @@ def close(figures):
 
 
 def test_each_version_of_a_format_has_stored_files():
-    latest = max(file.FORMAT.version, directory.FORMAT.version)
+    latest = max(writing.FORMAT.version, directory.FORMAT.version)
     assert all((STORED / str(version)).is_dir() for version in range(1, latest + 1))
 
 

@@ -26,7 +26,8 @@ from liarsolve.policies.cup_odds import OPENING
 from liarsolve.policies.fallback import fallback_moves
 from liarsolve.solutions.defaults import DEFAULT_TARGET
 from liarsolve.solutions.limits import read_limits
-from liarsolve.solutions.solution import Solution, profile_of
+from liarsolve.solutions.solution import Solution
+from liarsolve.solutions.solved import profile_of
 from liarsolve.solutions.spot import Spot
 from liarsolve.solver.limits import Limits
 from liarsolve.solver.model.game import round_payoffs

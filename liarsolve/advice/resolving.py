@@ -19,7 +19,8 @@ from liarsolve.advice.subgames import subgame, subplan
 from liarsolve.arrays import Float64
 from liarsolve.budget import Budget
 from liarsolve.solutions.policy import plan_policy, unlocked
-from liarsolve.solutions.solution import Solution, profile_of
+from liarsolve.solutions.solution import Solution
+from liarsolve.solutions.solved import profile_of
 from liarsolve.solutions.spot import Profile
 from liarsolve.solver.certify.best_response import best_values
 from liarsolve.solver.limits import Limits

@@ -13,7 +13,8 @@ from liarsolve.matches.match import Match
 from liarsolve.matches.positions import Position, endings
 from liarsolve.matches.stakes import prospects
 from liarsolve.policies.panel import HELD_OUT, PANEL
-from liarsolve.solutions.solution import Solution, profile_of
+from liarsolve.solutions.solution import Solution
+from liarsolve.solutions.solved import profile_of
 from liarsolve.solver.model.game import round_payoffs
 
 RARE = 0.005

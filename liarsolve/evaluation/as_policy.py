@@ -20,8 +20,9 @@ from liarsolve.policies.policy import Policy
 from liarsolve.policies.table_file import read_table
 from liarsolve.solutions.adopt import serving
 from liarsolve.solutions.policy import SolutionPolicy
-from liarsolve.solutions.solution import Solution, profile_of
-from liarsolve.solutions.storage.file import load
+from liarsolve.solutions.solution import Solution
+from liarsolve.solutions.solved import profile_of
+from liarsolve.solutions.storage.reading import load
 
 
 @runtime_checkable

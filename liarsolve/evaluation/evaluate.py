@@ -35,8 +35,9 @@ from liarsolve.solutions.adopt import adopt
 from liarsolve.solutions.defaults import DEFAULT_TARGET
 from liarsolve.solutions.limits import read_limits
 from liarsolve.solutions.policy import PlanPolicy, SolutionPolicy, unlocked
-from liarsolve.solutions.solution import Solution, profile_of
+from liarsolve.solutions.solution import Solution
 from liarsolve.solutions.solve import solve
+from liarsolve.solutions.solved import profile_of
 from liarsolve.solutions.sound import usual_fallback
 from liarsolve.solutions.spot import Profile
 from liarsolve.solver.certify.certificate import best_response

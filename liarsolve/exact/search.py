@@ -57,8 +57,8 @@ def _grown(duel: Duel, budget: Budget) -> Iterator[Candidate]:
 
 def _seeded(rules: Rules, dice: tuple[int, ...], duel: Duel, budget: Budget) -> Iterator[Candidate]:
     """The best use of the moves that the solver makes. Its answers keep these programs small."""
-    from liarsolve.solutions.solution import profile_of
     from liarsolve.solutions.solve import solve
+    from liarsolve.solutions.solved import profile_of
 
     solution, sure = None, [-1.0, -1.0]
     for target, iterations, rarest in _SEEDS:

@@ -19,10 +19,11 @@ from liarsolve.matches.job import Job
 from liarsolve.matches.settings import Settings
 from liarsolve.matches.stakes import stakes_of
 from liarsolve.solutions import cache
-from liarsolve.solutions.solution import Solution, profile_of
-from liarsolve.solutions.sound import made_sound
-from liarsolve.solutions.storage.file import load
+from liarsolve.solutions.solution import Solution
+from liarsolve.solutions.solved import profile_of
 from liarsolve.solutions.storage.header import DAMAGE, Format, check_seal, number, require
+from liarsolve.solutions.storage.old_versions import made_sound
+from liarsolve.solutions.storage.reading import load
 from liarsolve.solutions.storage.stored_rules import stored_rules
 from liarsolve.solver.model.game import compile_game
 

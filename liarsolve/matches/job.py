@@ -11,7 +11,8 @@ from liarsolve.matches.settings import Settings
 from liarsolve.matches.stakes import stakes_of
 from liarsolve.solutions.progress import Watcher
 from liarsolve.solutions.run import solve_round
-from liarsolve.solutions.solution import Solution, profile_of
+from liarsolve.solutions.solution import Solution
+from liarsolve.solutions.solved import profile_of
 from liarsolve.solver.certify.certificate import best_response, certify
 from liarsolve.solver.model.game import compile_game
 

@@ -17,7 +17,8 @@ from liarsolve.game.notation import HistoryLike, show_dice, show_hand, show_hist
 from liarsolve.game.rulings import with_rulings
 from liarsolve.reports.provenance import face_notes, solution_notes
 from liarsolve.reports.table import Column, Table, figures
-from liarsolve.solutions.solution import Solution, profile_of
+from liarsolve.solutions.solution import Solution
+from liarsolve.solutions.solved import profile_of
 from liarsolve.solutions.spot import Spot
 
 _LEGEND = (

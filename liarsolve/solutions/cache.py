@@ -21,11 +21,12 @@ from liarsolve.solutions.checkpoint import Checkpoint
 from liarsolve.solutions.progress import Watcher
 from liarsolve.solutions.run import Interrupted, solve_round
 from liarsolve.solutions.solution import Solution
-from liarsolve.solutions.sound import made_sound
 from liarsolve.solutions.storage.archive import HEADER, open_archive
-from liarsolve.solutions.storage.file import FORMAT, load
 from liarsolve.solutions.storage.header import digest
+from liarsolve.solutions.storage.old_versions import made_sound
+from liarsolve.solutions.storage.reading import load
 from liarsolve.solutions.storage.stored_rules import stored_rules
+from liarsolve.solutions.storage.writing import FORMAT
 from liarsolve.solver.limits import Limits
 
 ROUNDS, MATCHES = "rounds", "matches"

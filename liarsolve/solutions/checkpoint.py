@@ -12,8 +12,9 @@ from liarsolve.errors import FileError, NewerFileError, warn
 from liarsolve.files import check_target
 from liarsolve.game.sameness import same_round
 from liarsolve.interrupts import interrupts_held
-from liarsolve.solutions.solution import AGREEMENT, Solution, profile_of
-from liarsolve.solutions.storage.file import load
+from liarsolve.solutions.solution import Solution
+from liarsolve.solutions.solved import AGREEMENT, profile_of
+from liarsolve.solutions.storage.reading import load
 from liarsolve.solutions.wording import show_error
 from liarsolve.solver.model.plan import locked_play
 

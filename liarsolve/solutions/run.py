@@ -13,7 +13,7 @@ from liarsolve.solutions.checkpoint import Checkpoint
 from liarsolve.solutions.progress import Watcher, is_step, watching
 from liarsolve.solutions.solution import Solution
 from liarsolve.solutions.sound import memory_to_train, usual_fallback, without_blunders
-from liarsolve.solutions.storage.file import MAX_TRACE
+from liarsolve.solutions.storage.writing import MAX_TRACE
 from liarsolve.solver.limits import Limits, Progress
 from liarsolve.solver.model.game import compile_game
 from liarsolve.solver.model.snapshot import Policies

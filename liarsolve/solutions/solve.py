@@ -63,8 +63,9 @@ def solve(
     from liarsolve.solutions.checkpoint import Checkpoint
     from liarsolve.solutions.limits import read_limits, read_seed
     from liarsolve.solutions.run import solve_round
-    from liarsolve.solutions.solution import Solution, profile_of
-    from liarsolve.solutions.storage.file import load
+    from liarsolve.solutions.solution import Solution
+    from liarsolve.solutions.solved import profile_of
+    from liarsolve.solutions.storage.reading import load
 
     limits = read_limits(target, max_seconds, max_iterations, max_memory, threads)
     if checkpoint is not None and not isinstance(checkpoint, Checkpoint):

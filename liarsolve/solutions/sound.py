@@ -9,12 +9,10 @@ from liarsolve.game.ladder import Ladder
 from liarsolve.policies.blunders import dominated_table
 from liarsolve.policies.fallback import fallback_moves
 from liarsolve.solutions.mending.mend import MEND_NODES, mended, sound_replies
-from liarsolve.solutions.solution import Solution, profile_of
 from liarsolve.solutions.spot import Fallback
-from liarsolve.solver.certify.certificate import certify
 from liarsolve.solver.model.dominated import UNCHECKED, Dominated
 from liarsolve.solver.model.game import Game
-from liarsolve.solver.model.snapshot import Snapshot, seat_plans
+from liarsolve.solver.model.snapshot import Snapshot
 
 _MENDING_BYTES = 36  # for each node and hand: some float64 rows, and two copies of the plan
 _TRAINING_SHARE = 0.8  # the trained nodes need such rows too
@@ -53,20 +51,3 @@ def usual_fallback(steps: Ladder, *, tree_first: bool = False) -> Fallback:
     width = max(moves.shape[1] for moves in by_seat)
     padded = [np.pad(moves, ((0, 0), (0, width - moves.shape[1])), "edge") for moves in by_seat]
     return Fallback(np.stack(padded), tree_first)
-
-
-def made_sound(solution: Solution) -> Solution:
-    """The solution, or for one of an earlier format, the same with today's play off the plan."""
-    if len(solution._snapshots[0].plan.dominated.barred):
-        return solution
-    profile, unmended = profile_of(solution), solution._fallback is None
-    snapshots = without_blunders(
-        profile.ladder, profile.game, solution._snapshots, lambda: unmended
-    )
-    return replace(
-        solution,
-        _snapshots=snapshots,
-        _fallback=solution._fallback or usual_fallback(profile.ladder),
-        _certificate=certify(profile.game, seat_plans(snapshots, len(solution.dice))),
-        _repeatable=False,
-    )

@@ -31,7 +31,8 @@ from liarsolve.cards.sheet.tuning import Cell, tuned
 from liarsolve.game.bids import CALL, Bid
 from liarsolve.game.hands import all_hands, top_share
 from liarsolve.game.ladder import Ladder, ladder
-from liarsolve.solutions.solution import Solution, profile_of
+from liarsolve.solutions.solution import Solution
+from liarsolve.solutions.solved import profile_of
 from liarsolve.solutions.spot import Spot
 from liarsolve.solutions.tally import walk
 

@@ -23,7 +23,8 @@ from liarsolve.reports.charts.palette import PIPS, bid_colour, ink_on, mark
 from liarsolve.reports.hand_kinds import RARE, bands
 from liarsolve.reports.provenance import solution_notes
 from liarsolve.reports.strategy_table import read_cut_offs
-from liarsolve.solutions.solution import Solution, profile_of
+from liarsolve.solutions.solution import Solution
+from liarsolve.solutions.solved import profile_of
 from liarsolve.solutions.spot import Profile
 from liarsolve.solver.model.plan import Plan
 from liarsolve.solver.model.tree import LOCKED

@@ -1,6 +1,5 @@
 """Turning a file's arrays into plans and payoffs that kernels can trust."""
 
-from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -14,7 +13,6 @@ from liarsolve.solver.model.dominated import Dominated
 from liarsolve.solver.model.game import legal_table
 from liarsolve.solver.model.plan import Plan
 from liarsolve.solver.model.tree import NONE
-from liarsolve.solver.model.workspace import PROBABILITY_ONE
 
 
 class Moves(NamedTuple):
@@ -60,27 +58,3 @@ def checked_fallback(moves: Moves, table: Array) -> Array:
     legal = np.take_along_axis(moves.legal, table, axis=2)
     require(legal[moves.legal.any(axis=2)].all(), "a fallback move is illegal")
     return table.astype(np.int16)
-
-
-def repaired(plans: Sequence[Plan]) -> list[Plan] | None:
-    """The plans as they were meant, if they have the fault of the first format.
-
-    On x86 without AVX-512 it stored a sure action one part short. That part went to the next
-    sibling, or was lost if there was none. Only a lost part proves the fault.
-    """
-    whole, proved = [], False
-    for plan in plans:
-        tree, weights = plan.tree, plan.weights.copy()
-        nodes, hands = np.nonzero(weights == PROBABILITY_ONE - 1)
-        onward, others = tree.sibling[nodes], np.zeros(len(nodes), np.int64)
-        sibling = tree.first[tree.parent[nodes]]
-        while (listed := sibling != NONE).any():
-            others += weights[sibling, hands] * (listed & (sibling != nodes))
-            sibling = np.where(listed, tree.sibling[sibling], NONE)
-        lost = (onward == NONE) & (others == 0)
-        moved = (onward != NONE) & (others == 1) & (weights[onward, hands] == 1)
-        weights[nodes[lost | moved], hands[lost | moved]] = PROBABILITY_ONE
-        weights[onward[moved], hands[moved]] = 0
-        whole.append(plan._replace(weights=weights))
-        proved |= lost.any() and not (plan.weights == PROBABILITY_ONE).any()
-    return whole if proved else None

@@ -1,80 +1,37 @@
-"""The solution file: what its header and its arrays hold. docs/formats.md specifies it."""
+"""Reading a solution file, which is not trusted until it is checked."""
 
-import dataclasses
 import os
 import re
-from collections.abc import Iterator
 from typing import Any, get_args
 
 import numpy as np
 
 from liarsolve.arrays import Array
-from liarsolve.errors import FileError, quote, warn
+from liarsolve.errors import FileError, quote
 from liarsolve.game import Rules
 from liarsolve.game.ladder import Ladder, ladder
 from liarsolve.game.notation import read_dice
 from liarsolve.game.solvable import check_size, count_hands
-from liarsolve.solutions.solution import AGREEMENT, Solution
+from liarsolve.solutions.solution import Solution
+from liarsolve.solutions.solved import AGREEMENT
 from liarsolve.solutions.spot import Fallback
-from liarsolve.solutions.storage.archive import HEADER, Archive, Member, open_archive, write_archive
-from liarsolve.solutions.storage.header import Format, check_seal, digest, number, require
-from liarsolve.solutions.storage.stored_rules import stored_rules
+from liarsolve.solutions.storage.archive import HEADER, Archive, Member, open_archive
+from liarsolve.solutions.storage.header import check_seal, number, require
+from liarsolve.solutions.storage.old_versions import repaired, stored_keys
 from liarsolve.solutions.storage.validation import (
     Moves,
     checked_fallback,
     checked_payoffs,
-    repaired,
     stored_dominated,
     stored_plan,
 )
-from liarsolve.solver.certify.certificate import Certificate, certify
+from liarsolve.solutions.storage.writing import COLUMNS, FALLBACKS, FORMAT
+from liarsolve.solver.certify.certificate import Certificate
 from liarsolve.solver.certify.legality import check_plans
 from liarsolve.solver.limits import Progress, StopReason
 from liarsolve.solver.model.dominated import KINDS, UNCHECKED
-from liarsolve.solver.model.game import compile_game, round_payoffs
-from liarsolve.solver.model.plan import Plan
+from liarsolve.solver.model.game import round_payoffs
 from liarsolve.solver.model.snapshot import Snapshot, seat_plans
-from liarsolve.solver.model.tree import outline
-
-FORMAT = Format("liarsolve solution", 3)
-MAX_TRACE = 1000  # points, which leaves the header well within its limit
-_COLUMNS = {
-    "parent": "<i4",
-    "action": "<i2",
-    "lock": "i1",
-    "weights": "<u2",
-    "answers": "<i2",
-    "inertia": "<f4",
-}
-_FALLBACKS = "free", "unplanned"  # where it plays, by `Fallback.tree_first`
-_REPAIRED = (
-    "An earlier liarsolve stored some sure actions one part in 32,768 short on processors "
-    "without AVX-512. That was repaired on loading and certified again, so the figures and the "
-    "checksum may differ slightly from those first printed."
-)
-
-
-def checksum(solution: Solution) -> str:
-    """A fingerprint of what is played, and for what. It is the same for every run that agrees."""
-    played = (array.data for name, array in _arrays(solution) if not name.endswith("inertia"))
-    fallback = [_fallback_kind(solution)] if solution._fallback else []
-    return digest([stored_rules(solution.rules), solution.dice, *fallback], played)
-
-
-def save(solution: Solution, path: str | os.PathLike[str]) -> None:
-    """Write the solution, atomically."""
-    arrays = dict(_arrays(solution))
-    fields = {
-        **solution.to_dict(),
-        "rules": stored_rules(solution.rules),
-        "actions": [str(action) for action in ladder(solution.rules, solution.dice).actions],
-        "fallback": _fallback_kind(solution),
-        "dominated": bool(len(solution._snapshots[0].plan.dominated.barred)),
-        "repeatable": solution._repeatable,
-        "trace": [dataclasses.astuple(point) for point in solution.trace[-MAX_TRACE:]],
-        "plans": [{"nodes": one.nodes, **one.state} for one in solution._snapshots],
-    }
-    write_archive(path, FORMAT.header(fields, (array.data for array in arrays.values())), arrays)
 
 
 def load(path: str | os.PathLike[str]) -> Solution:
@@ -91,56 +48,9 @@ def load(path: str | os.PathLike[str]) -> Solution:
         moves = Moves.of(steps := ladder(rules, dice))
         solution = _solution(header, rules, dice, *_contents(archive, header, steps, moves))
         _check_summary(header, solution)
-        if header["format_version"] == 1 and (whole := _repair(solution)):
-            warn(_REPAIRED)
-            return whole
+        solution = repaired(solution, header["format_version"])
         check_plans(moves, seat_plans(solution._snapshots, len(dice)))
         return solution
-
-
-def _as_stored(rules: Rules, dice: tuple[int, ...], plan: Plan) -> Plan:
-    """With zeros in the lanes past the actor's hands, and at the root, which no action reached."""
-    hands, depth = np.array([count_hands(rules, cup) for cup in dice]), outline(plan.tree).depth
-    held = np.where(depth > 0, hands[(depth - 1) % len(dice)], 0)
-    return plan._replace(weights=plan.weights * (np.arange(plan.weights.shape[1]) < held[:, None]))
-
-
-def _repair(solution: Solution) -> Solution | None:
-    """The solution without the fault of the first format and certified again, if it has that."""
-    stored = solution._snapshots
-    if not (plans := repaired([snapshot.plan for snapshot in stored])):
-        return None
-    snapshots = tuple(dataclasses.replace(s, plan=p) for s, p in zip(stored, plans, strict=True))
-    game = compile_game(solution.rules, solution.dice, solution._payoffs)
-    return dataclasses.replace(
-        solution,
-        _snapshots=snapshots,
-        _certificate=certify(game, seat_plans(snapshots, len(solution.dice))),
-        _repaired=solution.checksum,
-        _repeatable=False,
-    )
-
-
-def _fallback_kind(solution: Solution) -> str | None:
-    return _FALLBACKS[solution._fallback.tree_first] if solution._fallback else None
-
-
-def _arrays(solution: Solution) -> Iterator[tuple[str, Array]]:
-    rules, dice = solution.rules, solution.dice
-    payoffs = round_payoffs(rules, dice) if solution._payoffs is None else solution._payoffs
-    yield "payoffs", np.ascontiguousarray(payoffs, "<f8")
-    for index, snapshot in enumerate(solution._snapshots):
-        tree, weights, answers, _ = _as_stored(rules, dice, snapshot.plan)
-        weights = weights[:, : count_hands(rules, max(dice))]
-        columns = tree.parent, tree.action, tree.lock, weights, answers, snapshot.node_state
-        for (name, dtype), column in zip(_COLUMNS.items(), columns, strict=True):
-            yield f"plan{index}/{name}", np.ascontiguousarray(column, dtype)
-    if solution._fallback:
-        yield "fallback", np.ascontiguousarray(solution._fallback.moves, "<i2")
-    if len((dominated := solution._snapshots[0].plan.dominated).barred):
-        hands = count_hands(rules, max(dice))
-        yield "dominated/barred", np.ascontiguousarray(dominated.barred[..., :hands], "u1")
-        yield "dominated/instead", np.ascontiguousarray(dominated.instead[..., :hands], "<i2")
 
 
 def _contents(
@@ -154,15 +64,15 @@ def _contents(
     payoffs = Member("payoffs", "<f8", round_payoffs(steps.rules, steps.dice).shape)
     plans = [_plan_members(steps, index, entry["nodes"]) for index, entry in enumerate(entries)]
     members = [payoffs, *(member for plan in plans for member in plan)]
-    kind = header["fallback"] if header["format_version"] > 1 else None
-    require(kind in (None, *_FALLBACKS), "its fallback is unknown")
+    kind, checked = stored_keys(header)
+    require(kind in (None, *FALLBACKS), "its fallback is unknown")
     seats, bids, hands = len(steps.dice), len(steps.bids), count_hands(steps.rules, max(steps.dice))
     fallback_moves = Member("fallback", "<i2", (seats, bids + 1, hands))
     barred = Member("dominated/barred", "u1", (seats, bids, KINDS, hands))
     instead = Member("dominated/instead", "<i2", (seats, bids, hands))
     if kind:
         members.append(fallback_moves)
-    if checked := header["format_version"] > 2 and header["dominated"] is True:
+    if checked:
         members += [barred, instead]
     archive.check_room(members)
     check_seal(header, (piece for member in members for piece in archive.pieces(member)))
@@ -179,7 +89,7 @@ def _contents(
     fallback = None
     if kind:
         table = checked_fallback(moves, archive.array(fallback_moves))
-        fallback = Fallback(table, tree_first=bool(_FALLBACKS.index(kind)))
+        fallback = Fallback(table, tree_first=bool(FALLBACKS.index(kind)))
     return archive.array(payoffs), tuple(snapshots), fallback
 
 
@@ -192,7 +102,7 @@ def _plan_members(steps: Ladder, index: int, nodes: Any) -> list[Member]:
     widths = {"weights": [count_hands(steps.rules, max(steps.dice))], "answers": [len(steps.bids)]}
     return [
         Member(f"plan{index}/{name}", dtype, (rows, *widths.get(name, [])))
-        for name, dtype in _COLUMNS.items()
+        for name, dtype in COLUMNS.items()
     ]
 
 
