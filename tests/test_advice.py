@@ -7,6 +7,7 @@ from dataclasses import replace
 from functools import cache
 from itertools import product
 from math import prod
+from unittest import mock
 
 import numpy as np
 import pytest
@@ -30,6 +31,13 @@ def solved(name, dice, iterations=300, **house):
     return ls.solve(
         ls.Rules.preset(name, **house), dice, target=1e-3, max_iterations=iterations, threads=1
     )
+
+
+@cache
+def unmended(name, dice, **house):
+    """With many dominated moves to redirect, as a large round has and a small one seldom does."""
+    with mock.patch("liarsolve.solutions.sound.mended", lambda game, plans, *_: plans):
+        return solved.__wrapped__(name, dice, 20, **house)
 
 
 def rolls(rules, cup):
@@ -105,8 +113,9 @@ def random_bids(rules, dice, rng):
         ("taenkeboks", (1, 2, 1), {"sides": 3, "min_count": 5}),
     ],
 )
-def test_on_the_path_every_figure_is_the_twins(name, dice, house):
-    solution, rng = solved(name, dice, **house), random.Random(1)
+@pytest.mark.parametrize("solve", [solved, unmended])
+def test_on_the_path_every_figure_is_the_twins(solve, name, dice, house):
+    solution, rng = solve(name, dice, **house), random.Random(1)
     points = {point for _ in range(5) for point in self_play(solution, rng)}
     asked = [(now, hand, solution.advise(hand, now.history)) for now, hand in points]
     assert sum(advice.on_path for *_, advice in asked) > len(asked) / 2
@@ -149,6 +158,11 @@ def check_sense(solution, now, hand):
         assert advice["call"].frequency == 1
     if true == 1 and isinstance(now.legal[0], ls.Bid):
         assert advice["call"].frequency == 0
+    if now.rules.exact and advice["exact"].odds == 0:
+        assert advice["exact"].frequency == 0
+    assert (
+        all(row.odds in (0, 1) or 0 < row.odds_given_bids < 1 for row in advice) or advice.on_path
+    )
     json.dumps(advice.to_dict(), allow_nan=False)
 
 

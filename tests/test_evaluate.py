@@ -1,4 +1,6 @@
 import math
+import re
+import shlex
 from functools import cache
 from itertools import count
 from statistics import fmean
@@ -126,6 +128,7 @@ def test_a_tree_too_large_gives_a_lower_bound_and_a_dealt_result(monkeypatch):
     exact = evaluate(rules, dice, batched, batched=True, last_bid_only=True, seat=0, leaks=0)
     found = evaluate(rules, dice, batched, batched=True, max_memory="3MB", seat=0)
     assert found.is_lower_bound and "at least" in repr(found) and not exact.is_lower_bound
+    assert (found.stop_reason, exact.stop_reason) == ("memory", "exact")
     assert 0.2 < found.exploitability <= exact.exploitability <= found.exploitability_bounds[1]
     assert 0.8 * exact.exploitability < found.estimate.value
     assert found.estimate.value <= exact.exploitability + 4 * found.estimate.error
@@ -277,5 +280,46 @@ def test_the_command(cli, tmp_path):
     assert cli(*command, "--json").json["gains"] == pytest.approx(expected.gains)
     assert f"{expected.exploitability:.5f}, exact" in cli(*command, "--out", out).out
     assert ls.load(out).verify() and ls.load(out).checksum == expected.best_response.checksum
-    assert "a lower bound" in cli(*command, "--max-seconds", 1e-6).out
+    hurried = cli(*command, "--max-seconds", 1e-6).out
+    assert "a lower bound" in hurried and "Time ran out" in hurried
     assert cli("evaluate", "chuiniu", "2v1", out, "--rule", "sides=3", "--out", out).status == 2
+
+
+def test_with_wide_bounds_the_estimate_comes_first(cli, monkeypatch):
+    monkeypatch.setattr("liarsolve.evaluation.versus.MAX_DEALS", 2000)
+    monkeypatch.setattr(Budget, "now", staticmethod(count().__next__))
+    command = "evaluate", "chuiniu", "2v1v1", "erratic", "--rule", "sides=3", "--max-seconds", 2000
+    shown, first = cli(*command, "--cite", "--json").json, cli(*command).out.splitlines()[1:5]
+    (low, high), estimate = shown["exploitability_bounds"], shown["estimate"]
+    assert shown["stop_reason"] == "time" and low < estimate["value"] < high
+    assert f"Exploitability: about {estimate['value']:.3f} ± {estimate['error']:.3f}" in first[0]
+    assert "certain bounds" in first[2] and "Time ran out" in first[3]
+    assert re.search(rf"wins {estimate['value']:.4f} .* lies in .*time ran out", shown["method"])
+
+
+@pytest.mark.parametrize(
+    ("policy", "options"),
+    [
+        ("honest", {}),
+        (ls.baseline("bold", SMALL, (2, 1)), {"seed": 3, "max_seconds": None}),
+        (ls.baseline("threshold", SMALL, (2, 1), threshold=1 / 3), {"max_memory": "1GB"}),
+        ("my table.csv", {"default": "timid"}),
+    ],
+)
+def test_a_citation_has_the_command_that_gives_its_figure(
+    policy, options, cli, tmp_path, monkeypatch
+):
+    monkeypatch.chdir(tmp_path)
+    (tmp_path / "my table.csv").write_text("history,hand,action,probability\n[],2 3,2x3,1\n")
+    found = evaluate(SMALL, (2, 1), policy, **options)
+    entry, method = found.cite().split("\n\n")
+    assert entry == found.solution.cite().split("\n\n")[0]
+    assert f"exploitability is {found.exploitability:.4f} (exact" in method
+    assert f"earns {found.versus:.4f} a round" in method and found.solution.checksum in method
+    command = shlex.split(re.search("`liarsolve (evaluate .*)` reproduces", method)[1])
+    assert cli(*command, "--json").json["gains"] == pytest.approx(found.gains)
+    assert cli(*command, "--cite").out.startswith(entry)
+
+
+def test_a_function_is_cited_without_a_command():
+    assert "no command measures it" in evaluate(SMALL, (2, 1), uniform(SMALL, (2, 1))).cite()

@@ -3,6 +3,7 @@
 import csv
 import io
 import re
+from dataclasses import replace
 from itertools import cycle
 
 import pytest
@@ -99,6 +100,78 @@ def test_calling_what_ones_own_hand_shows_costs_the_difference():
     assert move.advice["call"].value == pytest.approx(-1)
     assert move.cost == pytest.approx(1 + move.advice.best.value) and move.cost > 1
     assert table.lift().loser == 0 and table.round.dice == (1, 2)
+
+
+@pytest.mark.parametrize(
+    ("name", "dice", "history"),
+    [
+        ("taenkeboks", (1, 2, 1), "2x2"),
+        ("taenkeboks", (1, 1, 1, 1), "2x2, 2x3"),
+        ("liarsdice", (2, 2), ""),
+        ("liarsdice", (2, 1), "1x1"),
+    ],
+)
+def test_the_hint_is_what_advise_says_and_following_it_costs_nothing(
+    name, dice, history, monkeypatch
+):
+    monkeypatch.setattr("liarsolve.advice.adviser.THINKING", 60)
+    rules = ls.Rules.preset(name, sides=3)
+    opener = -len(history.split(",")) % len(dice) if history else 0
+    start = ls.Round(rules, dice, opener, history=history)
+    table = Sparring(start, 0, read_limits(0.05, 600))
+    table.deal()
+    hint = table.advice()
+    asked = ls.advise(rules, start, table.hands[0], goal="match", target=0.05, max_seconds=600)
+    assert hint.to_dict() == asked.to_dict()
+    for row in hint:
+        table.round = start
+        table.play(row.action)
+        cost = table.moves[-1].cost
+        assert cost == (0 if row.frequency >= 0.005 else max(hint.best.value - row.value, 0))
+    assert hint.best.frequency >= 0.005
+
+
+def test_a_move_that_the_hint_passes_over_is_not_what_the_review_measures_by():
+    advice = ls.advise("liarsdice", "2v2", "2 3", "2x5", against="timid", max_seconds=600)
+    top, other = advice[:2]
+    rows = replace(top, frequency=1, value=-0.69), replace(other, frequency=0, value=-0.36)
+    advice = replace(advice, choices=rows, source="people")
+    assert advice.best == rows[0] and advice.cost(top.action) == advice.cost(other.action) == 0
+    assert f"The value of {other.action} is higher" in advice.note
+
+
+def test_the_solver_stands_in_where_a_rival_has_no_play(play, tmp_path):
+    ls.solve(ls.Rules(sides=3), "2v2", target=0.05).save(tmp_path / "round.liar")
+    (tmp_path / "bots.py").write_text("def reckless(hand, bids): return '9x3'")
+    for rival, why in ("round.liar", "no play for"), ("bots.py:reckless", "highest count"):
+        out = play(
+            calling("2x2", "sum 3"), "chuiniu", "2v2", "--against", tmp_path / rival, "--seed", 1
+        ).out
+        assert re.search(f"The solver plays this round for .*{why}", out)
+        assert re.search("You (win|lose) the match", out)
+
+
+def test_a_model_is_not_logged_as_its_player(play, tmp_path):
+    log = tmp_path / "games.csv"
+    log.write_text("round,dice,player,move,hand\n1,1v1,Bo,sum 3,2\n1,,Anna,call,3\n")
+    play(calling("sum 3"), "chuiniu", "1v1", "--against", f"{log}:anna", "--log", log)
+    players = [row["player"] for row in csv.DictReader(log.read_text().splitlines())]
+    assert set(players[2:]) == {"You", "Model of anna"}
+
+
+def test_a_log_that_cannot_be_written_does_not_cost_the_match(cli, monkeypatch, tmp_path):
+    log, lines = tmp_path / "games.csv", iter(calling("2x2", "sum 3").split("\n"))
+
+    def typing(_):
+        log.mkdir(exist_ok=True)  # which no one can open, as when Excel holds a file
+        return next(lines)
+
+    monkeypatch.setattr("builtins.input", typing)
+    outcome = cli("play", "chuiniu", "2v2", "--seed", 1, "--log", log, *SMALL)
+    assert outcome.status == 0 and re.search("You (win|lose) the match", outcome.out)
+    [spare] = tmp_path.glob("games-*.csv")
+    rounds = {row["round"] for row in csv.DictReader(spare.read_text().splitlines())}
+    assert str(spare) in outcome.err and len(rounds) == outcome.out.count("Your hand")
 
 
 def test_model_players_take_the_seats_named(play):

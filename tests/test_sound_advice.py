@@ -7,7 +7,7 @@ from functools import cache
 
 import numpy as np
 import pytest
-from test_advice import deals, from_cups, rolls, solved
+from test_advice import deals, from_cups, rolls, solved, unmended
 
 import liarsolve as ls
 from liarsolve.advice import adviser, preparation, resolving
@@ -17,6 +17,7 @@ from liarsolve.budget import Budget
 from liarsolve.game.ladder import ladder
 from liarsolve.policies.cup_odds import cup_odds
 from liarsolve.policies.fallback import fallback_moves
+from liarsolve.solutions.policy import PlanPolicy
 from liarsolve.solutions.solved import profile_of
 
 AMPLE = {"max_seconds": 600}
@@ -45,9 +46,19 @@ def followed(solution):
     return policy
 
 
-@pytest.mark.parametrize(("name", "dice", "sides"), [("openspiel", (1, 1), 4), ("dudo", (2, 1), 2)])
-def test_following_advice_everywhere_is_about_as_safe_as_the_solution(name, dice, sides, hasty):
-    solution = solved(name, dice, sides=sides)
+@pytest.mark.parametrize(
+    ("solve", "name", "dice", "sides", "plans"),
+    [
+        (solved, "openspiel", (1, 1), 4, 2),  # as when time is short
+        (solved, "dudo", (2, 1), 2, resolving.MOST_PLANS),
+        (unmended, "chuiniu", (2, 1), 2, 5),
+    ],
+)
+def test_following_advice_everywhere_is_about_as_safe_as_the_solution(
+    solve, name, dice, sides, plans, hasty, monkeypatch
+):
+    monkeypatch.setattr(resolving, "MOST_PLANS", plans)
+    solution = solve(name, dice, sides=sides)
     found = ls.evaluate(
         solution.rules, dice, followed(solution), against=solution, leaks=0, **AMPLE
     )
@@ -71,6 +82,21 @@ def test_a_re_solve_takes_more_from_a_person_and_concedes_no_more_than_its_ceili
         assert (after <= before + stored.slack + 1e-6)[: len(person)].all()
         assert again.error <= 0.02
     assert min(gains) > -1e-6 and max(gains) > 0.03
+
+
+@pytest.mark.parametrize("history", ["2x2", "2x3", "1x2, 2x2, 3x2", "1x1, 1x3, 2x1"])
+def test_what_a_re_solve_concedes_is_what_a_best_reply_takes_from_the_strategy(history):
+    solution = unmended("chuiniu", (2, 2), sides=3)
+    profile, now = profile_of(solution), ls.Round(solution.rules, (2, 2), history=history)
+    line, spot = tuple(profile.ladder.index[bid] for bid in now.history), profile.spot(history)
+    reach, hands = profile.game.priors[1], list(rolls(now.rules, 2))
+    played = resolving.Line(profile.plans[1], spot.nodes[1], reach)
+    plays = PlanPolicy(profile, 1)
+    for hand, conceded in zip(
+        hands, resolving._conceded(profile, 1, line, (played,)), strict=False
+    ):
+        chances = {(hand, own): p for own, p in zip(hands, reach, strict=False)}
+        assert conceded == pytest.approx(best_reply([None, plays], now, 0, chances))
 
 
 def test_a_hand_that_has_left_the_advice_plays_against_people():
@@ -181,8 +207,8 @@ def test_a_policy_too_slow_to_ask_gives_the_fallback(monkeypatch, history):
 
 @pytest.mark.parametrize("goal", ["round", "match"])
 @pytest.mark.parametrize("dice", [(2,) * 7, (2, 1) * 5])
-def test_seven_to_ten_players_get_labelled_advice(dice, goal):
-    advice = ls.advise("taenkeboks", dice, "2 3", "2x3, 3x3", goal=goal)
+def test_seven_to_ten_players_get_labelled_advice(dice, goal, hasty):
+    advice = ls.advise("taenkeboks", dice, "2 3", "2x3, 3x3", goal=goal, max_seconds=1)
     assert advice.source in ("people", "fallback") and "does not take a table" in advice.note
     assert advice["call"].frequency == 0 and advice.goal == "round"
     assert json.loads(json.dumps(advice.to_dict(), allow_nan=False))["exploitability"] is None

@@ -46,7 +46,6 @@ from liarsolve.solver.limits import StopReason
 from liarsolve.solver.model.game import Game, compile_game
 from liarsolve.solver.model.plan import Plan
 
-DEFAULTS = ("call", "solution", *BASELINES)
 MAX_MEMORY = 3 * 10**9
 MEMORY_A_SEAT = 5 * 10**8
 RESERVE = 45 * 10**7  # for the libraries, the solution and the counter that is written out
@@ -251,10 +250,8 @@ def _check(seats: int, seat: object, default: object, **counts: object) -> None:
 
     if seat is not None and not (whole(seat) and seat in range(seats)):
         raise InputError(f"seat must be from 0, the opener, to {seats - 1}, not {quote(seat)}.")
-    if default not in DEFAULTS:
-        raise InputError(
-            f"There is no default called {quote(default)}. {suggest(default, DEFAULTS)}"
-        )
+    if default not in (known := ("call", "solution", *BASELINES)):
+        raise InputError(f"There is no default called {quote(default)}. {suggest(default, known)}")
     for name, count in counts.items():
         if not whole(count):
             raise InputError(f"{name} must be a whole number of 0 or more, not {quote(count)}.")
