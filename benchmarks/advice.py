@@ -16,9 +16,9 @@ from functools import cache, partial
 import numpy as np
 
 import liarsolve as ls
-from liarsolve.advice import adviser
+from liarsolve.advice import adviser, preparation
 from liarsolve.advice.deals import Deals
-from liarsolve.advice.opponents import read_opponents
+from liarsolve.advice.opponents import Opponent
 from liarsolve.arrays import Float64, Int64
 from liarsolve.budget import Budget
 from liarsolve.game.hands import Hand, all_hands, ways
@@ -29,15 +29,15 @@ from liarsolve.policies.cup_odds import cup_odds
 from liarsolve.policies.fallback import fallback_moves
 from liarsolve.policies.losses import losses
 from liarsolve.policies.panel import HELD_OUT, PANEL
-from liarsolve.policies.simulation import by_table
+from liarsolve.policies.policy import PurePolicy
 
-Policy = Callable[[Hand, tuple[ls.Bid, ...]], dict[ls.Action, float]]
+Plays = Callable[[Hand, tuple[ls.Bid, ...]], dict[ls.Action, float]]
 
 SMALL = [("openspiel", (1, 1), 4), ("liarsdice", (1, 1), 4), ("liarsdice", (2, 1), 3)]
 DEALS = 3000  # to judge one move
 
 
-def following(advise: Callable[..., ls.Advice]) -> Policy:
+def following(advise: Callable[..., ls.Advice]) -> Plays:
     return cache(lambda hand, bids: {row.action: row.frequency for row in advise(hand, bids)})
 
 
@@ -59,19 +59,19 @@ def safety() -> Iterator[str]:
             yield f"  earns from {label} {earned[0]:.3f} {earned[1]:.3f}"
 
 
-def earnings(start: ls.Round, play: Policy, rival: Policy) -> float:
+def earnings(start: ls.Round, play: Plays, rival: Plays) -> float:
     """The mean over both seats."""
 
-    def worth(now: ls.Round, hands: tuple[Hand, Hand], me: int) -> float:
+    def value(now: ls.Round, hands: tuple[Hand, Hand], me: int) -> float:
         if now.call:
             return -1 if now.showdown(hands).loser == me else 1
         mix = (play if now.turn == me else rival)(hands[now.turn], now.history)
-        return sum(p * worth(now.play(action), hands, me) for action, p in mix.items() if p)
+        return sum(p * value(now.play(action), hands, me) for action, p in mix.items() if p)
 
     first, second = (all_hands(start.rules.sides, cup) for cup in start.dice)
     deals = [(a, b) for a in first for b in second]
-    worths = [worth(start, deal, 0) + worth(start, deal, 1) for deal in deals]
-    return float(np.average(worths, weights=[ways(a) * ways(b) for a, b in deals])) / 2
+    values = [value(start, deal, 0) + value(start, deal, 1) for deal in deals]
+    return float(np.average(values, weights=[ways(a) * ways(b) for a, b in deals])) / 2
 
 
 def panel(name: str, cups: str, rounds: str = "96", file: str = "") -> Iterator[str]:
@@ -83,7 +83,8 @@ def panel(name: str, cups: str, rounds: str = "96", file: str = "") -> Iterator[
     """
     rules, dice = ls.Rules.preset(name), read_dice(cups)
     steps, rng = ladder(rules, dice), np.random.default_rng(0)
-    plain = losses(steps, by_table(steps, fallback_moves), 6000).shares
+    fallback = PurePolicy(steps, [fallback_moves(steps, seat) for seat in range(len(dice))])
+    plain = losses(steps, fallback, 6000).shares
     shares = {"fair": dict.fromkeys(PANEL, 1 / len(dice)), "fallback": plain}
     advise: Callable[..., ls.Advice] = partial(ls.advise, rules, dice)
     if len(dice) <= MAX_SEATS:
@@ -122,8 +123,8 @@ def added_risk(
     steps: Ladder, rival: str, hand: Hand, history: tuple[int, ...]
 ) -> Callable[[int], float]:
     seats, me, call = len(steps.dice), len(history) % len(steps.dice), len(steps.bids)
-    others = read_opponents(steps, me, rival, Budget(math.inf, math.inf))
-    cups = {seat: (other.view, other.chances(history)) for seat, other in others.items()}
+    policy = ls.baseline(rival, steps.rules, steps.dice)
+    cups = {s: Opponent(steps, s, policy).chances(history) for s in range(seats) if s != me}
     deals, view = Deals(cup_odds(steps, me), hand, cups, DEALS), cup_odds(steps, me)
     moves = fallback_moves(steps, me)[:, view.hands.index(hand)]
 
@@ -154,7 +155,7 @@ def answers(steps: Ladder, rival: str, cup: int, last: int) -> tuple[Int64, Floa
 
 def clock() -> Iterator[str]:
     """The first question at each table, with the solver loaded and nothing in the cache."""
-    adviser.load_kernels()
+    preparation.load_kernels()
     for name, dice in [
         ("chuiniu", (5, 5)),
         ("taenkeboks", (4,) * 4),

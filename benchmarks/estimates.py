@@ -8,7 +8,6 @@ CPU seconds, so that a busy machine gives the same figures. Memory is the proces
 """
 
 import argparse
-import math
 import random
 import resource
 import time
@@ -18,13 +17,12 @@ import numpy as np
 
 import liarsolve as ls
 from liarsolve.budget import Budget
-from liarsolve.evaluation import sources
+from liarsolve.evaluation.as_policy import as_policy
 from liarsolve.evaluation.ceilings import turns
 from liarsolve.evaluation.tree_search import TreeSearch
 from liarsolve.game.ladder import ladder
-from liarsolve.policies.policy import BaselinePlayer
-from liarsolve.policies.simulation import by_last_bid, play_rounds
-from liarsolve.solutions.as_player import as_player
+from liarsolve.policies.policy import LastBidPolicy
+from liarsolve.policies.simulator import play_rounds
 from liarsolve.solver.model.game import compile_game
 
 RULES, DICE = "chuiniu", (5, 5)
@@ -87,14 +85,15 @@ def most_to_find(name):
     """An upper bound on the truth, from a search that knows only the last bid to matter."""
     base, steps = name.removeprefix("noisy-"), ladder(ls.Rules.preset(RULES), DICE)
     game, budget = compile_game(steps.rules, DICE), Budget(TRUTH_SECONDS, 4e8)
-    asked = sources.as_player(steps, plain(base), Budget(math.inf, math.inf), last_bid_only=True)
-    noise, histories = NOISE * (base != name), turns(game)
+    asked = as_policy(steps, plain(base), last_bid_only=True)
+    noise, histories = (0 if base == name else NOISE), turns(game)
 
-    def chances(seat, last):
-        allowed = game.legal[seat, last, :, None]
-        return (1 - noise) * asked.chances(histories[last, seat]) + noise * allowed / allowed.sum()
+    class Noisy(LastBidPolicy):
+        def chances(self, seat, last):
+            allowed, meant = game.legal[seat, last, :, None], asked.matrix(histories[last, seat])
+            return (1 - noise) * meant + noise * allowed / allowed.sum()
 
-    searches = [TreeSearch(game, [BaselinePlayer(steps, chances)] * 2, s, budget) for s in (0, 1)]
+    searches = [TreeSearch(game, [Noisy(steps)] * 2, s, budget) for s in (0, 1)]
     for search, part in zip(searches, (0.5, 1), strict=True):
         with budget.share(part):
             search.close()
@@ -142,10 +141,10 @@ def crowd(solution, seconds):
     steps, against = ladder(rules, dice), ls.solve(rules, dice, max_iterations=100, threads=1)
     for name in "timid", "trusting":
         found = measure(name, rules, dice, name, 0, against=against, max_seconds=seconds)
-        theirs = by_last_bid(steps, ls.baseline(name, rules, dice).chances)
-        ours, rng = as_player(found.best_response), np.random.default_rng(0)
+        theirs = ls.baseline(name, rules, dice)
+        ours, rng = as_policy(steps, found.best_response), np.random.default_rng(0)
         tables = ([ours if s == seat else theirs for s in range(4)] for seat in range(4))
-        lost = [play_rounds(steps, table, 2500, rng) == seat for seat, table in enumerate(tables)]
+        lost = [play_rounds(table, 2500, rng) == seat for seat, table in enumerate(tables)]
         print(
             f"  the counter loses {(1 - 3 * found.estimate.value) / 4:.1%} of rounds, and as "
             f"best_response {np.mean(lost):.1%}"

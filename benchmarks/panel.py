@@ -1,10 +1,9 @@
 """How often stored strategies lose among the model players, and how often they blunder.
 
-python benchmarks/panel.py [--rounds DIR] [--earlier DIR] [TABLE...]
+python benchmarks/panel.py [--rounds DIR] [TABLE...]
 
 A TABLE is a game and its cups, such as perudo-5v4v3. Default solves and their figures are kept in
 --rounds, so a run goes on where the last one stopped; empty that folder when the solver changes.
-Where --earlier has a TABLE.liar that an earlier release solved, it gets a row too.
 """
 
 import argparse
@@ -20,7 +19,6 @@ from liarsolve.game.hands import ways
 from liarsolve.game.ladder import ladder
 from liarsolve.policies.cup_odds import OPENING, cup_odds
 from liarsolve.policies.panel import HELD_OUT, PANEL, SPAN
-from liarsolve.solutions.as_player import as_player
 
 BUILD = Path(__file__).parent.parent / "build"
 CUPS = {
@@ -31,7 +29,7 @@ CUPS = {
 TABLES = [f"{game}-{dice}" for game, cups in CUPS.items() for dice in cups.split()]
 COLUMNS = (
     "round",
-    *(name + "†" * (name in HELD_OUT) for name in PANEL),
+    *(f"{name}†" if name in HELD_OUT else name for name in PANEL),
     "±",
     "bad calls",
     "bad raises",
@@ -41,7 +39,7 @@ LIMIT = 0.9  # of a fair share, with three seats or more
 
 
 def measure(
-    tables: Sequence[str] = TABLES, kept: Path = BUILD / "panel", earlier: Path = BUILD / "earlier"
+    tables: Sequence[str] = TABLES, kept: Path = BUILD / "panel"
 ) -> Iterator[tuple[str, ...]]:
     kept.mkdir(parents=True, exist_ok=True)
     for table in tables:
@@ -49,8 +47,6 @@ def measure(
         if not file.exists():
             ls.solve(*table.split("-")).save(file)
         yield row(table.replace("-", " "), ls.load(file), kept)
-        if (earlier / file.name).exists():
-            yield row("the same, earlier release", ls.load(earlier / file.name), kept)
 
 
 def row(title: str, solution: ls.Solution, kept: Path) -> tuple[str, ...]:
@@ -76,7 +72,7 @@ def blunders(solution: ls.Solution) -> list[float]:
     One is to call a bid that is 85% true while some raise is 60% true. The other is to raise over a
     bid that the hand proves false. No low bid is such, so there the last bid is any legal one.
     """
-    steps, player = ladder(solution.rules, solution.dice), as_player(solution)
+    steps = ladder(solution.rules, solution.dice)
     rng, made, could = np.random.default_rng(0), np.zeros(2), np.zeros(2)
     for _, length, overbid in product(range(HISTORIES // 6), range(1, 7), (0, 1)):
         history, view = [OPENING], cup_odds(steps, 0)
@@ -87,7 +83,8 @@ def blunders(solution: ls.Solution) -> list[float]:
             view = cup_odds(steps, (len(history) - 1) % len(steps.dice))
         odds, way_out = view.odds[history[-1]], view.odds[view.raises(history[-1])] >= 0.6
         hands = np.flatnonzero(odds == 0 if overbid else (odds >= 0.85) & way_out.any(axis=0))
-        chances = player(hands, np.tile(history[1:], (len(hands), 1)))
+        faces = np.array(view.hands)[hands]
+        chances = solution.probabilities(faces, np.tile(history[1:], (len(hands), 1)))
         wrong = (
             chances[:, : len(steps.bids)].sum(axis=1) if overbid else chances[:, len(steps.bids)]
         )
@@ -102,8 +99,7 @@ if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
     parser.add_argument("tables", nargs="*", metavar="TABLE", default=TABLES)
     parser.add_argument("--rounds", type=Path, default=BUILD / "panel", metavar="DIR")
-    parser.add_argument("--earlier", type=Path, default=BUILD / "earlier", metavar="DIR")
     asked = parser.parse_args()
     print("|", " | ".join(COLUMNS), "|\n" + "| --- " * len(COLUMNS) + "|")
-    for cells in measure(asked.tables, asked.rounds, asked.earlier):
+    for cells in measure(asked.tables, asked.rounds):
         print("|", " | ".join(cells), "|", flush=True)

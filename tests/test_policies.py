@@ -4,6 +4,7 @@ import io
 import pickle
 import random
 import re
+import sys
 from dataclasses import replace
 from functools import cache
 from itertools import product
@@ -26,7 +27,6 @@ from liarsolve.solutions.limits import read_limits
 from liarsolve.solutions.policy import PlanPolicy, SolutionPolicy
 from liarsolve.solutions.solved import profile_of
 from liarsolve.solver.model.dominated import UNCHECKED
-from liarsolve.solver.train import tuning
 
 RULES, DICE = ls.Rules.preset("chuiniu", sides=3, sum_round=False), (1, 1)
 HOUSE = "--rule", "sides=3,sum_round=false"
@@ -111,7 +111,7 @@ def test_every_kind_of_player_works_everywhere(kind, players, solution, cli, mon
     typed = cli("evaluate", "chuiniu", "1v1", player.typed, *HOUSE, "--json").json
     assert typed["exploitability"] == pytest.approx(best)
 
-    monkeypatch.setattr(tuning, "COUNTER_ROUNDS", 20)
+    monkeypatch.setattr("liarsolve.solver.train.counter.ROUNDS", 20)
     counter = ls.exploit(RULES, DICE, player.given, risk=0.1)
     really = np.mean([earned(counter.strategy, plays, me) for me in (0, 1)])
     assert counter.earnings == pytest.approx(really, abs=2e-3) and counter.exploitability <= 0.1
@@ -145,6 +145,27 @@ def test_every_kind_of_player_that_we_make_can_be_pickled_after_use(kind, player
     used, this_round = players[kind].given, ladder(RULES, DICE)
     opening = as_policy(this_round, used).matrix(())
     assert (as_policy(this_round, pickle.loads(pickle.dumps(used))).matrix(()) == opening).all()
+
+
+def test_a_policy_serves_the_same_game_under_other_rules_and_no_other():
+    policy, same = ls.baseline("bold", RULES, DICE), ls.Rules.preset("liarsdice", sides=3)
+    assert as_policy(ladder(same, DICE), policy) is policy
+    for other in ladder(same, (2, 1)), ladder(same.replace(wild=None), DICE):
+        with pytest.raises(ls.InputError, match="is another game"):
+            as_policy(other, policy)
+
+
+def test_a_python_file_may_print_and_import_from_beside_itself(cli, tmp_path, monkeypatch):
+    monkeypatch.setattr("sys.path", sys.path.copy())
+    (tmp_path / "openings_of_mine.py").write_text("LOW = '1x1'")
+    (tmp_path / "bot.py").write_text(
+        "from openings_of_mine import LOW\nprint('Hello')\n"
+        "def bot(hand, bids): return 'call' if bids else LOW"
+    )
+    command = "evaluate", "chuiniu", "1v1", *HOUSE, "--json"
+    assert cli(*command, tmp_path / "bot.py:bot").json["stop_reason"] == "exact"
+    for typed, cause in ("bot.py", "Name the policy"), ("bot.py:bott", "Did you mean bot"):
+        assert cause in cli(*command, tmp_path / typed).err
 
 
 def test_one_line_adds_a_baseline(cli, monkeypatch):

@@ -59,6 +59,7 @@ def advise(
     from liarsolve.advice.adviser import THINKING, Adviser
     from liarsolve.advice.preparation import load_kernels, round_in_time, stakes
     from liarsolve.budget import Budget
+    from liarsolve.evaluation.as_policy import by_seat
     from liarsolve.solutions.limits import read_limits
 
     limits = read_limits(target, max_seconds, threads=threads)
@@ -77,7 +78,8 @@ def advise(
     adviser = Adviser(ladder(start.in_force, start.cups), held, bids, payoffs, limits, budget)
     with working("Advising", "looking ahead", shown=progress is True, seconds=budget.seconds_left):
         if against is not None:
-            advice = adviser.from_models(against, "the opponents are given", math.inf)
+            policies = by_seat(adviser.ladder, against, budget, own=len(bids) % len(start.cups))
+            advice = adviser.from_models(policies, "the opponents are given", math.inf)
         elif not solvable:
             reason = "the solver does not take a table this large"
             advice = adviser.from_models(None, reason, math.inf)

@@ -1,8 +1,9 @@
 """Working advice out: from the stored play, a safe re-solve, or a look ahead against models."""
 
 import math
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from typing import Any
+from typing import Any, TypeAlias
 
 import numpy as np
 
@@ -10,27 +11,28 @@ from liarsolve.advice.advice import SELDOM, SLACK, Advice, Choice, Source
 from liarsolve.advice.beliefs import Belief
 from liarsolve.advice.judging import Judge
 from liarsolve.advice.lookahead import Forecast, Question, look_ahead
-from liarsolve.advice.opponents import read_opponents, rough_cup_odds
+from liarsolve.advice.opponents import Opponent, rough_cup_odds
 from liarsolve.advice.path import RARE_HAND, follow
-from liarsolve.advice.preparation import load_kernels
-from liarsolve.advice.resolving import safe_mix
+from liarsolve.advice.resolving import load_search, safe_mix
 from liarsolve.advice.subgames import action_odds, action_values
 from liarsolve.arrays import Float64
 from liarsolve.budget import Budget, Exhausted
-from liarsolve.evaluation.as_policy import Against
 from liarsolve.game.bids import Action, Bid
 from liarsolve.game.hands import Hand
 from liarsolve.game.ladder import Ladder
 from liarsolve.game.notation import HandLike, HistoryLike, read_hand, read_history
 from liarsolve.policies.cup_odds import OPENING
 from liarsolve.policies.fallback import fallback_moves
+from liarsolve.policies.policy import Policy
 from liarsolve.solutions.defaults import DEFAULT_TARGET
 from liarsolve.solutions.limits import read_limits
-from liarsolve.solutions.solution import Solution
-from liarsolve.solutions.solved import profile_of
+from liarsolve.solutions.solved import SolvedRound, profile_of
 from liarsolve.solutions.spot import Spot
 from liarsolve.solver.limits import Limits
 from liarsolve.solver.model.game import round_payoffs
+
+Seats: TypeAlias = Sequence[Policy | None]
+"""Each seat's policy, opener first, or None for an unknown person."""
 
 THINKING = 0.5  # seconds, unless told otherwise
 ROUGH = 0.05  # a solution with more exploitability than this, and than asked for, is not followed
@@ -41,7 +43,7 @@ _DOUBT = 1e-15  # what rounding must leave of a chance that is not certain
 
 
 def advise_from(
-    solution: Solution,
+    solution: SolvedRound,
     hand: HandLike,
     history: HistoryLike,
     max_seconds: float | None = None,
@@ -55,7 +57,7 @@ def advise_from(
     limits = read_limits(max(target or 0, DEFAULT_TARGET), seconds, threads=threads)
     bids = read_history(rules, dice, history)
     held = read_hand(rules, hand, dice[len(bids) % len(dice)])
-    load_kernels()
+    load_search()
     ladder, budget = profile_of(solution).ladder, Budget(0.9 * limits.seconds, math.inf)
     adviser = Adviser(ladder, held, bids, solution._payoffs, limits, budget)
     return adviser.from_best_source(solution, target or math.inf)
@@ -81,14 +83,14 @@ class Adviser:
         self._pay = round_payoffs(rules, dice) if self.payoffs is None else self.payoffs
         self._judge = Judge(self.ladder, self.hand, self.bids, self._pay)
 
-    def from_best_source(self, solution: Solution | None, target: float) -> Advice:
+    def from_best_source(self, solution: SolvedRound | None, target: float) -> Advice:
         """From the solution, if there is one that is close enough, or else against people."""
         error = solution.exploitability if solution else math.inf
         if solution and error <= max(target, ROUGH):
             return self.from_solution(solution)
         return self.from_models(None, "the round could not be solved in time", error)
 
-    def from_solution(self, solution: Solution) -> Advice:
+    def from_solution(self, solution: SolvedRound) -> Advice:
         """The stored play while the solution explains the bids, and something better after."""
         spot, reason = follow(profile_of(solution), self.hand, self.bids)
         duel, error = len(solution.dice) == 2, solution.exploitability
@@ -116,7 +118,7 @@ class Adviser:
             advice, choices=choices, source="resolve", resolve_error=safe.error, fragile=False
         )
 
-    def from_models(self, against: Against | None, reason: str, exploitability: float) -> Advice:
+    def from_models(self, against: Seats | None, reason: str, exploitability: float) -> Advice:
         """The best play against these opponents, or else against people."""
         # First what must be had, whatever the clock says.
         last = (OPENING, *self._history)[-1]
@@ -167,10 +169,11 @@ class Adviser:
             fragile=bool(self.bids) and regret > SLACK,
         )
 
-    def _question(self, against: Against | None) -> tuple[Question, bool | None]:
+    def _question(self, against: Seats | None) -> tuple[Question, bool | None]:
         """The question, and whether a bid contradicts its player. None if time ran out asking."""
         ladder, misread = self.ladder, None
-        opponents = read_opponents(ladder, self._seat, against, self.budget)
+        policies = enumerate(against or [None] * len(ladder.dice))
+        opponents = {s: Opponent(ladder, s, policy) for s, policy in policies if s != self._seat}
         try:
             chances = {seat: other.chances(self._history) for seat, other in opponents.items()}
             misread = any(other.surprised for other in opponents.values())

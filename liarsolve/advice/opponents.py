@@ -1,16 +1,11 @@
 """How the other seats are taken to play, and what their bids then say about their cups."""
 
-from collections.abc import Sequence
 from dataclasses import dataclass, field
 from functools import lru_cache
-from typing import cast
 
 import numpy as np
 
 from liarsolve.arrays import Bool, Float, Float64, Int64
-from liarsolve.budget import Budget
-from liarsolve.errors import InputError
-from liarsolve.evaluation.as_policy import Against, PolicyLike, as_policy
 from liarsolve.game.hands import all_hands, ways
 from liarsolve.game.ladder import Ladder
 from liarsolve.policies.cup_odds import OPENING, CupOdds, cup_odds
@@ -71,28 +66,6 @@ class Opponent:
                 return self.chances(history)
             chances = said / said.sum()
         return chances.reshape(self.kinds, -1)
-
-
-def read_opponents(
-    ladder: Ladder, seat: int, against: Against | None, budget: Budget
-) -> dict[int, Opponent]:
-    """The seats other than this one. A slow function is stopped when the budget is spent."""
-    seats = len(ladder.dice)
-    listed = isinstance(against, Sequence) and not isinstance(against, str | bytes)
-    policies = cast(Sequence[PolicyLike | None], against if listed else [against] * seats)
-    if len(policies) != seats:
-        raise InputError(
-            f"against lists {len(policies)} policies for {seats} seats. Give one for all, or one "
-            f"for each seat, opener first. That of your own seat, {seat}, is ignored."
-        )
-    others = [other for other in range(seats) if other != seat]
-    given = {id(policies[other]): policies[other] for other in others}
-    read = {
-        key: as_policy(ladder, policy, budget)
-        for key, policy in given.items()
-        if policy is not None
-    }
-    return {other: Opponent(ladder, other, read.get(id(policies[other]))) for other in others}
 
 
 @lru_cache(maxsize=32)

@@ -25,7 +25,7 @@ FINISHING = 1.2e-5  # to mend, certify and save a round: for each seat, bid and 
 
 @cache
 def load_kernels(announce: bool = False) -> None:
-    """Load or compile the solver now, so that this does not use up a short re-solve's time."""
+    """Load or compile the whole solver now, so that this does not use up a short solve's time."""
     limits = Limits(1e-9, iterations=11)
     solve_round(as_rules("chuiniu"), (2, 1), limits, progress=announce)
 

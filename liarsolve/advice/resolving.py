@@ -8,7 +8,7 @@ The plans in hand are always one such mix, so the clock can stop this at any poi
 """
 
 from dataclasses import dataclass, field, replace
-from functools import lru_cache
+from functools import cache, lru_cache
 
 import numpy as np
 from scipy.optimize import linprog
@@ -18,12 +18,13 @@ from liarsolve.advice.opponents import Opponent
 from liarsolve.advice.subgames import subgame, subplan
 from liarsolve.arrays import Float64
 from liarsolve.budget import Budget
+from liarsolve.game import as_rules
 from liarsolve.solutions.policy import plan_policy, unlocked
-from liarsolve.solutions.solution import Solution
-from liarsolve.solutions.solved import profile_of
+from liarsolve.solutions.solved import SolvedRound, profile_of
 from liarsolve.solutions.spot import Profile
 from liarsolve.solver.certify.best_response import best_values
 from liarsolve.solver.limits import Limits
+from liarsolve.solver.model.game import compile_game
 from liarsolve.solver.model.plan import Plan, next_node
 from liarsolve.solver.model.snapshot import History, Snapshot
 from liarsolve.solver.model.tree import NONE, ROOT
@@ -71,8 +72,14 @@ class PlanMix:
         return flows
 
 
+@cache
+def load_search() -> None:
+    """Load or compile the kernels now, so that this does not use up a short re-solve's time."""
+    Search(compile_game(as_rules("chuiniu"), (2, 1)), Limits(1e-9, iterations=11)).run()
+
+
 def safe_mix(
-    solution: Solution, history: History, departure: int, limits: Limits, budget: Budget
+    solution: SolvedRound, history: History, departure: int, limits: Limits, budget: Budget
 ) -> PlanMix | None:
     """The mix after `history`, solved again at each opposing bid from the turn `departure` on.
 

@@ -9,10 +9,10 @@ from liarsolve.advice.advice import Advice
 from liarsolve.advice.adviser import advise_from
 from liarsolve.advice.preparation import load_kernels, prepare
 from liarsolve.errors import InputError
-from liarsolve.evaluation.as_policy import ManyRounds, PolicyLike, as_policy, look_up
+from liarsolve.evaluation.as_policy import PolicyLike, as_policy, look_up
 from liarsolve.game.bids import Action
 from liarsolve.game.hands import Hand
-from liarsolve.game.ladder import Ladder, ladder
+from liarsolve.game.ladder import ladder
 from liarsolve.game.notation import ActionLike, read_action, show_dice
 from liarsolve.game.round import Round, Showdown
 from liarsolve.policies.given import TablePolicy
@@ -89,7 +89,7 @@ class Sparring:
         self._policies, self.stand_ins = {}, {}
         for seat in self._rivals.keys() & self.round.seats:
             try:
-                self._policies[seat] = _policy_for(this_round, self._rivals[seat])
+                self._policies[seat] = as_policy(this_round, self._rivals[seat])
             except InputError:
                 self.stand_ins[seat] = f"It has no play for {show_dice(this_round.dice)}."
         load_kernels(progress)
@@ -151,10 +151,3 @@ def _seat_rivals(start: Round, rivals: Sequence[PolicyLike]) -> dict[int, Policy
             policy = as_policy(first, found[id(rival)])
             seated[seat] = policy if isinstance(policy, TablePolicy) else found[id(rival)]
     return seated
-
-
-def _policy_for(this_round: Ladder, rival: PolicyLike) -> Policy:
-    """Raises InputError if the rival was made for another round."""
-    if isinstance(rival, Policy) and not (rival.plays(this_round) or isinstance(rival, ManyRounds)):
-        raise InputError("The policy is for another round.")
-    return as_policy(this_round, rival)

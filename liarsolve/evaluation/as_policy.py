@@ -2,9 +2,11 @@
 
 import os
 import runpy
+import sys
 from collections.abc import Sequence
+from contextlib import redirect_stdout
 from pathlib import Path
-from typing import Protocol, TypeAlias, runtime_checkable
+from typing import Protocol, TypeAlias, cast, runtime_checkable
 
 from liarsolve.budget import Budget
 from liarsolve.errors import InputError, quote, suggest
@@ -13,6 +15,7 @@ from liarsolve.evaluation.fitting.model import Model
 from liarsolve.files import split_name
 from liarsolve.game import Rules
 from liarsolve.game.ladder import Ladder
+from liarsolve.game.notation import show_dice
 from liarsolve.policies.answers import Batched, PolicyFunction
 from liarsolve.policies.baselines import baseline
 from liarsolve.policies.given import AlwaysCall, FunctionPolicy, TablePolicy
@@ -58,6 +61,11 @@ def as_policy(
         return given
     if isinstance(given, ManyRounds):
         return given.policy_for(ladder)
+    if isinstance(given, Policy):
+        raise InputError(
+            f"The policy is for {given.rules.title} {show_dice(given.dice)}, and "
+            f"{ladder.rules.title} {show_dice(ladder.dice)} is another game. Make one for it."
+        )
     if isinstance(given, Model):
         return given.at(ladder.dice, ladder.rules)
     if isinstance(given, Solution):
@@ -78,6 +86,26 @@ def as_policy(
     return FunctionPolicy(
         ladder, given, budget or Budget(), batched=batched, last_bid_only=promised
     )
+
+
+def by_seat(
+    ladder: Ladder, against: Against | None, budget: Budget | None = None, own: int | None = None
+) -> list[Policy | None]:
+    """From one policy for all seats, or a list with one for each. The `own` seat's is ignored."""
+    seats = len(ladder.dice)
+    listed = isinstance(against, Sequence) and not isinstance(against, str | bytes)
+    given = list(cast(Sequence[PolicyLike | None], against if listed else [against] * seats))
+    if len(given) != seats:
+        ignored = "" if own is None else f" That of your own seat, {own}, is ignored."
+        raise InputError(
+            f"There are {len(given)} policies for {seats} seats. Give one for all, or one for each "
+            f"of the {seats}, opener first.{ignored}"
+        )
+    if own is not None:
+        given[own] = None
+    distinct = {id(one): one for one in given if one is not None}
+    read = {key: as_policy(ladder, one, budget) for key, one in distinct.items()}
+    return [read.get(id(one)) for one in given]
 
 
 def look_up(rules: Rules, given: PolicyLike) -> PolicyLike:
@@ -107,7 +135,11 @@ def _defined_in(path: str, name: str) -> PolicyLike:
     """Run a Python file, which is how a function or a card comes to the command."""
     if not _is_file(path):
         raise InputError(f"There is no file {path}.")
-    defined: dict[str, PolicyLike] = runpy.run_path(os.path.expanduser(path))
+    script = Path(path).expanduser().resolve()
+    if str(script.parent) not in sys.path:
+        sys.path.append(str(script.parent))  # for what it imports from beside itself
+    with redirect_stdout(sys.stderr):  # what it prints is no part of a result
+        defined: dict[str, PolicyLike] = runpy.run_path(str(script))
     if name not in defined:
         names = [name for name in defined if not name.startswith("_")]
         raise InputError(f"{path} defines nothing called {quote(name)}. {suggest(name, names)}")

@@ -18,6 +18,7 @@ from liarsolve.game.bids import Action, Bid, following
 from liarsolve.game.hands import Hand, all_hands
 from liarsolve.game.ladder import Ladder
 from liarsolve.game.notation import HandLike, HistoryLike, read_hand, read_history
+from liarsolve.game.sameness import same_round
 from liarsolve.lazy import lazy
 from liarsolve.policies.cup_odds import OPENING
 from liarsolve.policies.drawing import DrawTable, pick
@@ -56,8 +57,8 @@ class Policy(ABC):
         return self.start is None
 
     def plays(self, ladder: Ladder) -> bool:
-        """Whether this is the round that it was made for."""
-        return (self.rules, self.dice) == (ladder.rules, ladder.dice)
+        """Whether this is the same game as the round that it was made for."""
+        return self.dice == ladder.dice and same_round(self.rules, ladder.rules, ladder.dice)
 
     def after(self, state: Any, bid: int) -> Hashable:
         """The state once anyone has made this bid."""

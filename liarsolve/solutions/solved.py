@@ -18,9 +18,9 @@ from liarsolve.game.notation import HandLike, HistoryLike, show_dice
 from liarsolve.game.round import RandomSource, as_random
 from liarsolve.lazy import lazy
 from liarsolve.policies.losses import DEFAULT_ROUNDS, Losses, losses
-from liarsolve.solutions.as_player import as_player
 from liarsolve.solutions.batch import Batcher
 from liarsolve.solutions.decisions import Decisions
+from liarsolve.solutions.policy import SolutionPolicy
 from liarsolve.solutions.spot import Fallback, Profile
 from liarsolve.solutions.storage.writing import checksum, save
 from liarsolve.solver.certify.certificate import Certificate, certify
@@ -145,7 +145,7 @@ class SolvedRound:
 
         It samples `rounds` against each. The same seed gives the same figures.
         """
-        return losses(self._profile.ladder, as_player(self), rounds, seed)
+        return losses(self._profile.ladder, SolutionPolicy(self._profile), rounds, seed)
 
     def verify(self) -> Certificate:
         """Work the certificate out again from the strategies, and raise FileError if it differs."""
