@@ -26,7 +26,7 @@ def measure(
 
 
 def row(solution: ls.Solution, seconds: float, name: str) -> tuple[str, str, str]:
-    policy = cheat_sheet(solution).policy if name == "cheat sheet" else name
+    policy = cheat_sheet(solution) if name == "cheat sheet" else name
     found = ls.evaluate(
         RULES, DICE, policy, last_bid_only=True, against=solution, leaks=0, max_seconds=seconds
     )

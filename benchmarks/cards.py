@@ -1,4 +1,4 @@
-"""What cards lose: to solutions that they were not fitted to, to the panel, and over a match.
+"""What cards lose: to their solution, to another, to the panel, and over a match.
 
 python benchmarks/cards.py [TABLE...]
 
@@ -13,44 +13,42 @@ from pathlib import Path
 import numpy as np
 
 import liarsolve as ls
-from liarsolve.game.ladder import ladder
+from liarsolve.cards.figures import dealt_against
 from liarsolve.policies.panel import PANEL
-from liarsolve.policies.simulation import Player, by_last_bid, play_rounds
-from liarsolve.solutions.as_player import as_player
+from liarsolve.policies.policy import Policy
+from liarsolve.policies.simulator import play_rounds
 from liarsolve.solutions.wording import show_bounds
 
 KEPT = Path(__file__).parent.parent / "build" / "cards"
-BUDGETS = {"chuiniu-5v5": (12, 30, 150), "taenkeboks-4v4": (30, 150)}
+BUDGETS = {"chuiniu-5v5": (5, 30)}
 ROUNDS = "chuiniu-5v5", "taenkeboks-4v4", "taenkeboks-4v4v4v4"
 MATCHES = "chuiniu-5v5-match", "taenkeboks-4v4-match", "perudo-5v5-match"
-MATCH_TARGET = 0.01
+PANEL_ROUNDS = 20_000
 ROUND_COLUMNS = (
     "round",
-    "cells (budget)",
-    "earns from its solution",
-    "from another",
-    "rounds lost to that one",
-    "most lost to a panel player",
+    "cells (most)",
+    "fair share",
+    "lost to its solution",
+    "to another",
+    "to the panel, at most",
     "exploitability",
 )
-MATCH_COLUMNS = "match", "cells", "chance to win"
+MATCH_COLUMNS = "match", "cells", "chance to win", "fair share"
 
 
 def rounds(tables: Sequence[str] = ROUNDS) -> Iterator[tuple[str, ...]]:
     for table in tables:
         own, other = solved(table, 0), solved(table, 1)
-        seats, steps = len(own.dice), ladder(own.rules, own.dice)
+        seats = len(own.dice)
         for budget in BUDGETS.get(table, (30,)):
             card = kept(ls.card(own, cells=budget), f"{table}-{budget}")
-            lost = losses(card, as_player(other), 1_000_000 // (seats - 1))
-            people = (ls.baseline(name, own.rules, own.dice).chances for name in PANEL)
-            most = max(losses(card, by_last_bid(steps, each), 20_000) for each in people)
+            earned = card.versus, dealt_against(card, other).value
+            most = max(losses(card, ls.baseline(name, own.rules, own.dice)) for name in PANEL)
             yield (
                 table.replace("-", " "),
                 f"{card.cells} ({budget})",
-                f"{card.versus:z.3f}",
-                f"{(1 - lost * seats) / (seats - 1):z.3f}",
-                f"{lost:.1%}",
+                f"{1 / seats:.0%}",
+                *(f"{(1 - value * (seats - 1)) / seats:.1%}" for value in earned),
                 f"{most:.1%}",
                 show_bounds(card.exploitability_bounds, 2),
             )
@@ -59,10 +57,10 @@ def rounds(tables: Sequence[str] = ROUNDS) -> Iterator[tuple[str, ...]]:
 def matches(tables: Sequence[str] = MATCHES) -> Iterator[tuple[str, ...]]:
     for table in tables:
         game, dice, _ = table.split("-")
-        match = ls.solve_match(game, dice, target=MATCH_TARGET, threads=1, cache=True)
-        card = kept(ls.card(match), table)
+        card = kept(ls.card(ls.solve_match(game, dice, threads=1, cache=True)), table)
         assert card.match
-        yield f"{game} {dice}", str(card.cells), f"{card.chance:.1%} ± {card.match.error:.1%}"
+        chance = f"{card.chance:.1%} ± {card.match.error:.1%}"
+        yield f"{game} {dice}", str(card.cells), chance, f"{card.fair_share:.0%}"
 
 
 def solved(table: str, seed: int) -> ls.Solution:
@@ -79,13 +77,12 @@ def kept(card: ls.Card, name: str) -> ls.Card:
     return card
 
 
-def losses(card: ls.Card, others: Player, deals: int) -> float:
-    """The share of rounds that the card loses, moving round the table. The fit deals otherwise."""
-    steps, seats, rng = ladder(card.rules, card.dice), len(card.dice), np.random.default_rng(1)
-    follower, lost = by_last_bid(steps, card.at(card.dice).chances), []
-    for seat in [*range(seats)] * 5:
-        players = [follower if place == seat else others for place in range(seats)]
-        lost.append(np.mean(play_rounds(steps, players, deals // (5 * seats), rng) == seat))
+def losses(card: ls.Card, other: Policy) -> float:
+    """The share of rounds that the card loses, moving round the table."""
+    seats, rng, lost = range(len(card.dice)), np.random.default_rng(1), []
+    for seat in seats:
+        table = [card if place == seat else other for place in seats]
+        lost.append(np.mean(play_rounds(table, PANEL_ROUNDS // len(seats), rng) == seat))
     return float(np.mean(lost))
 
 

@@ -1,25 +1,30 @@
-"""Cards: legal everywhere, true to their words, and worth what they say."""
+"""Cards: easy to learn, legal everywhere, true to their words, and worth what they say."""
 
 import itertools
 import json
 import pickle
 import random
 import re
-from fractions import Fraction
 from functools import cache
 
 import numpy as np
 import pytest
+from card_reader import Reader
 
 import liarsolve as ls
-from liarsolve.cards import fitting
-from liarsolve.cards.dealing import deal, solvers
-from liarsolve.cards.layout import Cell, Cutter, Earnings, Part, moves_at
-from liarsolve.cards.view import CLUES, view_of
+from liarsolve import progress_bar
+from liarsolve.cards import fitting, search
+from liarsolve.cards.cells import CLUES, KINDS_OF_BID, Cell, Condition, Move, Scope, all_hold
+from liarsolve.cards.figures import dealt_against, measure
+from liarsolve.cards.spots import actions_by_seat, spots_of
 from liarsolve.cards.words import Wording
-from liarsolve.game.hands import top_share, true_count
 from liarsolve.game.ladder import ladder
+from liarsolve.policies.blunders import dominated
+from liarsolve.policies.cup_odds import cup_odds
+from liarsolve.policies.policy import PurePolicy
+from liarsolve.solutions.policy import SolutionPolicy
 from liarsolve.solutions.solved import profile_of
+from liarsolve.solver.model.dominated import RAISE
 from liarsolve.solver.model.game import round_payoffs
 
 ROUNDS = [
@@ -37,8 +42,11 @@ ROUNDS = [
 
 @pytest.fixture(autouse=True)
 def briefly_fitted(monkeypatch):
-    monkeypatch.setattr(fitting, "SCHEDULE", [fitting.Step(4000, c, 0.5) for c in (0.3, 0.2, 0.05)])
-    monkeypatch.setattr("liarsolve.cards.card.TRIALS", 20_000)
+    monkeypatch.setattr(fitting, "STARTS", 1)
+    monkeypatch.setattr(fitting, "SKETCHING", [fitting.Step(3000, 0.2, 0.5)] * 2)
+    monkeypatch.setattr(fitting, "POLISHING", [fitting.Step(3000, 0.05, 0.5)])
+    monkeypatch.setattr(fitting, "SCORING_ROUNDS", 6000)
+    monkeypatch.setattr("liarsolve.cards.figures.TRIALS", 20_000)
 
 
 @cache
@@ -52,14 +60,19 @@ def made(rules, dice, cells=30):
 
 
 @cache
+def solved_match():
+    return ls.solve_match("chuiniu", "2v2", target=0.02, threads=1)
+
+
+@cache
 def match_card():
-    return ls.card(ls.solve_match("chuiniu", "2v2", target=0.02, threads=1))
+    return ls.card(solved_match())
 
 
-def turns(rules, dice, rounds=60):
+def turns(start, rounds=40):
     rng = random.Random(1)
     for _ in range(rounds):
-        now = ls.Round(rules, dice)
+        now = start
         while True:
             yield now, now.roll(rng)[now.turn]
             if not (bids := [action for action in now.legal if isinstance(action, ls.Bid)]):
@@ -67,103 +80,160 @@ def turns(rules, dice, rounds=60):
             now = now.play(rng.choice(bids[: rng.choice((3, 10))]))
 
 
-def by_the_words(card, now, hand):
-    """What a reader does, with nothing but the card's printed terms and cells."""
-    rules, last, unseen = now.rules, now.last, sum(now.others)
-    terms = " ".join(card._wording.terms())
-    bids = [bid for bid in now.legal if isinstance(bid, ls.Bid)]
-    on_sum = (last or bids[0]).face == ls.SUM
+def rules_in_words(words):
+    parts = (sentence for part in words.cells for sentence in words.sentences(part))
+    return "\n".join([*words.terms(), *parts, *words.guards()])
 
-    def held(bid):
-        return true_count(rules, [hand], bid)
 
-    def unwild(bid):
-        return bid.zhai or bid.face == rules.wild
-
-    def par(bid=None):
-        share = re.search(r"Par is (\d+/\d+|1)", terms)
-        mean = Fraction(share[1]) * unseen / (1 + bool(bid and unwild(bid))) if share else 0
-        return int(mean + Fraction(1, 2)) * (not on_sum)
-
-    def count(bid):
-        more = re.search(r"add (\d) to its count", terms)
-        return bid.count - par(bid) + (int(more[1]) if more and unwild(bid) else 0)
-
-    def on(face):
-        raises = [bid for bid in bids if bid.face == face]
-        return [bid for bid in raises if bid.zhai == bool(last and last.zhai)] or raises
-
-    def number(text):
-        return int(text.removeprefix("par") or 0)
-
-    faces = [f for f in rules.faces[::-1] if f not in (rules.wild, last and last.face) and on(f)]
-    best, worst = (pick(faces, key=lambda f: held(on(f)[0]), default=None) for pick in (max, min))
-    clues = {
-        "your wilds are N": hand.count(rules.wild),
-        "the unseen dice are N": unseen,
-        "your die is N": hand[0],
-        "your best face is N": best,
-        "you hold N of your best": best and held(on(best)[0]),
-        "you hold N for a switch": held(on(best)[0]) if best else 0,
-        "a switch needs N": count(on(best)[0]) - held(on(best)[0]) if best else 99,
-        "it needs N": last and count(last) - held(last),
-        "its count is N": last and count(last),
-        "its face is N": last and last.face,
-        "you hold N": last and held(last),
-    }
-
-    def holds(condition):
-        value = r"(par(?:[+-]\d+)?|-?\d+)"
-        found = re.search(rf"{value}(?: (?:or|to) {value}| or (more|less))?", condition)
-        low, high = number(found[1]), number(found[2] or found[1])
-        clue = clues[condition.replace(found[0], "N")]
-        return (low <= clue or found[3] == "less") and (clue <= high or found[3] == "more")
-
-    part = "Facing ens" if last and last.face == ls.ENS else "Facing a bid" if last else "To open"
-    part = ("Facing a sum" if last else "To open the sum round") if on_sum else part
-    [move] = (
-        cell.move
-        for cell in card._wording.cells()
-        if cell.part == part and all(map(holds, filter(None, cell.when.split(", "))))
-    )
-    if not last:
-        if on_sum:
-            face, wanted = ls.SUM, hand[0] + number(move.split()[-1])
-        else:
-            face = {"best": best, "worst": worst, "ens": ls.ENS}[move.split()[-1]]
-            wanted = number(move.split()[0]) + par()
-        return min(on(face), key=lambda bid: abs(bid.count - wanted))
-    most = sum(rules.sides if on_sum else top_share(rules, cup) for cup in now.others)
-    if last.count - held(last) > most:
-        return ls.CALL
-    if move == "exact" and rules.exact:
-        return ls.EXACT
-    if move in ("call", "exact") and held(last) < last.count:
-        return ls.CALL
-    aims = {"switch": best, "jump": best, "bluff": worst, "wilds": rules.wild, "ens": ls.ENS}
-    raises = on((aims | {"step": None}).get(move, last.face))
-    return raises[: 1 + (move in ("jump", "two more"))][-1] if raises else now.legal[0]
+def check_words(text, policy, start, rounds=40):
+    reader = Reader(text)
+    for now, hand in turns(start, rounds):
+        [(action, chance)] = policy(hand, now.history).items()
+        assert (action, chance) == (reader.move(now, hand), 1), (text, hand, now)
+        assert str(action) in map(str, now.legal)
 
 
 @pytest.mark.parametrize(("rules", "dice"), ROUNDS)
 def test_a_card_is_legal_and_does_what_its_words_say(rules, dice):
     card = made(rules, dice)
-    assert card.cells == len([*card._wording.cells()]) <= 30
-    for now, hand in turns(rules, dice):
-        [(action, chance)] = card(hand, now.history).items()
-        assert (action, chance) == (by_the_words(card, now, hand), 1)
-        assert str(action) in map(str, now.legal)
+    check_words(rules_in_words(card._wording), card, ls.Round(rules, dice))
 
 
 @pytest.mark.parametrize("dice", ["2v2", "1v2", "2v1", "1v1"])
 def test_a_match_card_does_what_its_words_say_in_every_round(dice):
-    for now, hand in turns("chuiniu", dice):
-        assert match_card().at(now)(hand, now.history) == {by_the_words(match_card(), now, hand): 1}
+    check_words(str(match_card()), match_card().at(dice), ls.Round("chuiniu", dice))
+
+
+@pytest.mark.parametrize(
+    "starts",
+    [
+        *([ls.Round(rules, dice)] for rules, dice in ROUNDS),
+        [ls.Round("chuiniu", "5v5")],
+        [ls.Round("bluff", "3v3")],
+        [ls.Round(ls.Rules.preset("dahua", sides=5, start_dice=3, special_cups=True), "3v3")],
+        [ls.Round("taenkeboks", dice) for dice in ("4v4", "3v1", "1v1")],
+        [ls.Round("chuiniu", dice) for dice in ("2v2v1", "1v1v1", "1v1")],
+        [ls.Round("perudo", "3v3v2"), ls.Round("perudo", "1v3v2", palifico=True)],
+    ],
+)
+def test_any_cells_at_all_do_what_their_words_say(starts):
+    rng = random.Random(2)
+    scope = Scope(starts[0].rules, tuple((start.in_force, start.cups) for start in starts))
+
+    def cell(part):
+        clues = rng.sample(scope.clues(part), rng.choice((1, min(2, len(scope.clues(part))))))
+        asked = [Condition(clue, rng.randint(0, 3), rng.random() < 0.5) for clue in clues]
+        if part == "reply" and scope.rules.wild and rng.random() < 0.3:
+            asked.insert(0, rng.choice(KINDS_OF_BID))
+        return Cell(tuple(asked), rng.choice(scope.moves(part)))
+
+    for _ in range(6):
+        last = {part: Cell((), rng.choice(scope.raises(part))) for part in scope.parts}
+        cells = {part: (cell(part), cell(part), cell(part), last[part]) for part in scope.parts}
+        text = rules_in_words(Wording(scope, cells))
+        for start, own in zip(starts, scope.ladders, strict=True):
+            check_words(text, PurePolicy(own, actions_by_seat(scope, cells, own)), start, 8)
+
+
+def test_cells_that_imply_the_guards_make_seven_sentences():
+    rules = ls.Rules.preset("chuiniu")
+    replies = (
+        Cell((Condition("need", 4),), Move("call")),
+        Cell((Condition("best held", 4),), Move("best")),
+        Cell((Condition("need", 3), Condition("held", 2, or_more=False)), Move("call")),
+        Cell((), Move("same")),
+    )
+    scope, opening = Scope(rules, ((rules, (5, 5)),)), (Cell((), Move("best", 2)),)
+    words = Wording(scope, {"opening": opening, "reply": replies})
+    assert rules_in_words(words).count(".") == 7
+    assert Wording(scope, {"opening": opening, "reply": replies[1:]}).guards()[0] == (
+        "Before all else, call a bid that cannot be true."
+    )
+
+
+@pytest.mark.parametrize(("rules", "dice"), ROUNDS)
+def test_the_example_is_worked_as_a_reader_would(rules, dice):
+    card = made(rules, dice)
+    hand, facing, working, action = card._wording.example(card.ladder)
+    now = ls.Round(rules, card.dice, history=[facing])
+    reader = Reader(rules_in_words(card._wording))
+    assert reader.move(now, hand) == action
+    assert f"needs {facing.count - reader.held(facing)}." in working
+
+
+@pytest.mark.parametrize(("rules", "dice"), ROUNDS)
+def test_it_is_easy_to_remember(rules, dice):
+    card = made(rules, dice)
+    text = rules_in_words(card._wording).lower()
+    assert (
+        sum(bool(re.search(rf"\b{t}\b", text)) for t in ("best face", "needs", "switch", "par"))
+        <= 3
+    )
+    assert not [line for line in card._wording.guards() if "may not open" in line]
+
+    rng = np.random.default_rng(0)
+    clues = rng.integers(-1, 5, (2000, len(CLUES)))
+    clues[:, :2] = rng.integers(0, 2, (2000, 2))
+
+    def called(cells, clues):
+        fits = np.array([all_hold(cell.conditions, clues) for cell in cells])
+        return np.array([cell.move.kind == "call" for cell in cells])[fits.argmax(axis=0)]
+
+    for cells, (clue, worse) in itertools.product(
+        card._cells.values(), {"need": 1, "held": -1}.items()
+    ):
+        changed = clues + worse * (np.array(CLUES) == clue)
+        assert (called(cells, changed) >= called(cells, clues)).all()
+
+
+@pytest.mark.parametrize(("rules", "dice"), [r for r in ROUNDS if r != ROUNDS[6]])
+def test_it_makes_no_dominated_move(rules, dice):
+    card = made(rules, dice)
+    for seat, moves in enumerate(card.moves):
+        barred = dominated(cup_odds(card.ladder, seat), round_payoffs(card.rules, card.dice), seat)
+        kinds = np.where(moves[:-1] < len(card.ladder.bids), RAISE, 0)
+        assert barred.any()
+        assert not np.take_along_axis(barred, kinds[:, None], axis=1).any()
+
+
+def searched(values, turns=None):
+    """The best replies of up to four cells, where a bid's need alone settles what moves earn."""
+    rules, needs = ls.Rules.preset("chuiniu"), np.arange(len(values))
+    scope, clues = Scope(rules, ((rules, (5, 5)),)), np.zeros((len(needs), len(CLUES)), int)
+    clues[:, CLUES.index("need")] = needs
+    earned = np.full((len(needs), len(scope.moves("reply"))), -1.0)
+    earned[:, :3] = values  # the best face, the call, and one more
+    turns = np.ones(len(needs)) if turns is None else np.array(turns)
+    earnings = search.Earnings(clues, earned, turns, np.zeros(len(needs), bool))
+    return max(search.Search(scope, "reply", earnings).drafts(4), key=lambda draft: draft.score)
+
+
+def test_the_search_finds_the_best_of_all_lists_that_run_one_way():
+    rng = np.random.default_rng(0)
+    for values in rng.normal(size=(20, 5, 3)):
+        best = -np.inf
+        for moves in itertools.product(range(3), repeat=5):
+            runs = [move for move, _ in itertools.groupby(moves)]
+            if len(set(runs)) == len(runs) and 1 not in runs[:-1] and runs != [1]:
+                cost = search.CELL_PRICE * len(runs) + search.QUESTION_PRICE * (len(runs) - 1)
+                best = max(best, values[range(5), moves].sum() - cost)
+        assert searched(values).score >= best - 1e-4
+
+
+def test_the_search_leaves_out_a_lone_cell_and_a_call_that_runs_the_wrong_way():
+    def kinds(*args):
+        return [cell.move.kind for cell in searched(*args).cells]
+
+    rare = [[1, 0, 0], [1, 0, 0], [0, 0, 0.1]]
+    assert sorted(kinds(rare)) == ["best", "same"]
+    assert kinds(rare, [50, 50, 1]) == ["best"]
+    assert kinds([[0, 0.1, 0], [1, 0, 0], [1, 0, 0]]) == ["best"]
 
 
 @pytest.mark.parametrize("cells", [2, 3, 8])
 def test_it_keeps_to_its_budget(cells):
-    assert 2 <= made("chuiniu", "2v2", cells).cells <= cells
+    card = made("chuiniu", "2v2", cells)
+    assert 2 <= card.cells == len(ls.chart_data(card)) <= cells
 
 
 def test_more_cells_lose_less_and_beat_a_rule_of_thumb():
@@ -172,85 +242,86 @@ def test_more_cells_lose_less_and_beat_a_rule_of_thumb():
     assert many.versus > max(few.versus, thumb.versus) / 2  # all are losses
 
 
-def test_its_words_never_open_below_the_lowest_bid():
-    rules, opening = ls.Rules.preset("liarsdice"), Part(("best",), (Cell((range(7),), 0),))
-    words = Wording(rules, [(rules, (2, 2))], {"opening": opening})
-    assert [cell.move for cell in words.cells()] == ["1 of your best"]
-
-
 def test_its_figures_are_its_own():
     card = made("chuiniu", "2v2")
     found = ls.evaluate("chuiniu", "2v2", card, against=card.solution, leaks=0)
     assert (card.versus, card.exploitability) == pytest.approx((found.versus, found.exploitability))
     assert card.exploitability > 5 * card.solution.exploitability
-    assert f"Its own exploitability is {card.exploitability:.3f}." in str(card)
-    assert f"loses {(1 - card.versus) / 2:.1%} of rounds" in str(card)
+    assert f"Its own exploitability is {card.exploitability:.3f}" in str(card)
+    assert f"loses {(1 - card.versus) / 2:.1%} of rounds where a fair share is 50.0%" in str(card)
 
 
 @pytest.mark.parametrize(("rules", "dice"), [ROUNDS[1], ROUNDS[6]])
 def test_dealing_agrees_with_the_exact_result(rules, dice):
-    card = made(rules, dice)
-    steps, rng = ladder(card.rules, card.dice), np.random.default_rng(0)
+    card, rng = made(rules, dice), np.random.default_rng(0)
     found = ls.evaluate(rules, dice, card, against=card.solution, leaks=0)
+    dealt = dealt_against(card, card.solution)
+    assert dealt.value == pytest.approx(found.versus, abs=4 * dealt.error)
     for seat, exact in found.results.items():
-        pay, view = round_payoffs(card.rules, card.dice)[:, :, seat].ravel(), view_of(steps, seat)
-        moves = moves_at(card._parts, view)
-        dealt = deal(solvers(profile_of(card.solution)), seat, moves, 40_000, rng, curiosity=0)
-        assert pay[dealt.endings].mean() == pytest.approx(exact.value, abs=0.02)
+        pay, spots = round_payoffs(card.rules, card.dice), spots_of(card._scope, card.ladder, seat)
+        solver = SolutionPolicy(profile_of(card.solution))
+        trials = fitting.try_moves(spots, seat, card._cells, [solver], 20_000, 0, rng)
+        earned = trials.rounds.payoffs(pay[:, :, seat])
+        assert earned.mean() == pytest.approx(exact.value, abs=0.03)
         if seat == 0:  # trying the card's own opening changes nothing, luck included
-            last, hand, move = np.unravel_index(dealt.tried, view.actions.shape)
-            own = (last == len(steps.bids)) & (move == moves[last, hand])
-            assert sorted(dealt.outcomes[own]) == sorted(dealt.endings)
+            last, hand, move = np.unravel_index(trials.tried, spots.actions.shape)
+            own = (last == len(card.ladder.bids)) & (move == spots.moves(card._cells)[last, hand])
+            assert (np.array(trials.outcomes)[:, own] == np.array(trials.rounds)).all()
 
 
-def test_the_cuts_are_the_best_of_all():
-    rng, price = np.random.default_rng(0), 0.3
-    values = rng.normal(size=(4, 6, 3))
-    clues = np.zeros((24, len(CLUES)), np.int8)
-    clues[:, [list(CLUES).index(name) for name in ("wilds", "face")]] = [*np.ndindex(4, 6)]
-
-    def best(size, worth):
-        cuts = (c for n in range(size) for c in itertools.combinations(range(1, size), n))
-        return max(sum(map(worth, map(slice, (0, *c), (*c, size)))) for c in cuts)
-
-    def row(wilds):
-        return best(6, lambda faces: values[wilds, faces].sum(axis=(0, 1)).max() - price) - price
-
-    cells = Cutter(Earnings(clues, values.reshape(24, 3)), ("wilds", "face")).cut(price).cells
-    earned = sum(values[np.ix_(*cell.runs)][..., cell.move].sum() - price for cell in cells)
-    assert earned - price * len({cell.runs[0] for cell in cells}) == pytest.approx(best(4, row))
+def test_the_value_is_exact_though_the_search_for_leaks_has_no_time(monkeypatch):
+    card = made("chuiniu", "2v2")
+    exact = card.versus
+    monkeypatch.setattr("liarsolve.cards.figures.SECONDS", 1e-9)
+    hurried = measure(card, card.solution, progress=False)
+    assert hurried.exploitability[1] - hurried.exploitability[0] > 0.1
+    assert (hurried.versus.value, hurried.versus.error) == pytest.approx((exact, 0))
 
 
 def test_the_chance_of_a_match_follows_from_its_rounds():
-    card, match = match_card(), ls.solve_match("chuiniu", "2v2", target=0.02, threads=1)
+    card, match = match_card(), solved_match()
 
     @cache
     def chance(mine, theirs, seat):
         if not mine or not theirs:
             return float(mine > 0)
         dice = (theirs, mine) if seat else (mine, theirs)
-        found = ls.evaluate("chuiniu", dice, card.at(dice), against=match.round(dice), leaks=0)
+        found = ls.evaluate("chuiniu", dice, card, against=match.round(dice), leaks=0)
         wins = (1 + found.results[seat].value) / 2
         return wins * chance(mine, theirs - 1, 1) + (1 - wins) * chance(mine - 1, theirs, 0)
 
     exact = (chance(2, 2, 0) + chance(2, 2, 1)) / 2
     assert card.chance == pytest.approx(exact, abs=4 * card.match.error)
-    assert f"It wins {card.chance:.1%} of matches" in str(card)
+    assert re.search(rf"It wins {card.chance:.1%} of matches .* fair share is 50.0%", str(card))
     assert made("chuiniu", "2v2").chance is None
 
 
 @pytest.mark.parametrize(
-    ("house", "dice"),
-    [({"exact": "regain", "start_dice": 2}, "2v1"), ({"lives": 2}, "1v1"), ({}, "2v1v1")],
+    ("preset", "house", "dice", "fair_share"),
+    [
+        ("perudo", {"exact": "regain", "start_dice": 2}, "2v1", 1 / 2),
+        ("perudo", {"lives": 2}, "1v1", 1 / 2),
+        ("perudo", {}, "2v1v1", 1 / 3),
+        ("taenkeboks", {}, "2v1v1", 2 / 3),
+    ],
 )
-def test_matches_that_go_round_or_change_their_rules(house, dice):
-    rules = ls.Rules.preset("perudo", sides=3, **house)
+def test_matches_that_go_round_or_change_their_rules(preset, house, dice, fair_share):
+    rules = ls.Rules.preset(preset, sides=3, **house)
     match = ls.solve_match(rules, dice, target=0.05, threads=1)
     card = ls.card(match, cells=12)
-    assert card.chance == pytest.approx(1 / len(match.dice), abs=0.12)
+    assert card.fair_share == fair_share
+    assert card.chance == pytest.approx(fair_share, abs=0.12)
     for at in match.positions:
-        now = at.round(rules)
-        assert set(card.at(at)(now.roll(0)[0])) <= set(now.legal)
+        check_words(rules_in_words(card._wording), card.at(at), at.round(rules), 3)
+
+
+def test_it_plays_the_same_round_under_another_name():
+    card = made("chuiniu", "2v2")
+    other = card.policy_for(ladder(ls.Rules.preset("liarsdice"), (2, 2)))
+    assert other.rules.name == "liarsdice"
+    assert other("2 5", "2x3") == card("2 5", "2x3")
+    with pytest.raises(ls.InputError, match="does not come to 2v2 of taenkeboks"):
+        ls.evaluate("taenkeboks", "2v2", card)
 
 
 def test_it_is_repeatable_and_travels():
@@ -261,13 +332,14 @@ def test_it_is_repeatable_and_travels():
 
 
 def test_its_page_is_a_playing_card_with_every_cell():
-    card = made("chuiniu", "2v2", 8)
-    figure = ls.chart(card)
+    card = made("chuiniu", "2v2", 5)
+    figure = ls.chart(card, title="$5 a round, $x^2$")
     assert tuple(figure.get_size_inches()) == (2.5, 3.5)
-    texts = [text.get_text() for text in figure.axes[0].texts]
-    moves = [row.move for row in ls.chart_data(card)]
-    assert [text for text in texts if text in moves] == moves
-    assert f"exploitability is {card.exploitability:.3f}" in " ".join(texts)
+    page = " ".join(text.get_text() for text in figure.axes[0].texts)
+    lines = (re.escape(f"{row.when} {row.move}") for row in ls.chart_data(card))
+    assert re.search(".*".join(lines), page)
+    assert page.startswith("$5 a round, $x^2$")
+    assert f"exploitability is {card.exploitability:.3f}" in page
 
 
 @pytest.mark.parametrize(
@@ -293,3 +365,25 @@ def test_the_command(cli, tmp_path):
     assert data["chance"] == pytest.approx((1 + data["versus"]) / 2, abs=0.02)
     assert (tmp_path / "card.svg").stat().st_size
     assert "Give rules and DICE" in cli("card", "chuiniu").err
+    assert "--title is for a picture" in cli("card", file, "--title", "Mine").err
+
+
+@pytest.mark.parametrize(
+    ("command", "jobs"),
+    [
+        (["card"], ["Fitting the card", "Measuring"]),
+        (["chart", "--kind", "sheet", "--json"], ["Making the cheat sheet", "Measuring"]),
+    ],
+)
+def test_each_long_job_has_a_bar_unless_quiet(command, jobs, cli, tmp_path, monkeypatch):
+    monkeypatch.setattr("liarsolve.cards.sheet.tuning.STEPS", 2)
+    titles, real = [], progress_bar.progress_bar
+
+    def spy(title, **options):
+        titles.append(title)
+        return real(title, **options)
+
+    monkeypatch.setattr(progress_bar, "progress_bar", spy)
+    solved("chuiniu", "1v1").save(file := tmp_path / "round.liar")
+    assert (cli(*command, file, "--quiet").status, titles) == (0, [])
+    assert (cli(*command, file).status, titles) == (0, jobs)

@@ -72,11 +72,11 @@ def by_the_page(solution, now, hand):
             raises = ladder(rules, solution.dice).legal(now.turn, place[0])
             bids = [b for b in raises if isinstance(b, ls.Bid) and b.zhai == last.zhai]
             more = next((b for b in bids if b.face == last.face), None)
-            bids = [b for b in bids if b.face not in (last.face, ls.ENS)]
+            bids = [b for b in bids if b.face not in (last.face, ls.ENS, rules.wild)]
             if " up" in move:
-                bids = [b for b in reversed(bids) if b.count == place[0].count]
-            most = max(held(b.face, b.zhai) for b in bids)
-            lowest = next(b for b in bids if held(b.face, b.zhai) == most)
+                bids = [b for b in bids if b.count == place[0].count]
+            most, face = max((held(b.face, b.zhai), b.face) for b in bids)
+            lowest = next(b for b in bids if b.face == face)
             needs = int("".join(filter(str.isdigit, move)) or 0)
             move = str(lowest if most >= needs else more if "one more" in move else "call")
         said[move] += 1
@@ -92,7 +92,7 @@ def page_for(solution, seat):
 def test_the_policy_is_legal_and_is_what_the_page_says(rules, dice, briefly_tuned):
     solution = solved(rules, dice)
     for now, hand in turns(solution):
-        policy = cheat_sheet(solution).policy(hand, now.history)
+        policy = cheat_sheet(solution)(hand, now.history)
         assert set(policy) <= set(now.legal)
         assert sum(policy.values()) == pytest.approx(1)
         sixths = {str(action): round(6 * chance) for action, chance in policy.items()}
@@ -110,12 +110,12 @@ def test_it_never_calls_a_bid_that_the_hand_proves(rules, dice, briefly_tuned):
     ]
     assert proved
     for now, hand in proved:
-        assert ls.CALL not in cheat_sheet(solution).policy(hand, now.history)
+        assert ls.CALL not in cheat_sheet(solution)(hand, now.history)
 
 
 def test_the_page_states_the_sheets_own_figures(briefly_tuned):
     solution = solved(*ROUNDS[2])
-    found = ls.evaluate(*ROUNDS[2], cheat_sheet(solution).policy, against=solution)
+    found = ls.evaluate(*ROUNDS[2], cheat_sheet(solution), against=solution)
     page = page_for(solution, 0)
     assert f"earns {found.versus:z.3f} a round" in page.notes[-1]
     assert f"own exploitability is {found.exploitability:.3f}" in page.notes[-1]
@@ -125,8 +125,8 @@ def test_the_page_states_the_sheets_own_figures(briefly_tuned):
 def test_tuning_closes_leaks(monkeypatch):
     def loss():
         solution = ls.solve("chuiniu", "2v1", target=0.02, threads=1)
-        policy = cheat_sheet(solution).policy
-        return ls.evaluate("chuiniu", "2v1", policy, last_bid_only=True, against=solution)
+        policy = cheat_sheet(solution)
+        return ls.evaluate("chuiniu", "2v1", policy, against=solution)
 
     tuned = loss()
     monkeypatch.setattr("liarsolve.cards.sheet.draft.TUNED_BIDS", 0)
@@ -139,29 +139,29 @@ def test_the_critic_against_a_walk_of_every_deal(seat, monkeypatch):
     monkeypatch.setattr(critic, "NEGLIGIBLE", 0)
     monkeypatch.setattr(critic, "JUMP", 100)
     rules, dice = ls.Rules.preset("taenkeboks", sides=3, min_count=3), (2, 1)
-    steps, rng = ladder(rules, dice), np.random.default_rng(0)
+    played, rng = ladder(rules, dice), np.random.default_rng(0)
     theirs, own = (all_hands(3, dice[s]) for s in (seat, 1 - seat))
-    policy = np.zeros((len(steps.bids) + 1, len(steps.actions), len(theirs)), np.float32)
-    for row, last in zip(policy, (*steps.bids, None), strict=True):
-        legal = [steps.index[action] for action in steps.legal(seat, last)]
+    policy = np.zeros((len(played.bids) + 1, len(played.actions), len(theirs)), np.float32)
+    for row, last in zip(policy, (*played.bids, None), strict=True):
+        legal = [played.index[action] for action in played.legal(seat, last)]
         row[legal] = rng.dirichlet(np.ones(len(legal)), len(theirs)).T
 
     def truth(hand, bid, reach):
         return reach @ [1 if true_count(rules, [hand, t], bid) >= bid.count else -1 for t in theirs]
 
     def sheet_moves(hand, last, reach, left):
-        row = policy[steps.index[last] if last else -1]
+        row = policy[played.index[last] if last else -1]
         return sum(
             truth(hand, last, reach * row[-1])
             if action is ls.CALL
-            else critic_moves(hand, action, reach * row[steps.index[action]], left)
-            for action in steps.legal(seat, last)
+            else critic_moves(hand, action, reach * row[played.index[action]], left)
+            for action in played.legal(seat, last)
         )
 
     def critic_moves(hand, last, reach, left):
         return max(
             -truth(hand, last, reach) if a is ls.CALL else sheet_moves(hand, a, reach, left - 1)
-            for a in steps.legal(1 - seat, last)
+            for a in played.legal(1 - seat, last)
             if left or a is ls.CALL
         )
 

@@ -16,7 +16,8 @@ def solution():
 
 @pytest.fixture
 def drilled(cli, monkeypatch):
-    monkeypatch.setattr(fitting, "SCHEDULE", [fitting.Step(4000, 0.2, 0.5)] * 2)
+    monkeypatch.setattr(fitting, "SKETCHING", [fitting.Step(4000, 0.2, 0.5)])
+    monkeypatch.setattr(fitting, "POLISHING", [])
 
     def run(typed, *flags):
         monkeypatch.setattr("sys.stdin", io.StringIO(typed))
@@ -33,7 +34,8 @@ def test_following_the_solution_is_free_and_the_worst_move_is_not(solution):
         usual, worst = spot[0], min(spot, key=lambda choice: choice.value)
         assert drill.answer(spot, str(usual.action)).known
         answer = drill.answer(spot, worst.action)
-        assert answer.cost(answer.action) == pytest.approx(spot.best.value - worst.value)
+        gap = 0 if worst in spot.advised else spot.best.value - worst.value
+        assert answer.cost(answer.action) == pytest.approx(gap)
     costs = [answer.cost(answer.action) for answer in drill.answers]
     assert sum(costs[::2]) < 0.05 * sum(costs[1::2])
     assert seats == {0, 1}

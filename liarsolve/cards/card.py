@@ -1,86 +1,62 @@
 """`card`: a few rules that a person can learn, and what they are worth."""
 
-from collections.abc import Mapping
-from dataclasses import dataclass
 from numbers import Integral
+from statistics import fmean
 from typing import Any
 
 import numpy as np
 
-from liarsolve.arrays import Array
-from liarsolve.cards.dealing import deal
-from liarsolve.cards.figures import Figures, measure
-from liarsolve.cards.fitting import fit, needed_parts
-from liarsolve.cards.layout import Part, moves_at
-from liarsolve.cards.tour import MatchTour, RoundTour, Table
-from liarsolve.cards.view import view_of
+from liarsolve.cards import figures
+from liarsolve.cards.cells import Cells, Scope
+from liarsolve.cards.fitting import fit
+from liarsolve.cards.goals import MatchGoal, RoundGoal
+from liarsolve.cards.spots import actions_by_seat
 from liarsolve.cards.words import Wording
 from liarsolve.errors import InputError, quote
 from liarsolve.evaluation.versus import Result
-from liarsolve.game import Rules
-from liarsolve.game.bids import Action, Bid, following
+from liarsolve.game.flags import read_flag
 from liarsolve.game.ladder import Ladder, ladder
-from liarsolve.game.notation import HandLike, HistoryLike, read_hand, read_history, show_dice
+from liarsolve.game.notation import show_dice
 from liarsolve.game.rulings import with_rulings
+from liarsolve.game.sameness import same_round
 from liarsolve.lazy import lazy
 from liarsolve.matches.match import Match
 from liarsolve.matches.positions import PositionLike, read_position
-from liarsolve.policies.outlook import OPENING
+from liarsolve.policies.policy import PurePolicy
+from liarsolve.progress_bar import working
 from liarsolve.solutions.defaults import DEFAULT_CELLS
 from liarsolve.solutions.solution import Solution
 
-TRIALS = 400_000  # fresh rounds, or matches, that a finished card is measured on
 
-
-class Follower:
-    """A policy: following a card to the letter in one round."""
-
-    last_bid_only = True
-
-    def __init__(self, steps: Ladder, parts: Mapping[str, Part]) -> None:
-        self.rules, self.dice, self._steps = steps.rules, steps.dice, steps
-        self._views = [view_of(steps, seat) for seat in range(len(steps.dice))]
-        self._actions = [
-            np.take_along_axis(view.actions, moves_at(parts, view)[..., None], 2)[..., 0]
-            for view in self._views
-        ]
-
-    def __call__(self, hand: HandLike, history: HistoryLike = ()) -> dict[Action, float]:
-        bids = read_history(self.rules, self.dice, history)
-        seat, last = len(bids) % len(self.dice), bids[-1] if bids else None
-        column = self._views[seat].hands.index(read_hand(self.rules, hand, self.dice[seat]))
-        row = self._steps.index[last] if last else OPENING
-        action = self._steps.actions[self._actions[seat][row, column]]
-        return {following(action, last) if isinstance(action, Bid) else action: 1.0}
-
-    def chances(self, seat: int, last: int) -> Array:
-        """By [action, hand]: how the seat answers the bid numbered `last`, which is -1 to open."""
-        return np.eye(len(self._steps.actions))[:, self._actions[seat][last]]
-
-
-@dataclass(frozen=True, eq=False, repr=False, kw_only=True)
-class Card:
-    """A policy of a few cells, each a kind of spot with one move. `print` gives it in words.
+class Card(PurePolicy):
+    """A policy of a few cells, each one sentence. `print` gives it in words.
 
     Get one from `card`. If it is for a match, it plays the first round, and `at` gives the others.
     """
 
-    rules: Rules
-    dice: tuple[int, ...]
-    solution: Solution
-    """The round that `versus` and `exploitability` are for. In a match it is the first."""
-    match: Result | None
-    """The chance to win the match against its solution, from a seat drawn at random."""
-    _parts: Mapping[str, Part]
-    _tables: tuple[tuple[Rules, tuple[int, ...]], ...]
-    _dealt: Result
-
-    last_bid_only = True
+    def __init__(
+        self,
+        scope: Scope,
+        cells: Cells,
+        solution: Solution,
+        match: Result | None = None,
+        fair_share: float | None = None,
+        progress: bool = False,
+    ) -> None:
+        first = ladder(solution.rules, solution.dice)
+        super().__init__(first, actions_by_seat(scope, cells, first))
+        self._scope, self._cells, self._progress = scope, cells, progress
+        self.solution = solution
+        """The round that `versus` and `exploitability` are for. In a match it is the first."""
+        self.match = match
+        """The chance to win the match against its solution, from a seat drawn at random."""
+        self.fair_share = fair_share
+        """The same chance for the solution itself."""
 
     @property
     def cells(self) -> int:
         """How many it has, the openings included."""
-        return sum(len(part.cells) for part in self._parts.values())
+        return sum(map(len, self._cells.values()))
 
     @property
     def versus(self) -> float:
@@ -102,16 +78,21 @@ class Card:
         """The value of `match`, or None if the card is for one round."""
         return self.match.value if self.match else None
 
-    def __call__(self, hand: HandLike, history: HistoryLike = ()) -> dict[Action, float]:
-        return self._first(hand, history)
-
-    def at(self, position: PositionLike) -> Follower:
+    def at(self, position: PositionLike) -> PurePolicy:
         """The card as a policy for one round of its match: cups, or the referee's `Round`."""
-        at = read_position(self.rules, position)
-        table = at.round(self.rules).in_force, at.dice
-        if table not in self._tables:
-            raise InputError(f"The card is for {self._purpose}, which does not come to {at}.")
-        return Follower(ladder(*table), self._parts)
+        rules = self._scope.rules
+        at = read_position(rules, position)
+        return self.policy_for(ladder(at.round(rules).in_force, at.dice))
+
+    def policy_for(self, ladder: Ladder) -> PurePolicy:
+        """The same for a round under any rules that play it as the card's do."""
+        for own in self._scope.ladders:
+            if own.dice == ladder.dice and same_round(own.rules, ladder.rules, own.dice):
+                return PurePolicy(ladder, actions_by_seat(self._scope, self._cells, own))
+        raise InputError(
+            f"The card is for {self._purpose}, which does not come to "
+            f"{show_dice(ladder.dice)} of {ladder.rules.title}."
+        )
 
     def to_dict(self) -> dict[str, Any]:
         """The figures, the words and every cell, ready for JSON."""
@@ -123,52 +104,62 @@ class Card:
             **self._figures.to_dict(),
             "chance": self.chance,
             "chance_error": self.match.error if self.match else None,
+            "fair_share": self.fair_share,
             "text": str(self),
-            "table": [row._asdict() for row in self._wording.cells()],
+            "table": [row._asdict() for part in self._cells for row in self._wording.rows(part)],
         }
 
     def __str__(self) -> str:
         words = self._wording
-        title = f"A card of {self.cells} cells for {self._purpose}."
-        paragraphs = [title], words.terms(), *words.sentences(), words.guards(), self._verdict
-        return "\n\n".join("\n".join(lines) for lines in paragraphs)
+        paragraphs = (
+            [f"A card of {self.cells} cells for {self._purpose}."],
+            words.terms(),
+            *([*words.sentences(part)] for part in self._cells),
+            words.guards(),
+            [words.example_in_words(words.example(self.ladder))],
+            self._verdict,
+        )
+        return "\n\n".join("\n".join(lines) for lines in paragraphs if lines)
 
     def __repr__(self) -> str:
         return f"<Card for {self._purpose}: {self.cells} cells>"
 
+    def __reduce__(self) -> tuple[Any, ...]:
+        measured = {name: value for name, value in vars(self).items() if name == "_figures"}
+        parts = self._scope, self._cells, self.solution, self.match, self.fair_share
+        return Card, parts, measured
+
     @property
     def _purpose(self) -> str:
-        name = f"{'a match of ' * bool(self.match)}{self.rules.title} {show_dice(self.dice)}"
-        return with_rulings(name, self.rules, self.dice, match=bool(self.match))
+        rules = self._scope.rules
+        name = f"{rules.title} {show_dice(self.dice)}"
+        if self.match:
+            name = f"a match of {name}"
+        return with_rulings(name, rules, self.dice, match=bool(self.match))
 
     @property
     def _verdict(self) -> list[str]:
         if not self.match:
             return [self._figures.in_words("It")]
         return [
-            f"It wins {self.match.value:.1%} of matches against the solution "
-            f"(standard error {self.match.error:.1%}).",
+            f"It wins {self.match.value:.1%} of matches against the solution (standard error "
+            f"{self.match.error:.1%}), where a fair share is {self.fair_share:.1%}.",
             self._figures.in_words("In the first round it"),
         ]
 
     @lazy
-    def _first(self) -> Follower:
-        return Follower(ladder(self.solution.rules, self.dice), self._parts)
-
-    @lazy
-    def _figures(self) -> Figures:
-        return measure(self._first, self.solution, self._dealt)
+    def _figures(self) -> figures.Figures:
+        return figures.measure(self, self.solution, self._progress)
 
     @lazy
     def _wording(self) -> Wording:
-        return Wording(self.rules, self._tables, self._parts)
-
-    def __getstate__(self) -> dict[str, Any]:
-        return {name: value for name, value in vars(self).items() if name != "_first"}
+        return Wording(self._scope, self._cells)
 
 
-def card(source: Solution | Match, *, cells: int = DEFAULT_CELLS, seed: int = 0) -> Card:
-    """The best card that can be found within a budget of `cells`, for a round or a whole match.
+def card(
+    source: Solution | Match, *, cells: int = DEFAULT_CELLS, seed: int = 0, progress: bool = False
+) -> Card:
+    """A card of at most so many `cells` that is easy to learn, for a round or a whole match.
 
     It is fitted to the solution and to model players who bid low, on rounds that `seed` deals. It
     never mixes, so it is for opponents who do not study you: the cheat sheet is for those who do.
@@ -180,30 +171,17 @@ def card(source: Solution | Match, *, cells: int = DEFAULT_CELLS, seed: int = 0)
     for name, number in ("cells", cells), ("seed", seed):
         if isinstance(number, bool) or not isinstance(number, Integral) or number < 0:
             raise InputError(f"{name} must be a whole number of 0 or more, not {quote(number)}.")
-    tour = MatchTour(source) if isinstance(source, Match) else RoundTour(source)
-    if cells < len(needed := needed_parts(tour)):
+    progress, rng = read_flag("progress", progress), np.random.default_rng(int(seed))
+    goal = MatchGoal(source) if isinstance(source, Match) else RoundGoal(source)
+    if cells < len(parts := goal.scope.parts):
         raise InputError(
-            f"This card needs {len(needed)} cells or more, one for each of: {', '.join(needed)}."
+            f"This card needs {len(parts)} cells or more, one for each of: {', '.join(parts)}."
         )
-    rng = np.random.default_rng(int(seed))
-    parts = fit(tour, int(cells), rng)
-
-    def play(table: Table, seat: int, rounds: int) -> Array:
-        moves = moves_at(parts, view_of(table.steps, seat))
-        return deal(table.solvers, seat, moves, rounds, rng).endings
-
-    seats, whole = len(source.dice), isinstance(tour, MatchTour)
-    return Card(
-        rules=source.rules,
-        dice=tuple(source.dice),
-        solution=tour.first.solution,
-        match=_sampled(tour.run(TRIALS, play), 0, 1) if whole else None,
-        _parts=parts,
-        _tables=tuple((steps.rules, steps.dice) for steps in tour.ladders),
-        _dealt=_sampled(tour.first.run(TRIALS, play), -1, 1 / (seats - 1)),
-    )
-
-
-def _sampled(share: float, loss: float, win: float) -> Result:
-    error = (win - loss) * (share * (1 - share) / TRIALS) ** 0.5
-    return Result(loss + (win - loss) * share, (loss, win), TRIALS, error)
+    with working("Fitting the card", "reading the solution", shown=progress) as report:
+        fitted = fit(goal, int(cells), rng, report)
+        match = fair_share = None
+        if isinstance(source, Match):
+            report(0.99, f"playing {figures.TRIALS:,} matches")
+            match = figures.sampled(goal.chance(fitted, figures.TRIALS, rng), 0, 1)
+            fair_share = round(fmean(source.chances()) * len(source.dice)) / len(source.dice)
+        return Card(goal.scope, fitted, goal.first.solution, match, fair_share, progress)

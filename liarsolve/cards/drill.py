@@ -28,8 +28,8 @@ class Answer:
         return self.action in self.taught
 
     def cost(self, action: Action) -> float:
-        """What an action gives up against the best one, judged by what the player knows."""
-        return max(self.advice.best.value - self.advice[action].value, 0.0)
+        """What an action gives up beside the advice, as a review counts it."""
+        return self.advice.cost(action)
 
     def to_dict(self) -> dict[str, Any]:
         """Ready for JSON."""

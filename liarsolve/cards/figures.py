@@ -3,13 +3,24 @@
 from statistics import fmean
 from typing import Any, NamedTuple
 
+import numpy as np
+
+from liarsolve.budget import Budget
 from liarsolve.evaluation.evaluate import evaluate
-from liarsolve.evaluation.versus import Result
-from liarsolve.policies.answers import Policy
+from liarsolve.evaluation.tree_search import TreeSearch
+from liarsolve.evaluation.versus import Result, mean_result
+from liarsolve.policies.policy import LastBidPolicy
+from liarsolve.policies.simulator import play_rounds
+from liarsolve.progress_bar import working
+from liarsolve.solutions.policy import PlanPolicy, SolutionPolicy
 from liarsolve.solutions.solution import Solution
+from liarsolve.solutions.solved import profile_of
 from liarsolve.solutions.wording import show_bounds, show_error
+from liarsolve.solver.model.game import compile_game
 
 SECONDS = 20  # the most that the search for a best response may take
+TRIALS = 400_000  # fresh rounds, or matches, where a figure cannot be worked out
+SURE = 5e-5  # an error that four decimals do not show
 
 
 class Figures(NamedTuple):
@@ -21,16 +32,19 @@ class Figures(NamedTuple):
     seats: int
 
     def in_words(self, subject: str) -> str:
-        """Both figures, in a sentence about this subject."""
+        """Both figures, in sentences about this subject."""
         (low, high), value, error = self.exploitability, self.versus.value, self.versus.error
-        sure = f" (± {show_error(round(error, 4))})" * (error >= 5e-5)
-        lost = f"{(1 - value * (self.seats - 1)) / self.seats:.1%} of rounds"
+        earned = f"{value:z.3f}"
+        if error >= SURE:
+            earned += f" (± {show_error(round(error, 4))})"
+        lost = (1 - value * (self.seats - 1)) / self.seats
         leak = f"{low:.3f}" if high - low < 5e-4 else show_bounds((low, high), 3)
         if self.estimate.value - 2 * self.estimate.error > low + 0.01:
             leak += f", and the best counter found wins {self.estimate.value:.2f}"
         return (
-            f"{subject} earns {value:z.3f}{sure} a round against the solution, and so loses {lost} "
-            f"where a fair share is {1 / self.seats:.1%}. Its own exploitability is {leak}."
+            f"{subject} earns {earned} a round against the solution, and so loses {lost:.1%} of "
+            f"rounds where a fair share is {1 / self.seats:.1%}. Its own exploitability is {leak}. "
+            "That is what someone who knows it earns a round, where a loss is -1."
         )
 
     def to_dict(self) -> dict[str, Any]:
@@ -44,19 +58,40 @@ class Figures(NamedTuple):
         }
 
 
-def measure(policy: Policy, solution: Solution, dealt: Result | None = None) -> Figures:
-    """Evaluate a policy that sees only the last bid. `dealt` stands if it is the surer result."""
-    found = evaluate(
-        solution.rules,
-        solution.dice,
-        policy,
-        last_bid_only=True,
-        against=solution,
-        leaks=0,
-        max_seconds=SECONDS,
-    )
-    results = found.results.values()
-    low, high = map(fmean, zip(*(result.bounds for result in results), strict=True))
-    versus = Result(found.versus, (low, high), error=fmean(result.error for result in results))
-    surest = min(versus, dealt or versus, key=lambda result: result.error)
-    return Figures(surest, found.exploitability_bounds, found.estimate, len(solution.dice))
+def measure(policy: LastBidPolicy, solution: Solution, progress: bool) -> Figures:
+    """With two seats its value is exact, however slow the machine. With more it may be dealt."""
+    rules, dice = solution.rules, solution.dice
+    with working("Measuring", "searching for leaks", shown=progress, seconds=SECONDS) as report:
+        found = evaluate(rules, dice, policy, against=solution, leaks=0, max_seconds=SECONDS)
+        versus = mean_result([*found.results.values()])
+        if versus.bounds[1] - versus.bounds[0] >= SURE:
+            report(0.95, "playing the solution")
+            versus = (_exactly_against if len(dice) == 2 else dealt_against)(policy, solution)
+    return Figures(versus, found.exploitability_bounds, found.estimate, len(dice))
+
+
+def _exactly_against(policy: LastBidPolicy, solution: Solution) -> Result:
+    game, values = compile_game(solution.rules, solution.dice), []
+    for seat in 0, 1:
+        solver = PlanPolicy(profile_of(solution), 1 - seat)
+        search = TreeSearch(game, [solver, policy] if seat else [policy, solver], None, Budget())
+        search.close()
+        values += search.bounds(seat)
+    return Result(fmean(values), (fmean(values[::2]), fmean(values[1::2])))
+
+
+def dealt_against(policy: LastBidPolicy, solution: Solution) -> Result:
+    """What it earns in TRIALS rounds, from each seat in turn."""
+    solver, seats = SolutionPolicy(profile_of(solution)), range(len(solution.dice))
+    rng, rounds = np.random.default_rng(2**32), -(-TRIALS // len(seats))
+    spared = []
+    for seat in seats:
+        table = [policy if place == seat else solver for place in seats]
+        spared.append(np.mean(play_rounds(table, rounds, rng) != seat))
+    return sampled(fmean(spared), -1, 1 / (len(seats) - 1))
+
+
+def sampled(share: float, loss: float, win: float) -> Result:
+    """The mean of TRIALS outcomes, of which this share were wins."""
+    error = (win - loss) * (share * (1 - share) / TRIALS) ** 0.5
+    return Result(loss + (win - loss) * share, (loss, win), TRIALS, error)

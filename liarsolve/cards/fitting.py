@@ -1,113 +1,195 @@
-"""Policy iteration: deal rounds, try every move on the way, and cut the card anew."""
+"""Policy iteration: deal rounds, try every move on the way, and choose the cells anew."""
 
-from collections.abc import Mapping
+import math
+from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
 import numpy as np
 
 from liarsolve.arrays import Array
-from liarsolve.cards.dealing import deal
-from liarsolve.cards.layout import (
-    Cell,
-    Earnings,
-    Part,
-    choose_clues,
-    cut_all,
-    moves_at,
-)
-from liarsolve.cards.tour import Table, Tour
-from liarsolve.cards.view import CLUES, PARTS, View, moves_of, parts_of, view_of
-from liarsolve.policies.outlook import OPENING
+from liarsolve.cards.cells import CLUES, KINDS_OF_BID, Cell, Cells, Part, Scope, parts_of
+from liarsolve.cards.goals import Goal, Opposition
+from liarsolve.cards.search import GUARD_PRICE, Earnings, Search, best_within, price
+from liarsolve.cards.spots import REPLIES, Spots, guards_of, spots_of
+from liarsolve.policies.cup_odds import OPENING
+from liarsolve.policies.policy import Policy
+from liarsolve.policies.simulator import Endings, Rounds
+from liarsolve.progress_bar import Report
 
 
 class Step(NamedTuple):
     rounds: int
     """Or matches, if that is what the card is for."""
-    curiosity: float
+    exploration: float
+    """The share of the card's turns that go on with a move at random."""
     memory: float
     """How much of the earlier steps' findings is kept."""
 
 
-SCHEDULE = (
-    *[Step(20_000, 0.3, 0.3)] * 4,
-    *[Step(60_000, 0.1, 0.6)] * 4,
-    *[Step(150_000, 0.02, 0.8)] * 4,
-)
-PEOPLE = 0.05, 0.5
+SKETCHING = *[Step(20_000, 0.2, 0.3)] * 3, *[Step(40_000, 0.05, 0.6)] * 3
+"""Steps that choose the card anew. They are taken once from each of STARTS."""
+STARTS = 2
+POLISHING = (Step(100_000, 0.01, 0.4),) * 4
+"""Steps that go on from the best card so far, and also try small changes to it."""
+SCORING_ROUNDS = 200_000
+"""Dealt to each card that is proposed, on the same dice. The findings only foretell one move's
+gain while the rest stay, so a card that is chosen anew may be worse than the last."""
+PANEL_SHARE = 0.05, 0.5
 """The rounds against the panel for each against solvers: with two seats, and with more."""
-UNUSUAL = 0.03
-"""The fee for an opening that the solution never makes, as a share of the stakes. What such a bid
-earns from one solution says little about the next."""
+UNUSUAL_FEE = 0.03
+"""For an opening that the solution never makes, as a share of the stakes. What such a bid earns
+from one solution says little about the next."""
+FORBIDDEN_FEE = 0.001
+"""For a move that the rules forbid, so that the bid which stands in is named instead."""
 
 
-def fit(tour: Tour, cells: int, rng: np.random.Generator) -> dict[str, Part]:
-    """The parts of the card that earns the most on this tour."""
-    parts = {name: _blank(name) for name in needed_parts(tour)}
-    found: dict[View, Array] = {}
-    price, weight = 0.003 / cells, 0.0
-    for step in SCHEDULE:
-        rounds = max(round(step.rounds * tour.effort), 1)
-        weight = step.memory * weight + rounds
-        found = {view: step.memory * values for view, values in found.items()}
-        for view, values in _try_moves(tour, parts, rounds, step.curiosity, rng).items():
-            found[view] = found.get(view, 0) + values
-        cutters = {
-            name: choose_clues(
-                name,
-                _earnings(name, len(moves_of(tour.first.steps.rules, name)), found, weight),
-                price,
-            )
-            for name in parts
-        }
-        parts, price = cut_all(cutters, cells)
-    return parts
+def fit(goal: Goal, most: int, rng: np.random.Generator, report: Report) -> Cells:
+    """At most so many cells that earn the most, less the price of learning them."""
+    scope, fitter = goal.scope, _Fitter(goal, most, rng, report)
+    for start in range(STARTS):
+        cells: Cells = {part: (Cell((), scope.raises(part)[start]),) for part in scope.parts}
+        fitter.forget()
+        for step in SKETCHING:
+            cells = fitter.improve(cells, step)
+    fitter.forget()
+    for step in POLISHING:
+        fitter.improve(fitter.best, step, polish=True)
+    return fitter.best
 
 
-def needed_parts(tour: Tour) -> list[str]:
-    """The parts that a card must have for these tables."""
-    needed = {part for steps in tour.ladders for part in parts_of(steps)}
-    return [part for part in PARTS if part in needed]
+class _Fitter:
+    """Keeps the findings of the steps so far, and the cards that they proposed."""
+
+    def __init__(self, goal: Goal, most: int, rng: np.random.Generator, report: Report) -> None:
+        self._goal, self._most, self._rng, self._report = goal, most, rng, report
+        self._scoring_seed, self._steps = rng.integers(2**32), 0
+        self._scored: list[tuple[float, Cells]] = []
+        self.forget()
+
+    @property
+    def best(self) -> Cells:
+        return max(self._scored, key=lambda pair: pair[0])[1]
+
+    def forget(self) -> None:
+        self._found: dict[Spots, Array] = {}
+        self._weight = 0.0
+
+    def improve(self, cells: Cells, step: Step, *, polish: bool = False) -> Cells:
+        """The card that promises most, once these cells have been played for a step."""
+        self._play(cells, step)
+        scope, drafts = self._goal.scope, {}
+        has_room = sum(map(len, cells.values())) < self._most
+        for part in cells:
+            search = Search(scope, part, _earnings(scope, part, self._found, self._weight))
+            known = [each[part] for _, each in self._scored] if polish else [cells[part]]
+            drafts[part] = search.drafts(self._most - len(cells) + 1, known)
+            if polish:
+                for changed in search.small_changes(cells[part], longer=has_room):
+                    self._score({**cells, part: changed})
+        cells = best_within(drafts, self._most)
+        self._score(cells)
+        return cells
+
+    def _play(self, cells: Cells, step: Step) -> None:
+        steps = STARTS * len(SKETCHING) + len(POLISHING)
+        self._report(self._steps / steps, f"trying moves, step {self._steps + 1} of {steps}")
+        self._steps += 1
+        rounds = math.ceil(step.rounds * self._goal.effort)
+        self._weight = step.memory * self._weight + rounds
+        self._found = {spots: step.memory * sums for spots, sums in self._found.items()}
+        new = _findings(self._goal, cells, rounds, step.exploration, self._rng)
+        for spots, sums in new.items():
+            self._found[spots] = self._found.get(spots, 0) + sums
+
+    def _score(self, cells: Cells) -> None:
+        if any(cells == known for _, known in self._scored):
+            return
+        goal, dice = self._goal, np.random.default_rng(self._scoring_seed)
+        chance = goal.chance(cells, math.ceil(SCORING_ROUNDS * goal.effort), dice)
+        cost = sum(map(price, cells.values())) + GUARD_PRICE * len(guards_of(goal.scope, cells))
+        self._scored.append((2 * chance - cost, cells))
 
 
-def _blank(name: str) -> Part:
-    clue = PARTS[name][0]
-    return Part((clue,), (Cell((range(len(CLUES[clue])),), 0),))
+class Trials(NamedTuple):
+    """Rounds in which the card also tried every move at each of its turns."""
+
+    rounds: Endings
+    tried: Array
+    """Each trial's last bid, hand and move, as a flat index into the spots' `actions`."""
+    outcomes: Endings
+    """What each trial came to, on the same dice and luck, with the card playing on."""
 
 
-def _try_moves(
-    tour: Tour, parts: Mapping[str, Part], rounds: int, curiosity: float, rng: np.random.Generator
-) -> dict[View, Array]:
-    """What each move earned in all, shaped as its view's `actions`."""
-    found: dict[View, Array] = {}
+def try_moves(
+    spots: Spots,
+    seat: int,
+    cells: Cells,
+    others: Sequence[Policy],
+    rounds: int,
+    exploration: float,
+    rng: np.random.Generator,
+) -> Trials:
+    """Play the cells in one seat. The `others` take turns, round by round, to play the rest."""
+    table, seated = Rounds(spots.ladder, rounds, rng), np.arange(rounds) % len(others)
+    card, tried = spots.moves(cells), [np.zeros(0, np.int64)]
+    opening, reply = (len(spots.scope.moves(part)) for part in parts_of(spots.ladder))
+    while table.going:
+        if table.seat != seat:
+            table.say(table.draw_among(others, seated))
+            continue
+        choices = reply if table.histories.size else opening
+        moves, real = card[table.lasts, table.hands], np.flatnonzero(table.lines < rounds)
+        exploring = real[rng.random(len(real)) < exploration]
+        moves[exploring] = rng.integers(choices, size=len(exploring))
+        table.fork(np.repeat(real, choices))
+        taken = table.lasts, table.hands, np.append(moves, np.tile(np.arange(choices), len(real)))
+        places = np.ravel_multi_index(taken, spots.actions.shape, mode="wrap")
+        tried.append(places[len(moves) :])
+        table.say(spots.actions.take(places))
+    ended = np.array(table.endings())
+    return Trials(Endings(*ended[:, :rounds]), np.concatenate(tried), Endings(*ended[:, rounds:]))
 
-    def play(table: Table, seat: int, visits: int) -> Array:
-        view, pay = view_of(table.steps, seat), table.payoffs[:, :, seat].ravel()
-        card, share = moves_at(parts, view), PEOPLE[len(table.steps.dice) > 2]
-        fees = np.zeros(view.actions.shape)
-        fees[OPENING] = UNUSUAL * np.ptp(pay) * ~np.isin(view.actions[OPENING], table.usual)
-        solved = deal(table.solvers, seat, card, visits, rng, curiosity)
-        for dealt in solved, deal(table.people, seat, card, int(share * visits), rng, curiosity):
-            earned = np.bincount(
-                dealt.tried, pay[dealt.outcomes] - fees.take(dealt.tried), fees.size
-            )
-            found[view] = found.get(view, 0) + earned.reshape(view.actions.shape)
-        return solved.endings
 
-    tour.run(rounds, play)
+def _findings(
+    goal: Goal, cells: Cells, rounds: int, exploration: float, rng: np.random.Generator
+) -> dict[Spots, Array]:
+    """By [last bid, hand, move]: what the move earned in all. One more column counts the turns."""
+    found: dict[Spots, Array] = {}
+
+    def play(at: Opposition, seat: int, visits: int) -> Endings:
+        spots, payoffs = spots_of(goal.scope, at.ladder, seat), at.payoffs[:, :, seat]
+        fees = FORBIDDEN_FEE * spots.forbidden
+        fees[OPENING] += UNUSUAL_FEE * ~np.isin(spots.actions[OPENING], at.openings)
+        fees *= np.ptp(payoffs)
+        guests = int(PANEL_SHARE[len(at.ladder.dice) > 2] * visits)
+        solved = try_moves(spots, seat, cells, [at.solver], visits, exploration, rng)
+        modelled = try_moves(spots, seat, cells, at.panel, guests, exploration, rng)
+        for _, tried, outcomes in solved, modelled:
+            gains = outcomes.payoffs(payoffs) - fees.take(tried)
+            earned = np.bincount(tried, gains, fees.size).reshape(fees.shape)
+            turns = np.bincount(tried, minlength=fees.size).reshape(fees.shape)[..., :1]
+            found[spots] = found.get(spots, 0) + np.concatenate([earned, turns], axis=2)
+        return solved.rounds
+
+    goal.run(rounds, play)
     return found
 
 
-def _earnings(name: str, moves: int, found: Mapping[View, Array], weight: float) -> Earnings:
+def _earnings(scope: Scope, part: Part, found: Mapping[Spots, Array], weight: float) -> Earnings:
     """One part's findings a round, summed over the spots that no clue tells apart."""
-    clues, values = [np.zeros((0, len(CLUES)), np.int8)], [np.zeros((0, moves))]
-    for view, earned in found.items():
-        rows = view.parts == name
-        gains = earned[rows, :, :moves]
-        seen = gains.any(axis=2)
-        if rows.any():
-            clues.append(view.clues[rows][seen])
-            values.append(gains[seen] - gains[seen].max(axis=1, keepdims=True))
-    keys = np.ravel_multi_index(tuple(np.concatenate(clues).T), [*map(len, CLUES.values())])
+    columns = [*range(len(scope.moves(part))), -1]
+    asked = np.isin(CLUES, [*scope.clues(part), *(kind.clue for kind in KINDS_OF_BID)])
+    clues, sums = [np.zeros((0, len(CLUES)), np.int16)], [np.zeros((0, len(columns) + 1))]
+    for spots, earned in found.items():
+        if rows := spots.rows.get(part):
+            gains = earned[rows][..., columns] / weight
+            false = spots.terms.surely_false if rows == REPLIES else np.zeros(gains.shape[:2], bool)
+            gains[false] = 0  # whatever the cells say, these are called
+            kept = false | (gains[..., -1] > 0)
+            clues.append(spots.clues[rows][kept] * asked)
+            sums.append(np.column_stack([gains[kept], false[kept]]))
+    every = np.concatenate(clues)
+    keys = every.view(f"V{every.itemsize * len(CLUES)}").ravel()  # far faster than axis=0
     _, first, same = np.unique(keys, return_index=True, return_inverse=True)
-    sums = [np.bincount(same, column, len(first)) for column in np.concatenate(values).T]
-    return Earnings(np.concatenate(clues)[first], np.transpose(sums) / weight)
+    totals = np.array([np.bincount(same, column, len(first)) for column in np.concatenate(sums).T])
+    return Earnings(every[first], totals[:-2].T, totals[-2], totals[-1] > 0)

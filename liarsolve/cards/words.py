@@ -1,227 +1,261 @@
-"""A card in words: its terms, a label for each cell, and its sentences."""
+"""A card in words: its terms, a sentence for each cell, and a worked example.
 
-from collections.abc import Iterator, Mapping, Sequence
+The words say all that the card plays, and leave out whatever it never needs.
+"""
+
+from collections.abc import Iterator
 from fractions import Fraction
-from itertools import groupby
 from typing import NamedTuple
 
-from liarsolve.cards.layout import Cell, Part
-from liarsolve.cards.view import CLUES, Move, moves_of, par
-from liarsolve.game import Rules
-from liarsolve.game.bids import ENS, SUM, Bid
-from liarsolve.game.ladder import is_sum_round, ladder
-from liarsolve.game.notation import face_in_words, show_face
+import numpy as np
 
-HEADINGS = {
+from liarsolve.cards.cells import (
+    FROM_PAR,
+    KINDS_OF_BID,
+    Cell,
+    Cells,
+    Condition,
+    Move,
+    Part,
+    Scope,
+    all_hold,
+    parts_of,
+)
+from liarsolve.cards.spots import REPLIES, Guard, Spots, guards_of, spots_of
+from liarsolve.cards.terms import (
+    NO_BID,
+    SWITCH,
+    best_face_in_words,
+    holding_in_words,
+    par,
+    wilds_too,
+)
+from liarsolve.game.bids import CALL, ENS, SUM, Action, Bid
+from liarsolve.game.hands import Hand, ways
+from liarsolve.game.ladder import Ladder
+from liarsolve.game.notation import face_in_words, in_words, show_hand
+from liarsolve.policies.cup_odds import plain_odds
+
+HEADINGS: dict[Part, str] = {
     "opening": "To open",
     "reply": "Facing a bid",
-    "ens": "Facing ens",
     "sum opening": "To open the sum round",
     "sum reply": "Facing a sum",
 }
-# Each clue in a sentence, and as the head of a column. A part may have its own words for one.
-QUESTIONS: dict[str | tuple[str, str], tuple[str, str]] = {
-    "need": ("it needs {}", "it needs"),
-    "switch": ("a switch needs {}", "switch needs"),
-    "count": ("its count is {}", "its count"),
-    "held": ("you hold {}", "you hold"),
-    "best": ("you hold {} for a switch", "held to switch"),
-    "face": ("its face is {}", "its face"),
-    "wilds": ("your wilds are {}", "your wilds"),
-    "unseen": ("the unseen dice are {}", "unseen dice"),
-    ("opening", "best"): ("you hold {} of your best", "held of best"),
-    ("opening", "face"): ("your best face is {}", "best face"),
-    ("sum opening", "held"): ("your die is {}", "your die"),
-    ("sum reply", "held"): ("your die is {}", "your die"),
+BEST_RAISE = "the lowest raise on your best face"
+GUARDS: dict[Guard, str] = {
+    "surely false": "Before all else, call a bid that cannot be true.",
+    "surely true": "Skip any line that would call a bid that must be true.",
+    "no such opening": "If you may not open with that count, take the nearest that you may.",
+    "no such reply": "If your move is not allowed, make the lowest raise or, with none, call.",
 }
-REPLIES = {
-    Move("call"): "call",
-    Move("exact"): "exact",
-    Move("same"): "one more",
-    Move("same", 1): "two more",
-    Move("best"): "switch",
-    Move("best", 1): "jump",
-    Move("bluff"): "bluff",
-    Move("lowest"): "step",
-    Move("wild"): "wilds",
-    Move("ens"): "ens",
-}
-MEANINGS = {
-    "jump": "a jump is a switch plus one",
-    "bluff": "a bluff is a switch to the face that you hold least",
-    "step": "a step is the lowest raise",
-    "wilds": "wilds is the lowest raise on the wild face",
-    "ens": "ens is the lowest raise on ens",
-}
-ABOVE_PAR = ("need", "switch", "count")
+_SHARES = {Fraction(1, 2): "half", Fraction(1, 3): "a third", Fraction(1, 6): "a sixth"}
 
 
 class CellRow(NamedTuple):
-    """One cell: the part of the card, what must hold there, and the move."""
+    """One cell: its part, what must hold, and the move. A part's first row that fits is played."""
 
     part: str
     when: str
     move: str
 
 
+class Example(NamedTuple):
+    hand: Hand
+    facing: Bid
+    working: str
+    """The counting, in sentences."""
+    action: Action
+
+
 class Wording:
-    """Where par is the same at all the card's `tables` it is added in, and never spoken of."""
-
-    def __init__(
-        self,
-        rules: Rules,
-        tables: Sequence[tuple[Rules, tuple[int, ...]]],
-        parts: Mapping[str, Part],
-    ) -> None:
-        self.rules, self.parts = rules, parts
-        self._unwild = rules.wild is not None and (rules.wild in rules.faces or rules.has_zhai)
-        self._fixed_face = any(in_force.fixed_face for in_force, _ in tables)
-        seen = {(r, sum(dice) - cup, is_sum_round(r, dice)) for r, dice in tables for cup in dice}
-        named = {(par(r, n, ENS), par(r, n, ENS, True)) for r, n, on_sum in seen if not on_sum}
-        sums = {par(r, n, SUM) for r, n, on_sum in seen if on_sum}
-        pars: tuple[int | None, int | None] = min(named) if len(named) == 1 else (None, None)
-        self._par, self._zhai_par = pars
-        self._sum_par = min(sums) if len(sums) == 1 else None
-        self._named = bool(named)
-        self._openings = [
-            b for t in tables for b in ladder(*t).legal(0, None) if isinstance(b, Bid)
-        ]
-
-    def question(self, part: str, clue: str) -> str:
-        """A clue, with {} for its answer."""
-        return QUESTIONS.get((part, clue), QUESTIONS[clue])[0]
-
-    def topic(self, part: str, clue: str) -> str:
-        """A clue, as the head of a column."""
-        return QUESTIONS.get((part, clue), QUESTIONS[clue])[1]
-
-    def value(self, part: str, clue: str, place: int) -> str:
-        """One place in a clue's range."""
-        value = CLUES[clue][place]
-        if clue == "face" and value <= self.rules.sides:
-            return show_face(self.rules, value)
-        return self._from_par(part, value) if clue in ABOVE_PAR else str(value)
-
-    def answer(self, part: str, clue: str, run: range, *, short: bool = False) -> str:
-        """A run of places, which is empty if it is them all."""
-        low, high = (self.value(part, clue, place) for place in (run[0], run[-1]))
-        floor = run[0] == 0 and (clue in ABOVE_PAR or len(run) > 1)
-        if run[-1] == len(CLUES[clue]) - 1:
-            only = clue == "face" and len(run) == 1 and self.rules.sides <= CLUES[clue][-1]
-            return "" if run[0] == 0 else low if only else f"≥ {low}" if short else f"{low} or more"
-        if floor:
-            return f"≤ {high}" if short else f"{high} or less"
-        return low if len(run) == 1 else f"{low} {'or' if len(run) == 2 else 'to'} {high}"
-
-    def move(self, part: str, cell: Cell) -> str:
-        """What the cell says."""
-        move = moves_of(self.rules, part)[cell.move]
-        if not part.endswith("opening"):
-            return REPLIES[move]
-        extra = move.extra
-        if part == "opening" and self._par is not None:  # as `View` does, never below the lowest
-            counts = (b.count for b in self._openings if (b.face == ENS) == (move.kind == "ens"))
-            extra = max(extra, min(counts, default=1) - self._par)
-        count = self._from_par(part, extra)
-        faces = {"best": "{} of your best", "bluff": "{} of your worst", "ens": "{} ens"}
-        return faces.get(move.kind, "your die + {}").format(count)
-
-    def cells(self) -> Iterator[CellRow]:
-        """Every cell, each with all its conditions."""
-        for name, part in self.parts.items():
-            for cell in part.cells:
-                when = (self._condition(name, level, cell) for level in range(len(part.clues)))
-                yield CellRow(HEADINGS[name], ", ".join(filter(None, when)), self.move(name, cell))
-
-    def sentences(self) -> Iterator[list[str]]:
-        """For each part, its heading and a sentence for each answer to its first clue."""
-        for name, part in self.parts.items():
-            if len(part.clues) == 1:
-                yield [f"{HEADINGS[name]}: {self._row(name, part.cells)}."]
-                continue
-            lines = [f"{HEADINGS[name]}:"]
-            for _, group in groupby(part.cells, lambda cell: cell.runs[0]):
-                rows = [[*row] for _, row in groupby(group, lambda cell: cell.runs[:-1])]
-                first = f"- If {self._condition(name, 0, rows[0][0]) or 'anything'}"
-                if len(rows) == 1:
-                    lines.append(f"{first}: {self._row(name, rows[0])}.")
-                    continue
-                lines.append(f"{first}, and")
-                for row in rows:
-                    lines.append(f"  {self._condition(name, 1, row[0])}: {self._row(name, row)}.")
-            yield lines
+    def __init__(self, scope: Scope, cells: Cells) -> None:
+        self.scope, self.rules, self.cells = scope, scope.rules, cells
+        self._asked = {c.clue for part in cells.values() for cell in part for c in cell.conditions}
 
     def terms(self) -> list[str]:
         """What a reader must know first."""
         rules, terms = self.rules, list[str]()
-        if self._named:
-            extras = ["wilds"] * (rules.wild is not None) + ["trappe"] * rules.trappe
-            extras += ["special cups"] * bool(rules.special_cups)
+        if "reply" in self.cells:
+            terms.append(best_face_in_words(rules))
             terms.append(
-                "A bid needs its count less what you hold of its face"
-                + f", with {' and '.join(extras)}" * bool(extras)
-                + "; for ens, of your best face" * rules.faceless
-                + ". Your best face is the one that you hold most, the highest of equals"
-                + ", never the wild face" * (rules.wild is not None)
-                + ". A switch is the lowest raise on the best of the other faces"
-                + ", keeping zhai as it is" * rules.zhai
-                + "."
+                f"A bid needs its count minus what you hold of its face{wilds_too(rules)}."
             )
-            said = {row.move for row in self.cells()}
-            if used := [meaning for move, meaning in MEANINGS.items() if move in said]:
-                terms.append(f"{'; '.join(used).capitalize()}.")
-            terms += self._par_terms()
-        if "sum reply" in self.parts:
-            terms.append("A sum needs its number less your die.")
-            if self._sum_par is None:
-                terms.append(
-                    f"Its par is {(rules.sides + 1) / 2:g} for each other die, rounded up."
-                )
+            terms += holding_in_words(rules)
+            moves = {cell.move.kind for cell in self.cells["reply"]}
+            if "switch" in moves or "switch need" in self._asked:
+                terms.append(SWITCH)
+            if self.scope.fixed_par("reply") is None:
+                terms.append(self._par_in_words())
+        if "sum reply" in self.cells:
+            terms.append("A sum needs its number minus your die.")
+            if self.scope.fixed_par("sum reply") is None:
+                mean = (rules.sides + 1) / 2
+                terms.append(f"Par for a sum is {mean:g} for each other die, rounded up in all.")
         return terms
 
+    def rows(self, part: Part) -> list[CellRow]:
+        return [
+            CellRow(HEADINGS[part], self._when(part, cell), self._move(part, cell.move))
+            for cell in self.cells[part]
+        ]
+
+    def sentences(self, part: Part) -> Iterator[str]:
+        """One for each cell."""
+        for place, (heading, when, move) in enumerate(self.rows(part)):
+            lead = "Otherwise" if place else f"{heading},"
+            yield f"{lead} {move} if {when}." if when else f"{lead} {move}."
+
     def guards(self) -> list[str]:
-        """The rules that come before any cell."""
-        text = "Call a bid that cannot be true. Never call one that you hold: say one more."
-        if self._fixed_face or self.rules.order != "count":
-            text += (
-                " For a raise that the rules forbid, make the lowest. If no switch is allowed, "
-                "take it as needing the most, on a face that you do not hold."
-            )
-        return [text]
+        """The rules that stand above the cells, where these do not imply them."""
+        needed = guards_of(self.scope, self.cells)
+        return [sentence for guard, sentence in GUARDS.items() if guard in needed]
 
-    def _par_terms(self) -> list[str]:
-        rules = self.rules
-        wild = face_in_words(rules, rules.wild or 1)
-        unwild = f"on {wild}{' or in zhai' * rules.has_zhai}"
-        if self._par is None or self._zhai_par is None:
-            share = Fraction(1 + (rules.wild is not None), rules.sides)
-            fewer = self._unwild or (self._fixed_face and rules.wild is not None)
-            where = f"{unwild}{' or in palifico' * self._fixed_face}"
-            return [
-                f"Par is {share} of the dice that you cannot see"
-                + f" ({share / 2} for a bid {where})" * fewer
-                + ", to the nearest whole and halves up. Never open below the lowest bid."
-            ]
-        more = self._par - self._zhai_par
-        added = f"For a bid {unwild}, add {more} to its count before you look it up."
-        return [added] * (self._unwild and more > 0)
+    def example(self, ladder: Ladder) -> Example:
+        """The second seat's reply at a close spot, which passes over as many lines as can be."""
+        spots = spots_of(self.scope, ladder, 1)
+        _, part = parts_of(spots.ladder)
+        own, moves = spots.terms, spots.moves(self.cells)
+        bids, openings = ladder.bids, ladder.openings
+        lines_passed = np.zeros(own.held.shape, int)
+        for place, cell in reversed([*enumerate(self.cells[part])]):
+            if cell.conditions:
+                lines_passed[all_hold(cell.conditions, spots.clues[REPLIES])] = place + 1
+        forbidden = np.take_along_axis(spots.forbidden, moves[..., None], axis=2)[REPLIES, :, 0]
+        odds = plain_odds(spots.ladder, own.seat)
+        plain = np.array([bid in openings and bid.face != self.rules.wild for bid in bids])
+        plain &= [not bid.zhai for bid in bids]
+        tests = [  # the last counts most
+            np.broadcast_to([ways(hand) for hand in own.hands], odds.shape),
+            np.broadcast_to([self.rules.wild in hand for hand in own.hands], odds.shape),
+            -np.abs(odds - 0.5).round(3),
+            np.array([own.best(last)[0] != bid.face for last, bid in enumerate(bids)]),
+            lines_passed,
+            (odds > 0) & (odds < 1) & ~forbidden,
+            np.broadcast_to(plain[:, None], odds.shape),
+        ]
+        last, hand = divmod(int(np.lexsort([t.ravel() for t in tests])[-1]), len(own.hands))
+        action = spots.ladder.actions[spots.actions[last, hand, moves[last, hand]]]
+        return Example(own.hands[hand], bids[last], self._working(spots, last, hand), action)
 
-    def _from_par(self, part: str, above: int) -> str:
-        known = self._sum_par if part.startswith("sum") else self._par
-        return str(known + above) if known is not None else f"par{above:+}" if above else "par"
+    def say(self, action: Action) -> str:
+        """A bid as a player would: "five threes", "4 ens"."""
+        if isinstance(action, Bid) and action.face == ENS:
+            return str(action)
+        return in_words(self.rules, action)
 
-    def _condition(self, part: str, level: int, cell: Cell) -> str:
-        clue = self.parts[part].clues[level]
-        answer = self.answer(part, clue, cell.runs[level])
-        return answer and self.question(part, clue).format(answer)
+    def example_in_words(self, example: Example) -> str:
+        hand, facing, working, action = example
+        move = "call" if action is CALL else f"say {self.say(action)}"
+        return (
+            f"For example, you have {show_hand(self.rules, hand)} and the bid is "
+            f"{self.say(facing)}. "
+            f"{working} So you {move}."
+        )
 
-    def _row(self, part: str, cells: Sequence[Cell]) -> str:
-        """Cells that differ only in the last clue."""
-        *rest, final = cells
-        if not rest:
-            return self.move(part, final)
-        clue = self.parts[part].clues[-1]
-        answers = [self.answer(part, clue, cell.runs[-1]) for cell in rest]
-        answers[0] = self.question(part, clue).format(answers[0])
-        ifs = (f"{self.move(part, c)} if {answer}" for c, answer in zip(rest, answers, strict=True))
-        return f"{', '.join(ifs)}, else {self.move(part, final)}"
+    def _working(self, spots: Spots, last: int, hand: int) -> str:
+        own, bids = spots.terms, spots.ladder.bids
+        bid, (_, part) = bids[last], parts_of(spots.ladder)
+        steps = []
+        if self.scope.fixed_par(part) is None:
+            usual = par(spots.ladder.rules, own.unseen, bid.face, bid.zhai)
+            steps.append(f"With {_dice(own.unseen)} unseen, par is {usual}.")
+        if bid.face == SUM:
+            return " ".join([*steps, f"The sum needs {own.needs[last, hand]}."])
+        face, held = (int(each[hand]) for each in own.best(last))
+        steps.append(f"You hold {own.held[last, hand]} of it, so it needs {own.needs[last, hand]}.")
+        steps.append(f"Your best face is {face_in_words(self.rules, face)}, and you hold {held}.")
+        raises = {
+            "raise need": ("The lowest raise on it", own.raises(last).get(face, [NO_BID])[0]),
+            "switch need": ("The switch", own.switch(last)[hand]),
+        }
+        for clue, (name, number) in raises.items():
+            if clue in self._asked and number != NO_BID:
+                needs = own.needs[number, hand]
+                steps.append(f"{name} is {self.say(bids[number])}, which needs {needs}.")
+        return " ".join(steps)
+
+    def _par_in_words(self) -> str:
+        rules, face = self.rules, Fraction(1, self.rules.sides)
+        usual = face if rules.wild is None else 2 * face
+        text = f"Par is {_SHARES.get(usual, usual)} of the dice that you cannot see"
+        palifico = any(in_force.wild != rules.wild for in_force, _ in self.scope.rounds)
+        unwild = {
+            f"for a bid on {face_in_words(rules, rules.wild or 1)}": rules.wild in rules.faces,
+            "in zhai": rules.has_zhai,
+            "in palifico": palifico,
+        }
+        if cases := [case for case, arises in unwild.items() if arises]:
+            text += f" ({_SHARES.get(face, face)} {' or '.join(cases)})"
+        return f"{text}, to the nearest whole number, with halves up."
+
+    def _when(self, part: Part, cell: Cell) -> str:
+        return " and ".join(self._condition(part, condition) for condition in cell.conditions)
+
+    def _condition(self, part: Part, condition: Condition) -> str:
+        clue, number, or_more = condition
+        if condition in KINDS_OF_BID:
+            if clue == "ens":
+                return "the bid is ens" if or_more else "the bid names a face"
+            wilds = f"the bid is on wild {face_in_words(self.rules, self.rules.wild or 1)}"
+            return f"{wilds} or zhai" if self.rules.has_zhai else wilds
+        amount = str(number)
+        if clue in FROM_PAR and self.scope.fixed_par(part) is None:
+            amount = _from_par(number)
+        amount += " or more" if or_more else " or less"
+        if part.startswith("sum"):
+            return f"the sum needs {amount}" if clue == "need" else f"your die is {amount}"
+        if clue in ("held", "best held"):
+            amount = "none" if (number, or_more) == (0, False) else amount.replace("less", "fewer")
+        or_none = " (or there is none)" if or_more else ""
+        return {
+            "need": f"the bid needs {amount}",
+            "count": f"the bid's count is {amount}",
+            "held": f"you hold {amount} of the bid's face",
+            "best held": f"you hold {amount} of your best face",
+            "raise need": f"{BEST_RAISE} needs {amount}{or_none}",
+            "switch need": f"the switch needs {amount}{or_none}",
+            "unseen": f"the other players have {_dice(number)} or {'more' if or_more else 'fewer'}",
+        }[clue]
+
+    def _move(self, part: Part, move: Move) -> str:
+        if part.endswith("opening"):
+            return self._opening(part, move)
+        more = ("one", "two")[move.extra]
+        if part == "sum reply" and move.kind == "same":
+            return f"add {more} to the sum"
+        same = "the same, face or ens" if self.rules.faceless else "the same face"
+        return {
+            "call": "call",
+            "exact": "say exact",
+            "best": f"bid one above {BEST_RAISE}" if move.extra else f"make {BEST_RAISE}",
+            "same": f"bid {more} more of {same}",
+            "switch": "switch",
+            "ens": "make the lowest raise on ens",
+            "wild": f"make the lowest raise on {face_in_words(self.rules, self.rules.wild or 1)}",
+        }[move.kind]
+
+    def _opening(self, part: Part, move: Move) -> str:
+        fixed = self.scope.fixed_par(part)
+        amount = _from_par(move.extra) if fixed is None else str(fixed + move.extra)
+        if not move.from_held:
+            return f"bid {amount} ens" if move.kind == "ens" else f"bid {amount} of your best face"
+        if part == "sum opening":
+            text = "bid your die"
+        elif move.kind == "ens":
+            text = "bid as many ens as you hold of your best face"
+        else:
+            text = "bid as many of your best face as you hold"
+        if amount == "0":
+            return text
+        return f"{text} minus {amount[1:]}" if amount[0] == "-" else f"{text} plus {amount}"
+
+
+def _from_par(above: int) -> str:
+    if not above:
+        return "par"
+    return f"par + {above}" if above > 0 else f"par - {-above}"
+
+
+def _dice(number: int) -> str:
+    return "1 die" if number == 1 else f"{number} dice"

@@ -28,12 +28,17 @@ def card(
     dice: Annotated[
         str | None, typer.Argument(metavar="DICE", help="The cups in turn order: 5v5.")
     ] = None,
-    cells: Annotated[int, typer.Option(min=1, help="The most cells to learn.")] = DEFAULT_CELLS,
+    cells: Annotated[
+        int, typer.Option(min=1, help="The most rules to learn, each one sentence.")
+    ] = DEFAULT_CELLS,
     whole: Annotated[
         bool, typer.Option("--match", help="One card for the whole match, as the dice dwindle.")
     ] = False,
     out: Annotated[
         Path | None, typer.Option(metavar="FILE", help="Also draw it: .png, .svg or .pdf.")
+    ] = None,
+    title: Annotated[
+        str | None, typer.Option(metavar="TEXT", help="The picture's title, as plain text.")
     ] = None,
     seed: Annotated[int, typer.Option(min=0, help="Deals the rounds that it is fitted on.")] = 0,
     target: TargetOption = DEFAULT_TARGET,
@@ -44,10 +49,14 @@ def card(
     as_json: JsonOption = False,
 ) -> None:
     """Find a few rules to learn by heart, and say what they lose."""
+    from liarsolve.reports.charts.kinds import read_title
     from liarsolve.reports.charts.pictures import check_picture, save_chart
 
     if out:
         check_picture(out)
+    elif title is not None:
+        raise InputError("--title is for a picture. Name one, as in --out card.png.")
+    title = None if title is None else read_title(title)
     solved: ls.Solution | ls.Match
     if dice is not None:
         solve = ls.solve_match if whole else ls.solve
@@ -57,11 +66,9 @@ def card(
         raise InputError("Give rules and DICE, as in chuiniu 5v5, or a solution file alone.")
     else:
         solved = ls.load(source)
-    if not quiet:
-        note("Fitting the card.")
-    made = ls.card(solved, cells=cells, seed=seed)
+    made = ls.card(solved, cells=cells, seed=seed, progress=not quiet)
     if out:  # first, as a reader that closes the pipe ends the command
-        save_chart(ls.chart(made), out)
+        save_chart(ls.chart(made, title=title), out)
         note(f"Saved {out}.")
     if as_json:
         say_json(made.to_dict())

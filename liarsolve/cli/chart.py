@@ -99,6 +99,10 @@ def chart(
         subject = subject.summary(seeds=seeds, progress=not quiet)
     elif seeds:
         raise InputError("--seeds needs a solution file, and --kind openings, calls or seats.")
+    if isinstance(subject, ls.Solution) and chosen is KINDS["sheet"]:
+        from liarsolve.cards.sheet.draft import sheet_figures
+
+        sheet_figures(subject, progress=not quiet)  # the slow part, which is kept for the chart
 
     if out:
         save_chart(ls.chart(subject, kind, history=history, seat=seat, title=title), out)

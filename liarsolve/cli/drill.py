@@ -10,7 +10,7 @@ import typer
 
 import liarsolve as ls
 from liarsolve.cli.advise import say_choices
-from liarsolve.cli.output import note, say, say_json
+from liarsolve.cli.output import say, say_json
 from liarsolve.errors import InputError, quote, suggest
 from liarsolve.game.notation import show_dice, show_hand, show_history
 from liarsolve.game.rulings import with_rulings
@@ -43,9 +43,8 @@ def start_drill(
     solution = solve(progress=not quiet)
     if key == "solution":
         return Drill(solution, None, seed)
-    if not quiet:
-        note("Fitting the card.")
-    return Drill(solution, ls.card(solution, cells=cells or DEFAULT_CELLS), seed)
+    card = ls.card(solution, cells=cells or DEFAULT_CELLS, progress=not quiet)
+    return Drill(solution, card, seed)
 
 
 def run_drill(drill: "Drill", seed: int, read_line: Callable[[], str], as_json: bool) -> NoReturn:
@@ -100,7 +99,7 @@ def _ask(drill: "Drill", spot: "Advice", read_line: Callable[[], str]) -> "Answe
 
 def _say_verdict(drill: "Drill", answer: "Answer") -> None:
     advice, cost = answer.advice, answer.cost(answer.action)
-    best = f", beside {advice.best.action}" * (round(cost, 2) > 0)
+    best = f", beside {advice.best.action}" if round(cost, 2) > 0 else ""
     if not drill.card:
         mix = (f"{action} {percent(advice[action].frequency)}" for action in answer.taught)
         lesson = f"The solution says {', '.join(mix)}."

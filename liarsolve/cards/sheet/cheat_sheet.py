@@ -1,20 +1,21 @@
 """The rules of a cheat sheet, as a person follows them with one spare die.
 
 The sheet forgets all bids but the last, and all of a hand but two counts. Each of its cells is a
-strip of six moves, and the spare die picks one.
+strip of six entries, and the spare die picks one.
 """
 
-from collections import Counter
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
-from functools import lru_cache
 from typing import TypeAlias
 
-from liarsolve.game import Rules
-from liarsolve.game.bids import CALL, ENS, SUM, Action, Bid
-from liarsolve.game.hands import Hand, best_face, share, true_count
-from liarsolve.game.ladder import Ladder, ladder
-from liarsolve.game.notation import HandLike, HistoryLike, read_hand, read_history
+import numpy as np
+
+from liarsolve.arrays import Array, Float64
+from liarsolve.cards.terms import Terms, terms
+from liarsolve.game.bids import CALL, Action, Bid
+from liarsolve.game.ladder import Ladder
+from liarsolve.policies.cup_odds import OPENING
+from liarsolve.policies.policy import LastBidPolicy
 
 SLOTS = 6  # the sides of the spare die
 COLUMNS = 6  # the last one stands for that many matching dice or more
@@ -22,9 +23,9 @@ COLUMNS = 6  # the last one stands for that many matching dice or more
 
 @dataclass(frozen=True)
 class Switch:
-    """Raise on your best other face if you hold `needs` of it or more, and otherwise call."""
+    """Switch if you hold `held` or more of the new face, and otherwise call."""
 
-    needs: int
+    held: int
     up: bool = False
     """Whether to choose only among the raises that keep the count."""
     stays: bool = False
@@ -32,49 +33,57 @@ class Switch:
 
     @property
     def always_raises(self) -> bool:
-        return self.stays or not self.needs
+        return self.stays or not self.held
 
     def __str__(self) -> str:
-        condition = f" with {self.needs}" * bool(self.needs)
-        return f"switch{' up' * self.up}{condition}{', else one more' * self.stays}"
+        text = "switch up" if self.up else "switch"
+        if self.held:
+            text += f" with {self.held}"
+        return f"{text}, else one more" if self.stays else text
 
 
-Move: TypeAlias = Action | Switch
-Strips: TypeAlias = Mapping[int, tuple[Move, ...]]
-"""A row of the sheet: for each column, the move for each roll of the spare die."""
+Entry: TypeAlias = Action | Switch
+Strips: TypeAlias = Mapping[int, tuple[Entry, ...]]
+"""A row of the sheet: for each column, the entry for each roll of the spare die."""
 
 
-@dataclass(frozen=True)
-class CheatSheet:
-    """A sheet for each size of cup at the table. The opener's also has the openings."""
+class CheatSheet(LastBidPolicy):
+    """A sheet for each size of cup at the table, followed to the letter."""
 
-    rules: Rules
-    dice: tuple[int, ...]
-    openings: Mapping[int, Strips]
-    """By the hand's best face."""
-    replies: Mapping[int, Mapping[Bid, Strips]]
-    """By the size of the cup and the bid faced.
+    def __init__(
+        self,
+        ladder: Ladder,
+        openings: Mapping[int, Strips],
+        replies: Mapping[int, Mapping[Bid, Strips]],
+    ) -> None:
+        super().__init__(ladder)
+        self.openings = openings
+        """By the hand's best face."""
+        self.replies = replies
+        """By the size of the cup and the bid faced.
 
-    A face's first row also answers its lower counts. Any other bid that has no row is called.
-    """
+        A face's first row also answers its lower counts. Any other bid that has no row is called.
+        """
 
-    def policy(self, hand: HandLike, history: HistoryLike = ()) -> dict[Action, float]:
-        """What following the sheet to the letter does, after any legal history."""
-        rules, bids = self.rules, read_history(self.rules, self.dice, history)
-        seat = len(bids) % len(self.dice)
-        cup = read_hand(rules, hand, self.dice[seat])
-        steps = ladder(rules, self.dice)
-        if not bids:
-            face = opening_row(steps, cup)
-            row, strip = None, self.openings[face][column_of(rules, cup, Bid(1, face))]
-        elif row := row_for(self.replies[len(cup)], bids[-1]):
-            strip = self.replies[len(cup)][row][column_of(rules, cup, row)]
+    def chances(self, seat: int, last: int) -> Float64:
+        ladder, own = self.ladder, terms(self.ladder, seat)
+        replies = self.replies[self.dice[seat]]
+        rolls = np.zeros((len(ladder.actions), len(own.hands)))
+
+        def follow(row: int, strips: Strips, hands: Array) -> None:
+            for column, strip in strips.items():
+                members = np.flatnonzero(hands & (columns_of(own, row) == column))
+                for entry in strip:
+                    rolls[carry_out(own, row, entry)[members], members] += 1
+
+        if last == OPENING:
+            for face, strips in self.openings.items():
+                follow(OPENING, strips, own.best(OPENING)[0] == face)
+        elif row := row_for(replies, ladder.bids[last]):
+            follow(ladder.index[row], replies[row], np.ones(len(own.hands), bool))
         else:
-            return {CALL: 1.0}
-        said = Counter(carry_out(steps, seat, row, cup, move) for move in strip)
-        return {
-            action: said[action] / SLOTS for action in sorted(said, key=steps.index.__getitem__)
-        }
+            rolls[ladder.index[CALL]] = SLOTS
+        return rolls / SLOTS
 
 
 def row_for(rows: Iterable[Bid], bid: Bid) -> Bid | None:
@@ -86,58 +95,29 @@ def claim(bid: Bid) -> tuple[bool, int]:
     return bid.zhai, bid.face
 
 
-def column_of(rules: Rules, hand: Hand, bid: Bid) -> int:
-    held = true_count(rules, [hand], bid)
-    return held if bid.face == SUM else min(held, COLUMNS - 1)
+def columns_of(own: Terms, row: int) -> Array:
+    """By hand: what it holds of the row's bid or, for OPENING, of its best face."""
+    held = own.best(OPENING)[1] if row == OPENING else own.held[row]
+    return held if own.ladder.sum_round else np.minimum(held, COLUMNS - 1)
 
 
-def opening_row(steps: Ladder, hand: Hand) -> int:
-    return SUM if steps.sum_round else best_face(steps.rules, hand)
+def carry_out(own: Terms, row: int, entry: Entry) -> Array:
+    """By hand: the number of the action that an entry comes to."""
+    ladder = own.ladder
+    if not isinstance(entry, Switch):
+        return np.full(len(own.hands), ladder.index[entry])
+    switch = own.switch(row, up=entry.up)
+    otherwise = own.raises(row)[ladder.bids[row].face][0] if entry.stays else ladder.index[CALL]
+    return np.where(own.held[switch, np.arange(len(switch))] >= entry.held, switch, otherwise)
 
 
-def carry_out(steps: Ladder, seat: int, last: Bid | None, hand: Hand, move: Move) -> Action:
-    if not isinstance(move, Switch):
-        return move
-    assert last is not None
-    best, held = _best_switch(steps, seat, last, hand, move.up)
-    if held >= move.needs:
-        return best
-    return _lowest_raises(steps, seat, last)[last.face] if move.stays else CALL
-
-
-def switch_moves(steps: Ladder, seat: int, last: Bid) -> list[Switch]:
-    """The switches that can answer a bid, plainest first."""
-    can_stay = last.face in _lowest_raises(steps, seat, last)
+def switches(own: Terms, row: int) -> list[Switch]:
+    """Those that can answer a bid, plainest first."""
+    can_stay = own.ladder.bids[row].face in own.raises(row)
     return [
-        Switch(needs, up, stays)
-        for stays in (False, True)[: 1 + can_stay]
+        Switch(held, up, stays)
+        for stays in ((False, True) if can_stay else (False,))
         for up in (False, True)
-        for needs in range(stays, steps.dice[seat] + 1)
-        if _switches(steps, seat, last, up)
+        if own.switch(row, up=up).min() >= 0
+        for held in range(int(stays), len(own.hands[0]) + 1)
     ]
-
-
-@lru_cache(maxsize=1024)
-def _best_switch(steps: Ladder, seat: int, last: Bid, hand: Hand, up: bool) -> tuple[Bid, int]:
-    held = {b: share(steps.rules, hand, b.face, b.zhai) for b in _switches(steps, seat, last, up)}
-    return max(held.items(), key=lambda pair: pair[1])
-
-
-def _switches(steps: Ladder, seat: int, last: Bid, up: bool) -> list[Bid]:
-    """In the order that settles ties: from the lowest bid, or with `up` from the highest."""
-    if up:
-        raises = (bid for bid in reversed(steps.legal(seat, last)) if isinstance(bid, Bid))
-        bids = [bid for bid in raises if (bid.count, bid.zhai) == (last.count, last.zhai)]
-    else:
-        bids = [*_lowest_raises(steps, seat, last).values()]
-    return [bid for bid in bids if bid.face not in (ENS, last.face)]
-
-
-@lru_cache(maxsize=1024)
-def _lowest_raises(steps: Ladder, seat: int, last: Bid) -> dict[int, Bid]:
-    """By face, without entering or leaving zhai."""
-    lowest: dict[int, Bid] = {}
-    for bid in steps.legal(seat, last):
-        if isinstance(bid, Bid) and bid.zhai == last.zhai:
-            lowest.setdefault(bid.face, bid)
-    return lowest

@@ -11,20 +11,19 @@ from typing import NamedTuple
 import numpy as np
 
 from liarsolve.arrays import Array
-from liarsolve.game.bids import ENS
-from liarsolve.game.hands import all_hands, ens_faces, share
+from liarsolve.policies.cup_odds import OPENING, cup_odds
+from liarsolve.policies.simulator import true_counts
 from liarsolve.solutions.spot import Profile
 
 BIDS = 3
-CURIOSITY = 0.1  # the share of the raises that it tries at random
+EXPLORATION = 0.1  # the share of the raises that it tries at random
 HABIT = 1e-3  # a raise made this often of late is always tried
 JUMP = 3  # it looks at the lowest raises: one for each face, and this many more
 NEGLIGIBLE = 2e-3  # in a rarer line it only calls
-OPENING = -1
 
 
 class Lines(NamedTuple):
-    """Histories in which it is the critic's turn."""
+    """Lines of play in which it is the critic's turn."""
 
     said: Array  # [line]: the sheet's last bid
     reach: Array  # [line, sheet's hand]
@@ -35,19 +34,15 @@ class Critic:
     """The opponent of `seat`, of two. A policy is by [last bid or OPENING, action, hand]."""
 
     def __init__(self, profile: Profile, seat: int) -> None:
-        steps, game, own = profile.ladder, profile.game, 1 - seat
-        rules, self.seat, self.bids = steps.rules, seat, len(steps.bids)
-        cups = [all_hands(rules.sides, steps.dice[each]) for each in (seat, own)]
-        self.priors = [game.priors[s, : len(cup)] for s, cup in zip((seat, own), cups, strict=True)]
-
-        def total(face: int, zhai: bool) -> Array:
-            if face == ENS:
-                return np.asarray(np.max([total(f, zhai) for f in ens_faces(rules)], axis=0))
-            return np.add.outer(*([share(rules, h, face, zhai) for h in cup] for cup in cups))
-
-        totals = {claim: total(*claim) for claim in {(b.face, b.zhai) for b in steps.bids}}
-        level = game.pay.shape[-1] // 2
-        margins = np.array([level + totals[b.face, b.zhai] - b.count for b in steps.bids], np.int16)
+        ladder, game, own = profile.ladder, profile.game, 1 - seat
+        rules, self.seat, self.bids = ladder.rules, seat, len(ladder.bids)
+        odds = [cup_odds(ladder, each) for each in (seat, own)]
+        sizes = [len(each.hands) for each in odds]
+        self.priors = [game.priors[seat, : sizes[0]], game.priors[own, : sizes[1]]]
+        hands = np.indices(sizes)  # the sheet's, and the critic's
+        totals = true_counts(ladder, [hands[seat], hands[own]]).astype(np.int16)
+        offsets = (game.pay.shape[-1] // 2 - odds[0].counts).astype(np.int16)
+        margins = totals[odds[0].claim_of] + offsets[:, None, None]
         # What the critic is paid, by [call, bid, the sheet's hand, the critic's hand].
         self.calling, self.called = (
             game.pay[:, bidder, own].astype(np.float32)[:, margins] for bidder in (seat, own)
@@ -57,7 +52,7 @@ class Critic:
         self.raises[OPENING] = raises[OPENING]
         for bid, chances in profile.spot().policy.items():  # it may also jump to a usual opening
             if chances.mean() > 0.01:
-                self.raises[:, steps.index[bid]] = raises[:, steps.index[bid]]
+                self.raises[:, ladder.index[bid]] = raises[:, ladder.index[bid]]
         self.habits = np.zeros((BIDS + 1, *raises.shape))
         self.rng = np.random.default_rng(seat)
 
@@ -66,8 +61,8 @@ class Critic:
         self.policy, self.slope = policy, np.zeros_like(policy)
         self.played = [np.flatnonzero(row.any(axis=1)) for row in policy]
         # Searching every raise is slow, so it tries those that paid lately and a few others.
-        curious = self.rng.random(self.habits.shape) < CURIOSITY
-        self.tried = self.raises & (curious | (self.habits > HABIT) | thorough)
+        explored = self.rng.random(self.habits.shape) < EXPLORATION
+        self.tried = self.raises & (explored | (self.habits > HABIT) | thorough)
         self.tried[1] = self.raises
         self.habits *= 0.6
         self.endings: dict[tuple[int, bool], Array] = {}
@@ -91,13 +86,13 @@ class Critic:
         raising = {bid: np.flatnonzero(allowed[:, bid]) for bid in bids}
         later = self._onward(lines, raising, self._best)
         for bid, rows in raising.items():
-            worth = reach[rows] @ self._ending(bid, left)
-            yield bid, rows, worth + later[bid].sum(axis=1) if later else worth
+            values = reach[rows] @ self._ending(bid, left)
+            yield bid, rows, values + later[bid].sum(axis=1) if later else values
 
     def _best(self, lines: Lines) -> Array:
         best = np.full((len(lines.said), len(self.priors[1])), -np.inf, np.float32)
-        for _, rows, worth in self._options(lines):
-            best[rows] = np.maximum(worth, best[rows], out=worth)
+        for _, rows, values in self._options(lines):
+            best[rows] = np.maximum(values, best[rows], out=values)
         return best
 
     def _blame(self, lines: Lines, present: Array) -> Array:
@@ -107,9 +102,9 @@ class Critic:
         """
         said, reach, left = lines
         best, choice = np.full_like(present, -np.inf), np.zeros(present.shape, np.int16)
-        for action, rows, worth in self._options(lines):
-            choice[rows] = np.where(worth > best[rows], action, choice[rows])
-            best[rows] = np.maximum(worth, best[rows])
+        for action, rows, values in self._options(lines):
+            choice[rows] = np.where(values > best[rows], action, choice[rows])
+            best[rows] = np.maximum(values, best[rows])
 
         wins, raising, taking = np.zeros_like(reach), {}, {}
         for action in np.unique(choice[present > 0]):

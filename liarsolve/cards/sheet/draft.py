@@ -14,27 +14,30 @@ import numpy as np
 from liarsolve.arrays import Array
 from liarsolve.cards.figures import Figures, measure
 from liarsolve.cards.sheet.cheat_sheet import (
-    COLUMNS,
     SLOTS,
     CheatSheet,
-    Move,
+    Entry,
     Switch,
     carry_out,
     claim,
-    column_of,
-    opening_row,
+    columns_of,
     row_for,
-    switch_moves,
+    switches,
 )
-from liarsolve.cards.sheet.critic import OPENING
-from liarsolve.cards.sheet.tuning import Cell, tuned
+from liarsolve.cards.sheet.tuning import DraftCell, tuned
+from liarsolve.cards.terms import Terms, terms
 from liarsolve.game.bids import CALL, Bid
-from liarsolve.game.hands import all_hands, top_share
-from liarsolve.game.ladder import Ladder, ladder
+from liarsolve.game.hands import all_hands
+from liarsolve.game.ladder import Ladder
+from liarsolve.policies.blunders import dominated
+from liarsolve.policies.cup_odds import OPENING, cup_odds
+from liarsolve.progress_bar import Report, working
 from liarsolve.solutions.solution import Solution
 from liarsolve.solutions.solved import profile_of
-from liarsolve.solutions.spot import Spot
+from liarsolve.solutions.spot import Profile, Spot
 from liarsolve.solutions.tally import walk
+from liarsolve.solver.model.dominated import RAISE
+from liarsolve.solver.model.game import round_payoffs
 
 ROWS = 48  # replies that fit on a page
 TUNED_BIDS = 130  # the critic keeps a table of hands by hands for each bid
@@ -43,54 +46,55 @@ _made: WeakKeyDictionary[Solution, CheatSheet] = WeakKeyDictionary()
 _measured: WeakKeyDictionary[Solution, Figures] = WeakKeyDictionary()
 
 
-def cheat_sheet(solution: Solution) -> CheatSheet:
+def cheat_sheet(solution: Solution, progress: bool = False) -> CheatSheet:
     """The sheet for a solution. With two full cups this takes up to a minute, the first time."""
     if solution not in _made:
-        _made[solution] = _make(solution)
+        with working("Making the cheat sheet", "reading the solution", shown=progress) as report:
+            _made[solution] = _make(solution, report)
     return _made[solution]
 
 
-def sheet_figures(solution: Solution) -> Figures:
+def sheet_figures(solution: Solution, progress: bool = False) -> Figures:
     """The sheet's own loss and exploitability."""
     if solution not in _measured:
-        _measured[solution] = measure(cheat_sheet(solution).policy, solution)
+        _measured[solution] = measure(cheat_sheet(solution, progress), solution, progress)
     return _measured[solution]
 
 
-def _make(solution: Solution) -> CheatSheet:
-    steps = ladder(solution.rules, solution.dice)
-    cells = [*_cells(steps, _pooled_play(solution))]
-    tunable = len(solution.dice) == 2 and len(steps.bids) <= TUNED_BIDS
-    strips = (
-        tuned(profile_of(solution), cells) if tunable else [cell.nearest(SLOTS) for cell in cells]
-    )
-    openings: dict[int, dict[int, tuple[Move, ...]]] = {}
-    replies: dict[int, dict[Bid, dict[int, tuple[Move, ...]]]] = {cup: {} for cup in solution.dice}
+def _make(solution: Solution, report: Report) -> CheatSheet:
+    profile = profile_of(solution)
+    cells = [*_cells(profile.ladder, _pooled_play(profile))]
+    if len(solution.dice) == 2 and len(profile.ladder.bids) <= TUNED_BIDS:
+        strips = tuned(profile, cells, report)
+    else:
+        strips = [cell.nearest(SLOTS) for cell in cells]
+    openings: dict[int, dict[int, tuple[Entry, ...]]] = {}
+    replies: dict[int, dict[Bid, dict[int, tuple[Entry, ...]]]] = {cup: {} for cup in solution.dice}
     for cell, picks in zip(cells, strips, strict=True):
         if isinstance(cell.row, Bid):
             row = replies[cell.cup].setdefault(cell.row, {})
         else:
             row = openings.setdefault(cell.row, {})
         row[cell.column] = tuple(cell.moves[pick] for pick in picks)
-    return CheatSheet(solution.rules, solution.dice, openings, replies)
+    return CheatSheet(profile.ladder, openings, replies)
 
 
-def _pooled_play(solution: Solution) -> dict[tuple[int, Bid | None], Array]:
+def _pooled_play(profile: Profile) -> dict[tuple[int, Bid | None], Array]:
     """By cup and bid faced: how often each [hand, action] comes up, over all histories."""
-    steps, dice = ladder(solution.rules, solution.dice), solution.dice
+    ladder, dice = profile.ladder, profile.ladder.dice
     play = {
-        (cup, last): np.zeros((len(all_hands(steps.rules.sides, cup)), len(steps.actions)))
+        (cup, last): np.zeros((len(all_hands(ladder.rules.sides, cup)), len(ladder.actions)))
         for cup in set(dice)
-        for last in (None, *steps.bids)
+        for last in (None, *ladder.bids)
     }
 
     def add(spot: Spot, reach: Array) -> None:
         others = np.delete(reach.sum(axis=1), spot.seat).prod()
         weight = others * reach[spot.seat, : len(spot.hands)]
         for action, chances in spot.policy.items():
-            play[dice[spot.seat], spot.last][:, steps.index[action]] += weight * chances
+            play[dice[spot.seat], spot.last][:, ladder.index[action]] += weight * chances
 
-    likely = walk(profile_of(solution).spot(), 1e-5, likeliest_first=True)
+    likely = walk(profile.spot(), 1e-5, likeliest_first=True)
     for rank, spot in enumerate(islice(likely, 2000)):
         add(spot, spot.reach)
         # People make bids that the solution never would, and the sheet must answer those too.
@@ -100,20 +104,21 @@ def _pooled_play(solution: Solution) -> dict[tuple[int, Bid | None], Array]:
     return play
 
 
-def _rows(steps: Ladder, seat: int, faced: Mapping[Bid, Array]) -> Iterator[tuple[Bid, list[Move]]]:
+def _rows(own: Terms, faced: Mapping[Bid, Array]) -> Iterator[tuple[Bid, list[Entry]]]:
     """The bids that get a row, face by face, each with the moves that the row may use."""
+    ladder, seat = own.ladder, own.seat
 
     def calling(bid: Bid) -> float:
         total = faced[bid].sum()
-        return float(faced[bid][:, steps.index[CALL]].sum() / total) if total else 1.0
+        return float(faced[bid][:, ladder.index[CALL]].sum() / total) if total else 1.0
 
     def spare(bid: Bid) -> bool:
         """Whether the bid can do without a row: not if the hand might prove it true."""
-        proved = bid.count <= top_share(steps.rules, steps.dice[seat])
-        return not proved or steps.legal(seat, bid)[0] is CALL
+        proved = own.surely_true[ladder.index[bid]].any()
+        return not proved or ladder.legal(seat, bid)[0] is CALL
 
     runs = defaultdict(list)
-    for bid in sorted(steps.bids, key=lambda bid: (claim(bid), bid.count)):
+    for bid in sorted(ladder.bids, key=lambda bid: (claim(bid), bid.count)):
         runs[claim(bid)].append(bid)
     lowest = {run[0] for run in runs.values()}
     for run in runs.values():
@@ -131,68 +136,53 @@ def _rows(steps: Ladder, seat: int, faced: Mapping[Bid, Array]) -> Iterator[tupl
 
     for run in runs.values():
         for bid in run:
-            moves: list[Move] = [*steps.legal(seat, bid), *switch_moves(steps, seat, bid)]
+            moves: list[Entry] = [*ladder.legal(seat, bid), *switches(own, ladder.index[bid])]
             if bid == run[0] and bid not in lowest:  # it answers bids too low to call
                 moves = _raising(moves)
             yield bid, moves
 
 
-def _cells(steps: Ladder, play: Mapping[tuple[int, Bid | None], Array]) -> Iterator[Cell]:
-    rules, dice = steps.rules, steps.dice
-    hands = all_hands(rules.sides, dice[0])
-    faces = np.array([opening_row(steps, hand) for hand in hands])
+def _cells(ladder: Ladder, play: Mapping[tuple[int, Bid | None], Array]) -> Iterator[DraftCell]:
+    yield from _opening_cells(terms(ladder, 0), play[ladder.dice[0], None])
+    for cup in dict.fromkeys(ladder.dice):
+        faced = {bid: play[cup, bid] for bid in ladder.bids}
+        yield from _reply_cells(terms(ladder, ladder.dice.index(cup)), faced)
+
+
+def _opening_cells(own: Terms, play: Array) -> Iterator[DraftCell]:
     # Only the solution's openings: a lower one would just use up the critic's bids.
-    opened = play[dice[0], None].sum(axis=0)
-    moves = [bid for bid in steps.legal(0, None) if opened[steps.index[bid]] > 1e-3]
-    for face in sorted(set(faces.tolist())):
-        chosen = np.flatnonzero(faces == face)
-        yield from _row_cells(steps, 0, face, [OPENING], moves, chosen, play[dice[0], None])
-    for cup in dict.fromkeys(dice):
-        seat, faced = dice.index(cup), {bid: play[cup, bid] for bid in steps.bids}
-        rows, chosen = dict(_rows(steps, seat, faced)), np.arange(len(all_hands(rules.sides, cup)))
-        for row, replies in rows.items():
-            answered = [steps.index[bid] for bid in steps.bids if row_for(rows, bid) == row]
-            yield from _row_cells(steps, seat, row, answered, replies, chosen, faced[row])
+    ladder, opened = own.ladder, play.sum(axis=0)
+    moves = [bid for bid in ladder.openings if opened[ladder.index[bid]] > 1e-3]
+    faces, columns = own.best(OPENING)[0], columns_of(own, OPENING)
+    for face, column in sorted(set(zip(faces.tolist(), columns.tolist(), strict=True))):
+        hands = np.flatnonzero((faces == face) & (columns == column))
+        taken = np.array([carry_out(own, OPENING, move)[hands] for move in moves])
+        yield DraftCell(ladder.dice[0], face, column, [OPENING], hands, moves, taken, play[hands])
 
 
-def _row_cells(
-    steps: Ladder,
-    seat: int,
-    row: Bid | int,
-    answered: list[int],
-    moves: Sequence[Move],
-    chosen: Array,
-    play: Array,
-) -> Iterator[Cell]:
-    cup, last = steps.dice[seat], row if isinstance(row, Bid) else None
-    hands, counted = all_hands(steps.rules.sides, cup), row if isinstance(row, Bid) else Bid(1, row)
-    columns = np.array([column_of(steps.rules, hands[i], counted) for i in chosen])
-    for column in sorted(set(columns.tolist())):
-        members = chosen[columns == column]
-        sensible = _sensible(steps, seat, last, column, moves) if last else moves
-        # Moves that come to the same for every hand of the cell are printed as the simplest.
-        distinct: dict[tuple[int, ...], Move] = {}
-        for move in sensible:
-            taken = (steps.index[carry_out(steps, seat, last, hands[i], move)] for i in members)
-            distinct.setdefault(tuple(taken), move)
-        kept, actions = [*distinct.values()], np.array([*distinct])
-        yield Cell(cup, row, column, answered, members, kept, actions, play[members])
+def _reply_cells(own: Terms, faced: Mapping[Bid, Array]) -> Iterator[DraftCell]:
+    ladder, rows = own.ladder, dict(_rows(own, faced))
+    payoffs = round_payoffs(ladder.rules, ladder.dice)
+    barred = dominated(cup_odds(ladder, own.seat), payoffs, own.seat)
+    for bid, moves in rows.items():
+        row, cup = ladder.index[bid], ladder.dice[own.seat]
+        answered = [number for number, low in enumerate(ladder.bids) if row_for(rows, low) == bid]
+        actions = np.array([carry_out(own, row, move) for move in moves])  # [move, hand]
+        kinds = np.where(actions < len(ladder.bids), RAISE, actions - len(ladder.bids))
+        blunders = np.take_along_axis(barred[row], kinds, axis=0)
+        columns = columns_of(own, row)
+        for column in np.unique(columns).tolist():
+            hands = np.flatnonzero(columns == column)
+            faults = blunders[:, hands].sum(axis=1)
+            # Moves that come to the same for every hand of the cell are printed as the simplest.
+            distinct: dict[tuple[int, ...], Entry] = {}
+            for number in np.flatnonzero(faults == faults.min()).tolist():
+                distinct.setdefault(tuple(actions[number, hands].tolist()), moves[number])
+            kept, taken = [*distinct.values()], np.array([*distinct])
+            yield DraftCell(cup, bid, column, answered, hands, kept, taken, faced[bid][hands])
 
 
-def _sensible(
-    steps: Ladder, seat: int, last: Bid, held: int, moves: Sequence[Move]
-) -> Sequence[Move]:
-    """Never call a bid that the hand proves true, and always call one that it proves false."""
-    if held >= last.count:
-        return _raising(moves)
-    unseen = sum(top_share(steps.rules, cup) for cup in steps.dice) - top_share(
-        steps.rules, steps.dice[seat]
-    )
-    disproved = not steps.sum_round and held < COLUMNS - 1 and held + unseen < last.count
-    return [CALL] if disproved and CALL in moves else moves
-
-
-def _raising(moves: Sequence[Move]) -> list[Move]:
+def _raising(moves: Sequence[Entry]) -> list[Entry]:
     """The moves that never call, if there are any."""
     sure = (m for m in moves if isinstance(m, Bid) or (isinstance(m, Switch) and m.always_raises))
     return [*sure] or list(moves)

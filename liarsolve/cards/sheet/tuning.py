@@ -6,9 +6,10 @@ from dataclasses import dataclass
 import numpy as np
 
 from liarsolve.arrays import Array
-from liarsolve.cards.sheet.cheat_sheet import SLOTS, Move
+from liarsolve.cards.sheet.cheat_sheet import SLOTS, Entry
 from liarsolve.cards.sheet.critic import Critic
 from liarsolve.game.bids import Bid
+from liarsolve.progress_bar import Report
 from liarsolve.solutions.spot import Profile
 
 STEPS = 64
@@ -20,7 +21,7 @@ RAISES = 7  # every cell may try this many of the lowest
 
 
 @dataclass(frozen=True, eq=False)
-class Cell:
+class DraftCell:
     cup: int
     row: Bid | int
     """The bid faced, or an opening hand's best face."""
@@ -28,7 +29,7 @@ class Cell:
     answered: list[int]
     """The numbers of the bids that the row answers."""
     hands: Array
-    moves: Sequence[Move]
+    moves: Sequence[Entry]
     taken: Array
     """The number of the action, by [move, hand]."""
     play: Array
@@ -45,7 +46,7 @@ class Cell:
         return sorted(picks)
 
 
-def tuned(profile: Profile, cells: Sequence[Cell]) -> list[list[int]]:
+def tuned(profile: Profile, cells: Sequence[DraftCell], report: Report) -> list[list[int]]:
     """Each cell's moves, for two players: multiplicative steps down the critics' slope.
 
     Cells are rounded a few at a time, the steepest first, so that the rest can make up for them.
@@ -61,6 +62,7 @@ def tuned(profile: Profile, cells: Sequence[Cell]) -> list[list[int]]:
     rounded = np.zeros(len(cells), bool)
     drift, scale = np.zeros_like(mixes), np.zeros((len(cells), 1))
     for step in range(1, STEPS + 1):
+        report(step / (STEPS + 2), f"closing leaks, step {step} of {STEPS}")
         slope = judge(mixes, thorough=step == 1)[1]
         slope = (slope - (slope * mixes).sum(axis=1, keepdims=True)) * (mixes > 0)
         drift += 0.3 * (slope - drift)
@@ -88,13 +90,13 @@ def _whole_slots(mixes: Array) -> Array:
 class _Judge:
     """Both seats' critics: their mean winnings against mixes by [cell, move], and its slope."""
 
-    def __init__(self, profile: Profile, cells: Sequence[Cell]) -> None:
-        steps = profile.ladder
-        self.most, self.call = max(len(cell.moves) for cell in cells), len(steps.bids)
+    def __init__(self, profile: Profile, cells: Sequence[DraftCell]) -> None:
+        ladder = profile.ladder
+        self.most, self.call = max(len(cell.moves) for cell in cells), len(ladder.bids)
         self.seats = []
-        for seat, cup in enumerate(steps.dice):
+        for seat, cup in enumerate(ladder.dice):
             critic = Critic(profile, seat)
-            shape = len(steps.bids) + 1, len(steps.actions), len(critic.priors[0])
+            shape = len(ladder.bids) + 1, len(ladder.actions), len(critic.priors[0])
             entries = np.arange(np.prod(shape)).reshape(shape)
             pairs = [
                 np.broadcast_arrays(
@@ -102,7 +104,8 @@ class _Judge:
                     entries[bid, cell.taken, cell.hands],
                 )
                 for number, cell in enumerate(cells)
-                for bid in cell.answered * (cell.cup == cup)
+                if cell.cup == cup
+                for bid in cell.answered
             ]
             moves, places = np.concatenate(
                 [np.zeros((2, 0), int), *(np.reshape(p, (2, -1)) for p in pairs)], axis=1

@@ -10,18 +10,22 @@ from matplotlib.figure import Figure
 from liarsolve.cards.sheet.cheat_sheet import (
     COLUMNS,
     SLOTS,
-    Move,
+    Entry,
     Strips,
     Switch,
+    carry_out,
     claim,
+    columns_of,
     row_for,
 )
 from liarsolve.cards.sheet.draft import cheat_sheet, sheet_figures
+from liarsolve.cards.terms import SWITCH, best_face_in_words, holding_in_words, terms, wilds_too
 from liarsolve.game import Rules
 from liarsolve.game.bids import CALL, EXACT, SUM, Bid, bid_flag
-from liarsolve.game.ladder import ladder
+from liarsolve.game.hands import ways
 from liarsolve.game.notation import show_dice
-from liarsolve.reports.charts.canvas import Canvas, Phrase, spoken, width_of
+from liarsolve.policies.cup_odds import plain_odds
+from liarsolve.reports.charts.canvas import SMALL, Canvas, Phrase, spoken, width_of
 from liarsolve.reports.charts.captions import dice_count, round_name, rules_note, version_note
 from liarsolve.reports.charts.palette import INK, MUTED, WHITE, face_colour, tint
 from liarsolve.reports.table import Column, Table
@@ -29,7 +33,7 @@ from liarsolve.solutions.solution import Solution
 
 A4 = 595.28, 841.89
 WIDTH, HEIGHT, LABELS = 555.0, 790.0, 62.0
-PLAIN: dict[Move, str] = {CALL: "#d9d9d9", EXACT: "#a8a8a8"}
+PLAIN: dict[Entry, str] = {CALL: "#d9d9d9", EXACT: "#a8a8a8"}
 
 
 class SheetRow(NamedTuple):
@@ -52,33 +56,44 @@ def rows(solution: Solution, seat: int | None = None) -> Table[SheetRow]:
         for roll, move in enumerate(strip, 1)
     ]
     numbers = (Column(name, plain=int, figure=True) for name in SheetRow._fields[1:4])
-    notes = (*_instructions(solution.rules, replies), _caveat(solution))
+    key = (f"{code}: {meaning}" for code, meaning in _key(solution.rules, replies))
+    notes = (*_instructions(solution.rules, replies), *key, _caveat(solution))
     columns = Column("faced"), *numbers, Column("move")
     facts = solution.to_dict() | {"sheet": sheet_figures(solution).to_dict()}
     return Table(_title(solution, seat or 0), notes, columns, found, facts)
 
 
-def draw(solution: Solution, ax: Axes | None, seat: int | None = None) -> Figure:
+def draw(
+    solution: Solution, ax: Axes | None, title: str | None = None, seat: int | None = None
+) -> Figure:
     openings, replies = _page(solution, seat or 0)
     page = Canvas(solution.rules, WIDTH, solution.dice)
-    page.heading([_title(solution, seat or 0)])
+    page.heading([_title(solution, seat or 0) if title is None else title])
     page.y -= 6
-    page.paragraphs(_instructions(solution.rules, replies), 7.5, INK)
-    room = HEIGHT - page.y - 90 - 3 * len({claim(bid) for bid in replies})
+    page.paragraphs(_instructions(solution.rules, replies), SMALL, INK)
+    for code, meaning in _key(solution.rules, replies):
+        page.box(10, page.y + 1, 24, 10, WHITE, MUTED)
+        page.write(22, page.y + 6, [code], 8, align="centre")
+        page.write(40, page.y + 6, [meaning], SMALL)
+        page.y += 12
+    page.y += 3
+    page.paragraphs(_example(solution, seat or 0), SMALL, INK)
+    room = HEIGHT - page.y - 95 - 3 * len({claim(bid) for bid in replies})
     pitch = min(26, room / (len(openings) + len(replies)))
     columns = sorted({held for row in (*openings.values(), *replies.values()) for held in row})
     on_sum = SUM in {*openings, *(bid.face for bid in replies)}
 
     if openings:
-        _header(page, "Opening", "held", columns, on_sum)
+        _header(page, "To open", columns, on_sum)
     for face, strips in openings.items():
-        _row(page, [""] if on_sum else ["most ", face], strips, columns, pitch)
-    _header(page, "Facing", "matching", columns, on_sum)
-    bids = ladder(solution.rules, solution.dice).bids
+        _row(page, [""] if on_sum else ["best is ", face], strips, columns, pitch)
+    _header(page, "Last bid", columns, on_sum)
+    bids = cheat_sheet(solution).ladder.bids
     for _, run in groupby(replies, claim):
         for bid in run:
             lower = any(other != bid and row_for(replies, other) == bid for other in bids)
-            _row(page, [*["≤ "] * lower, *spoken(bid)], replies[bid], columns, pitch)
+            name = ["up to ", *spoken(bid)] if lower else spoken(bid)
+            _row(page, name, replies[bid], columns, pitch)
         page.y += 3
     page.footer([_caveat(solution)])
     return page.finish(ax, A4)
@@ -96,58 +111,89 @@ def _title(solution: Solution, seat: int) -> str:
 
 def _instructions(rules: Rules, replies: Mapping[Bid, Strips]) -> Iterator[str]:
     if any(bid.face == SUM for bid in replies):
-        yield "1. Find the row of the last bid, and the column of your die. No row: call."
+        yield "1. Find the row of the last bid, and the column of your die. With no row, call."
     else:
-        extras = ["wilds count"] * (rules.wild is not None)
-        extras = [f"{extras[0]}, but not in zhai"] if rules.has_zhai else extras
-        extras += ["a trappe counts its dice plus one"] * rules.trappe
-        extras += ["special cups count as in a showdown"] * bool(rules.special_cups)
-        extras += ["for ens, take the face you hold most"] * rules.faceless
-        counting = f" ({'; '.join(extras)})" if extras else ""
-        yield (
-            f"1. Find the row of the last bid, and the column for how many of it you hold{counting}"
-            ". No row: call. To open, take the row of the face that you hold most: the highest "
-            f"of equals{', but never the wild face' * (rules.wild is not None)}."
+        finding = (
+            "1. Find the row of the last bid, and the column of what you hold of its face"
+            f"{wilds_too(rules)}. With no row, call. To open, go by your best face."
         )
-    yield (
-        f"2. Roll a spare die in secret. Each bar has {SLOTS} slots, for a roll of 1 to {SLOTS} "
-        "from the left. Say what is in your slot."
-    )
-    if any(isinstance(m, Switch) for row in replies.values() for s in row.values() for m in s):
-        yield (
-            "3. S is a switch: of the other faces, take the one you hold most, and make the "
-            "lowest bid on it that raises the row's bid; among equals, take the lower bid. S3 "
-            "means switch if you hold 3 or more of that face, and otherwise call. S3+ "
-            "otherwise says one more than the row's bid. U, U3 and U3+ switch up: only among the "
-            "raises that keep the row's count, and to the higher of equals."
-            + " A switch neither enters nor leaves zhai."
-            * rules.has_zhai
-        )
-    if rules.zhai:
-        yield "Z is zhai and F is fei."
-    elif rules.has_zhai:
-        yield "Z is zhai: a bid on the wild face has turned wilds off."
+        yield " ".join([finding, best_face_in_words(rules), *holding_in_words(rules)])
+    yield f"2. Roll a spare die in secret, and say what stands under that roll, from 1 to {SLOTS}."
+    if _switches(replies):
+        yield f"3. {SWITCH} Raise the row's bid, even if the last bid was lower."
+
+
+def _key(rules: Rules, replies: Mapping[Bid, Strips]) -> list[tuple[str, str]]:
+    """The short forms that the page uses, each with its meaning."""
+    used = _switches(replies)
+    least = min((switch.held for switch in used if switch.held), default=0)
+    enough = f"Switch if you hold {least} or more of the new face, and likewise for other numbers."
+    meanings = {
+        ("S", "Switch."): any(not switch.held for switch in used),
+        (f"S{least}", f"{enough} If not, call."): least,
+        (f"S{least}+", "The same, but if not, bid one more of the row's face."): any(
+            switch.stays for switch in used
+        ),
+        ("U", "As S, but only up: choose among the higher faces, and keep the row's count."): any(
+            switch.up for switch in used
+        ),
+        ("Z", "Zhai: no wilds count."): rules.has_zhai,
+        ("F", "Fei: wilds count again."): rules.zhai,
+    }
+    return [line for line, needed in meanings.items() if needed]
+
+
+def _switches(replies: Mapping[Bid, Strips]) -> set[Switch]:
+    strips = (strip for row in replies.values() for strip in row.values())
+    return {entry for strip in strips for entry in strip if isinstance(entry, Switch)}
+
+
+def _example(solution: Solution, seat: int) -> list[Phrase]:
+    """A common hand at a close bid, with a switch that it makes if the page has one."""
+    sheet = cheat_sheet(solution)
+    ladder, own, found = sheet.ladder, terms(sheet.ladder, seat), []
+    for bid, strips in sheet.replies[solution.dice[seat]].items():
+        row = ladder.index[bid]
+        for hand, column in enumerate(columns_of(own, row).tolist()):
+            closeness = -abs(plain_odds(ladder, seat)[row, hand] - 0.5)
+            for roll, entry in enumerate(strips[column], 1):
+                telling = isinstance(entry, Switch) and not entry.up and entry.held > 0
+                merit = telling and carry_out(own, row, entry)[hand] == own.switch(row)[hand]
+                found.append(((merit, closeness, ways(own.hands[hand])), row, hand, roll, entry))
+    if not found:
+        return []
+    _, row, hand, roll, entry = max(found, key=lambda example: example[0])
+    held, action = own.held[row, hand], ladder.actions[carry_out(own, row, entry)[hand]]
+    phrase = ["Example: you have ", *own.hands[hand], " and the last bid is "]
+    phrase += spoken(ladder.bids[row])
+    phrase.append(". " if ladder.sum_round else f", of which you hold {held}. ")
+    phrase.append(f"You roll {roll}")
+    if isinstance(entry, Switch):
+        phrase += [" and find ", *_labels(entry)[-1]]
+    return [[*phrase, ", so you say ", *spoken(action), "."]]
 
 
 def _caveat(solution: Solution) -> str:
     return (
         f"{sheet_figures(solution).in_words('Followed to the letter, this sheet')} "
         f"{rules_note(solution.rules, solution.dice)} Dice: {show_dice(solution.dice)}. "
-        f"A loss is -1. {version_note()}"
+        f"{version_note()}"
     )
 
 
-def _header(page: Canvas, name: str, unit: str, columns: list[int], on_sum: bool) -> None:
+def _header(page: Canvas, name: str, columns: list[int], on_sum: bool) -> None:
     cell = (WIDTH - LABELS) / len(columns)
     page.y += 11
     page.write(0, page.y, name, 9, bold=True)
+    page.write(LABELS - 2, page.y + 10, "roll", 7, align="right", colour=MUTED)
     for place, held in enumerate(columns):
         left = LABELS + place * cell + 2
-        label: Phrase = [held] if on_sum else [f"{held}{'+' * (held == COLUMNS - 1)} {unit}"]
+        amount = f"{held} or more" if held == COLUMNS - 1 else held
+        label: Phrase = ["you have ", held] if on_sum else [f"you hold {amount}"]
         page.write(left + cell / 2 - 2, page.y, label, 8, align="centre", bold=True)
         for roll in range(SLOTS):
             middle = left + (roll + 0.5) * (cell - 4) / SLOTS
-            page.write(middle, page.y + 10, str(roll + 1), 5.5, align="centre", colour=MUTED)
+            page.write(middle, page.y + 10, str(roll + 1), 7, align="centre", colour=MUTED)
     page.y += 15
 
 
@@ -159,7 +205,8 @@ def _row(page: Canvas, name: Phrase, strips: Strips, columns: list[int], pitch: 
     for held, strip in strips.items():
         x = left = LABELS + columns.index(held) * cell + 2
         for move, run in groupby(strip):
-            span, label = slot * len(list(run)), _label(move)
+            span, labels = slot * len(list(run)), _labels(move)
+            label = next((each for each in labels if width_of(each, size) < span - 2), labels[-1])
             colour = tint(face_colour(move)) if isinstance(move, Bid) else PLAIN.get(move, WHITE)
             fitted = min(size, (span - 1.2) / width_of(label, 1))
             page.box(x, page.y + 1, span, pitch - 2, colour, MUTED)
@@ -170,9 +217,11 @@ def _row(page: Canvas, name: Phrase, strips: Strips, columns: list[int], pitch: 
     page.y += pitch
 
 
-def _label(move: Move) -> Phrase:
-    if isinstance(move, Switch):
-        return [f"{'U' if move.up else 'S'}{move.needs or ''}{'+' * move.stays}"]
-    if isinstance(move, Bid) and bid_flag(move):
-        return [*spoken(move)[:2], bid_flag(move)[1].upper()]
-    return spoken(move)
+def _labels(entry: Entry) -> list[Phrase]:
+    """From the fullest to the shortest."""
+    if isinstance(entry, Switch):
+        code = f"{'U' if entry.up else 'S'}{entry.held or ''}{'+' if entry.stays else ''}"
+        return [[code]] if entry.held else [[str(entry)], [code]]
+    if isinstance(entry, Bid) and bid_flag(entry):
+        return [spoken(entry), [*spoken(entry)[:2], bid_flag(entry)[1].upper()]]
+    return [spoken(entry)]
