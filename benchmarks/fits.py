@@ -14,15 +14,14 @@ from pathlib import Path
 
 import numpy as np
 from estimates import DICE, RULES, legal, plain
-from liarsolve.evaluation.bracket import Bracket
-from liarsolve.evaluation.sketch import Sketch
-from liarsolve.evaluation.sources import read_player, read_source
 
 import liarsolve as ls
 from liarsolve.budget import Budget
+from liarsolve.evaluation.as_policy import as_policy, look_up
 from liarsolve.evaluation.counter import Counter
+from liarsolve.evaluation.opponent_model import OpponentModel
+from liarsolve.evaluation.tree_search import TreeSearch
 from liarsolve.evaluation.versus import find_result, mean_result
-from liarsolve.game.ladder import ladder
 from liarsolve.policies.log_writer import LogWriter
 from liarsolve.policies.panel import PANEL
 from liarsolve.solutions.solved import profile_of
@@ -56,7 +55,7 @@ def fitted(policy, rounds, shown):
                 mix = players[game.turn](hands[game.turn], game.history)
                 game = game.play(*rng.choices(list(mix), list(mix.values())))
             log.add(game, hands if rng.random() < shown else [(), ()], ["player", "panel"])
-        return read_source(ladder(game.rules, DICE), f"{path}:player")
+        return look_up(game.rules, f"{path}:player")
 
 
 def winnings(solution, truth, known):
@@ -64,12 +63,12 @@ def winnings(solution, truth, known):
     game, budget, won = profile_of(solution).game, Budget(math.inf, math.inf), []
     for seat in 0, 1:
         rng, players = np.random.default_rng(seat), [truth, truth]
-        players[seat] = read_player(truth.ladder, solution)
+        players[seat] = as_policy(truth.ladder, solution)
         if known:
-            sketch = Sketch(game, [known, known], budget)
-            sketch.survey()
-            players[seat] = Counter(sketch, seat, 0, budget, rng)
-        won.append(find_result(Bracket(game, players, None, budget), seat, budget, rng, DEALS))
+            model = OpponentModel(game, [known, known], budget)
+            model.ask_each_bid()
+            players[seat] = Counter(model, seat, 0, budget, rng)
+        won.append(find_result(TreeSearch(game, players, None, budget), seat, budget, rng, DEALS))
     return mean_result(won).value
 
 
@@ -77,7 +76,7 @@ def shortfall(policy, truth, model):
     """What advice against the model gives up a round, by its values against the truth."""
 
     def quick(hands, history):
-        return truth.chances(tuple(truth.ladder.index[bid] for bid in history)).T
+        return truth.matrix(tuple(truth.ladder.index[bid] for bid in history)).T
 
     quick.batched = quick.last_bid_only = True
     rng, lost = random.Random(1), 0.0
@@ -106,12 +105,12 @@ if __name__ == "__main__":
     parser.add_argument("--solution")
     given = parser.parse_args()
     solution = ls.load(given.solution) if given.solution else ls.solve(RULES, DICE)
-    steps = profile_of(solution).ladder
+    table = profile_of(solution).ladder
     for name in given.names:
         policy = gambler if name == "gambler" else plain(name)
         policy.last_bid_only = True
         fitted_model = fitted(policy, given.rounds, given.shown)
-        truth, model = read_player(steps, policy), read_player(steps, fitted_model)
+        truth, model = as_policy(table, policy), as_policy(table, fitted_model)
         usual, fit, best = (winnings(solution, truth, known) for known in (None, model, truth))
         print(
             f"{name} | solution {usual:.2f} | against the model {fit:.2f} | against the truth "

@@ -216,7 +216,7 @@ def test_two_matches_share_a_log(path, start):
     ("content", "cause"),
     [
         (b"a,b\n", "not a log"),
-        ((HEADER + CLEAN.replace("Bo", "Søren")).encode("mac_roman"), "Save it as UTF-8"),
+        ((HEADER + CLEAN).encode("utf-16"), "saved as UTF-8"),
         (NOTED.replace("4 5,", '4 5,"open').encode(), "line 6: A quote"),
     ],
 )
@@ -225,6 +225,22 @@ def test_a_file_that_cannot_be_added_to_is_refused_before_play(cli, path, conten
     outcome = cli("play", "chuiniu", "1v1", "--log", path)
     assert (outcome.status, outcome.out) == (2, "") and cause in outcome.err
     assert path.read_bytes() == content
+
+
+@pytest.mark.parametrize("encoding", ["mac_roman", "cp1252"])
+def test_a_log_in_another_encoding_is_added_to_but_not_guessed_at(tmp_path, encoding):
+    content = (HEADER + CLEAN.replace("Bo", "Søren")).encode(encoding)
+    (path := tmp_path / "games.csv").write_bytes(content)
+    writer = LogWriter(path)
+    writer.add(*PLAYED)
+    with pytest.warns(ls.LiarsolveWarning, match="Save it as UTF-8"):
+        writer.add(*PLAYED[:2], ["Åse", "Solver"])  # which would mix two encodings
+    assert path.read_bytes().startswith(content)
+    with pytest.raises(ls.FileError, match="Save it as UTF-8"):
+        read_log(path, RULES)
+    path.write_bytes(path.read_bytes().decode(encoding).encode())
+    writer.close()
+    assert list(read_log(path, RULES)) == ["Anna", "Søren", "You", "Solver", "Åse"]
 
 
 def test_names_stay_text_in_a_spreadsheet(tmp_path):

@@ -41,6 +41,7 @@ def read(path, content):
         CLEAN + "[],[1 2],call,0\n[1x1],[2],,\n",
         CLEAN + "[1x1],[2],NA,NA\n[1x1],[3],#N/A,\nNA,NA,NA,NA\n",
         CLEAN.replace("[]", "NA"),
+        CLEAN.replace("\n", "\n,,,-\n", 1) + "Total,,,2.00\n",
         CLEAN.replace("\n[],[1 2],1x3", "\n,,1x3"),
         CLEAN.replace("\n[]", "\nMy openings,,,\n"),
         CLEAN.replace("3x3", "3\u00a03’s"),
@@ -59,6 +60,11 @@ def read(path, content):
 )
 def test_tables_as_people_save_them(path, content):
     assert read(path, content) == {(): {(1, 2): {4: 0.75, 2: 0.25}}, (1, 2): {(3, 3): {8: 1}}}
+
+
+def test_a_probability_with_no_action_is_not_taken_for_a_total(path):
+    with pytest.raises(ls.FileError, match="line 5: It has a probability but no action"):
+        read(path, CLEAN + "[1x1],[2],,1\n")
 
 
 def test_rounded_thirds_are_thirds(path):

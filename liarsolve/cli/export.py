@@ -6,9 +6,10 @@ from typing import Annotated, Any
 import typer
 
 import liarsolve as ls
-from liarsolve.cli.options import FileArgument, HistoryOption, JsonOption
+from liarsolve.cli.options import FileArgument, HistoryOption, JsonOption, QuietOption
 from liarsolve.cli.output import note, say_json
 from liarsolve.errors import InputError
+from liarsolve.progress_bar import working
 
 
 def export(
@@ -26,6 +27,7 @@ def export(
     compact: Annotated[
         bool, typer.Option("--compact", help="A few hundred rows for people, by kind of hand.")
     ] = False,
+    quiet: QuietOption = False,
     as_json: JsonOption = False,
 ) -> None:
     """Write a solution's strategy as a table or a web page."""
@@ -37,9 +39,12 @@ def export(
     asked = {"min_reach": min_reach, "depth": depth, "history": history or None}
     options: dict[str, Any] = {name: value for name, value in asked.items() if value is not None}
     if out:
-        solution.export(out, compact=compact, **options)
+        with working("Exporting", out.name, shown=not quiet):
+            solution.export(out, compact=compact, **options)
         note(f"Saved {out}.")
         if out.suffix.lower() == ".html" and not compact and options.keys() - {"history"}:
             note("The page holds every line, whatever --min-reach and --depth say.")
     if as_json:
-        say_json(chosen_table(solution, compact, **options).to_dict())
+        with working("Exporting", "the table", shown=not quiet):
+            table = chosen_table(solution, compact, **options).to_dict()
+        say_json(table)

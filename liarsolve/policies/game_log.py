@@ -1,4 +1,4 @@
-"""Reading a log of games in CSV, with a row for each move. See docs/advice.md."""
+"""Reading a log of games in CSV, with a row for each move. See docs/fitting.md."""
 
 import os
 from collections import defaultdict
@@ -173,8 +173,8 @@ def read_log(
     return dict(players)
 
 
-def open_log(path: str | os.PathLike[str]) -> Spreadsheet:
-    return Spreadsheet(path, COLUMNS, "log", verbatim=["player"])
+def open_log(path: str | os.PathLike[str], errors: str = "strict") -> Spreadsheet:
+    return Spreadsheet(path, COLUMNS, "log", verbatim=["player"], errors=errors)
 
 
 def read_rows(sheet: Spreadsheet) -> Iterator[Row]:

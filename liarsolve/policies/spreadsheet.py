@@ -22,7 +22,8 @@ class Spreadsheet:
     """A CSV file whose header names `columns`. Messages call it a `kind`: "strategy table".
 
     Cells come in lower case, except in the `verbatim` columns. What is wrong with a row goes into
-    `faults`, by line, so that `check` can list every bad line at once.
+    `faults`, by line, so that `check` can list every bad line at once. `errors` is as for
+    `bytes.decode`.
     """
 
     def __init__(
@@ -31,9 +32,10 @@ class Spreadsheet:
         columns: Sequence[str],
         kind: str,
         verbatim: Sequence[str] = (),
+        errors: str = "strict",
     ) -> None:
         self._path, self._columns, self._kind, self._verbatim = path, columns, kind, verbatim
-        self.lines = io.StringIO(_read(path), newline="").readlines()
+        self.lines = io.StringIO(_read(path, errors), newline="").readlines()
         self.faults: dict[int, str] = {}
         self._header_line, self.delimiter, self.header = self._find_header()
 
@@ -123,7 +125,7 @@ class Spreadsheet:
                     return number, delimiter, names
         raise FileError(
             f"{self._path} has no column called {missing[0]}, so it is not a {self._kind}. That "
-            f"is a CSV file whose header names {', '.join(columns)}."
+            f"is a CSV file, saved as UTF-8, whose header names {', '.join(columns)}."
         )
 
 
@@ -136,7 +138,7 @@ def _column_name(cell: str) -> str:
     return cell.lower().rstrip("(%): ")
 
 
-def _read(path: str | os.PathLike[str]) -> str:
+def _read(path: str | os.PathLike[str], errors: str) -> str:
     try:
         data = read_at_most(path, MAX_CSV_BYTES)
     except (OSError, ValueError) as error:
@@ -147,6 +149,6 @@ def _read(path: str | os.PathLike[str]) -> str:
     if data.startswith((b"PK\x03\x04", b"\xd0\xcf\x11\xe0")):
         raise FileError(f"{path} is a workbook or an archive. Save the table as CSV.")
     try:
-        return decode(data)
+        return decode(data, errors)
     except InputError as error:
         raise FileError(f"{path}: {error}") from None

@@ -20,6 +20,7 @@ Table: TypeAlias = dict[tuple[int, ...], dict[Hand, dict[int, float]]]
 """Probabilities by history, hand and action, with actions as their numbers."""
 
 COLUMNS = "history", "hand", "action", "probability"
+_TOTALS = "total", "totals", "sum", "grand total"
 _MOST_FAULTS = 100  # a table for another round may have millions
 _TWO_DECIMALS = 0.005
 _MOST_COARSE_ROUNDING = 0.02
@@ -83,11 +84,14 @@ def read_table(path: str | os.PathLike[str], ladder: Ladder) -> Table:
         if len(sheet.faults) >= _MOST_FAULTS:
             sheet.check("There may be more. Check that the table is for these rules and dice.")
         bids, faces, action, probability = ("" if cell in MISSING else cell for cell in row)
-        if not action and not probability:  # a blank row, a note or an unreached hand
+        # A blank row, a note, an unreached hand, or a spreadsheet's total or units
+        if action in ("", "-") and (probability in ("", "-") or bids in _TOTALS):
             with suppress(InputError):
                 above, hand_above = turn_after(bids) if bids else above, ""
             continue
         with sheet.at(line):
+            if not action and _read_chance(probability)[0]:
+                raise InputError("It has a probability but no action. Name a bid or the call.")
             if not bids and above.history:
                 raise InputError(
                     f"Its history is blank, which could be the opening, or "
