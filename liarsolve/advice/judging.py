@@ -10,7 +10,7 @@ from liarsolve.game.hands import Hand
 from liarsolve.game.ladder import Ladder
 from liarsolve.lazy import lazy
 from liarsolve.policies.blunders import blunders, dominated
-from liarsolve.policies.cup_odds import cup_odds
+from liarsolve.policies.cup_odds import hand_odds
 from liarsolve.probability.exact import odds
 from liarsolve.solver.model.dominated import RAISE
 
@@ -23,7 +23,7 @@ class Judge:
     def __init__(self, ladder: Ladder, hand: Hand, bids: tuple[Bid, ...], payoffs: Float64) -> None:
         self._seat, self._last = len(bids) % len(ladder.dice), bids[-1] if bids else None
         self._ladder, self._hand, self._payoffs = ladder, hand, payoffs
-        self._view = cup_odds(ladder, self._seat).of_hand(hand)
+        self._view = hand_odds(ladder, self._seat, hand)
         self.legal = ladder.legal(self._seat, self._last)
 
     def odds(self, action: Action) -> Fraction:

@@ -4,14 +4,16 @@ Against one opponent who recalls only the last bid, that is a short recursion do
 real strategy wins more, so the search can drop most bids without trying them.
 """
 
+from functools import reduce
 from typing import NamedTuple
 
 import numpy as np
 
 from liarsolve.arrays import Array
 from liarsolve.budget import Budget
+from liarsolve.policies.cup_odds import cup_odds
 from liarsolve.policies.policy import History, Policy
-from liarsolve.solver.certify.playout import Evaluator
+from liarsolve.policies.simulator import true_counts
 from liarsolve.solver.model.game import Game
 from liarsolve.solver.model.tree import NONE
 
@@ -31,24 +33,25 @@ def ceilings_apply(game: Game, opponent: Policy) -> bool:
 
 def find_ceilings(game: Game, opponent: Policy, free: int, budget: Budget) -> Ceilings:
     """The clairvoyant values of every turn that can come up."""
-    bids, other, evaluator = len(game.counts), 1 - free, Evaluator(game)
+    bids, other, view = len(game.counts), 1 - free, cup_odds(opponent.ladder, free)
     own, theirs = np.count_nonzero(game.priors[[free, other]], axis=1)
-    certain = np.repeat(np.eye(theirs, game.priors.shape[1])[:, None], 2, axis=1)
+    hands = {free: np.arange(own)[None], other: np.arange(theirs)[:, None]}
+    counts = true_counts(opponent.ladder, [hands[0], hands[1]])  # by [claim, their hand, own]
     values, called = np.ones((2, bids, theirs, own)), np.zeros(bids, bool)
     pure = True
 
     def value_of(seat: int, last: int, action: int) -> Array:
         if action < bids:
             return np.asarray(values[1 - seat, action])
-        return np.array(
-            [evaluator.called(free, seat, last, action - bids, c)[:own] for c in certain]
-        )
+        pay = game.pay[action - bids, 1 - seat, free]
+        margins = counts[view.claim_of[last]] - view.counts[last]
+        return np.asarray(pay.take(len(pay) // 2 + margins, mode="clip"))
 
     for (last, seat), history in sorted(turns(game).items(), reverse=True)[:-1]:  # but the opening
         budget.check()
         if seat == free:
             legal = np.flatnonzero(game.legal[seat, last]).tolist()
-            values[seat, last] = np.max([value_of(seat, last, action) for action in legal], axis=0)
+            values[seat, last] = reduce(np.maximum, (value_of(seat, last, a) for a in legal))
         else:
             mix = opponent.mix(None, history, np.ones(theirs, bool))
             values[seat, last] = sum(

@@ -36,12 +36,6 @@ class CupOdds:
         self.counts = np.array([bid.count for bid in ladder.bids])
         self._raises: dict[int, Int64] = {}
 
-    def of_hand(self, hand: Hand) -> "CupOdds":
-        """The same for one hand alone, which is far less work where there is ens."""
-        one = CupOdds(self.ladder, self.seat, (hand,))
-        one._raises = self._raises
-        return one
-
     def raises(self, last: int) -> Int64:
         """The numbers of the bids that may follow `last`, or OPENING, in rank order."""
         if last not in self._raises:
@@ -118,6 +112,14 @@ def cup_odds(ladder: Ladder, seat: int) -> CupOdds:
 @lru_cache(maxsize=64)
 def _cup_odds(ladder: Ladder, seat: int) -> CupOdds:
     return CupOdds(ladder, seat, all_hands(ladder.rules.sides, ladder.dice[seat]))
+
+
+@lru_cache(maxsize=64)
+def hand_odds(ladder: Ladder, seat: int, hand: Hand) -> CupOdds:
+    """The odds of one hand alone, which are far less work where there is ens."""
+    view = CupOdds(ladder, seat, (hand,))
+    view._raises = cup_odds(ladder, seat)._raises  # they do not depend on the hand
+    return view
 
 
 def plain_odds(ladder: Ladder, seat: int) -> Float64:
