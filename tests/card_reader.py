@@ -101,9 +101,9 @@ class Reader:
         if condition.startswith("the bid is on wild"):
             return last.face == self.rules.wild or (last.zhai and "or zhai" in condition)
         condition = condition.replace("hold none", "hold 0 or fewer")
-        found = re.search(rf"{AMOUNT}(?: di\w+)? or (more|less|fewer)", condition)
+        found = re.search(rf"{AMOUNT} or (more|less|fewer)", condition)
         question, bid = condition.replace(found[0], "N").removesuffix(" (or there is none)"), last
-        if question.startswith(("the lowest raise on your best face", "the switch")):
+        if question.startswith(("the lowest raise on your best face", "that raise", "the switch")):
             bid = self.switch() if "switch" in question else self.lowest(self.best())
             if bid is None:
                 return "or there is none" in condition
@@ -115,7 +115,7 @@ class Reader:
             "you hold N of the bid's face": lambda: self.held(bid),
             "you hold N of your best face": lambda: self.held_of(self.best()),
             "your die is N": lambda: self.hand[0],
-            "the other players have N": lambda: sum(self.others),
+            "the dice in other cups number N": lambda: sum(self.others),
         }[question]()
         limit = self.number(found[1], bid)
         return value >= limit if found[2] == "more" else value <= limit
@@ -123,7 +123,9 @@ class Reader:
     def opening(self, move):
         face = ls.SUM if self.on_sum else ls.ENS if " ens" in move else self.best()
         count = 0
-        if "as many" in move or "your die" in move:
+        if "half the dice on the table" in move:
+            count = (len(self.hand) + sum(self.others) + ("rounded up" in move)) // 2
+        elif "as many" in move or "your die" in move:
             count = self.hand[0] if self.on_sum else self.held_of(self.best())
         if amount := re.search(AMOUNT, move):
             count += self.number(amount[1]) * (-1 if " minus " in move else 1)

@@ -42,7 +42,7 @@ ROUNDS = [
 
 @pytest.fixture(autouse=True)
 def briefly_fitted(monkeypatch):
-    monkeypatch.setattr(fitting, "STARTS", 1)
+    monkeypatch.setattr(fitting, "STARTS", [(0, 10)])
     monkeypatch.setattr(fitting, "SKETCHING", [fitting.Step(3000, 0.2, 0.5)] * 2)
     monkeypatch.setattr(fitting, "POLISHING", [fitting.Step(3000, 0.05, 0.5)])
     monkeypatch.setattr(fitting, "SCORING_ROUNDS", 6000)

@@ -16,6 +16,9 @@ from liarsolve.lazy import lazy
 Part: TypeAlias = Literal["opening", "reply", "sum opening", "sum reply"]
 PARTS: tuple[Part, ...] = ("opening", "reply", "sum opening", "sum reply")
 
+Base: TypeAlias = Literal["par", "held", "half down", "half up"]
+HALVES: tuple[Base, ...] = "half down", "half up"
+
 CLUES = (
     "ens",  # 1 if the bid is ens
     "no wilds",  # 1 if the bid is on the wild face, or zhai
@@ -47,13 +50,13 @@ KINDS_OF_BID = Condition("ens", 1), Condition("ens", 0, or_more=False), Conditio
 class Move(NamedTuple):
     """A call, or the face to bid on.
 
-    A raise is `extra` above the lowest on its face. An opening's count is `extra` above par, and
-    if `from_held` it also adds what the hand holds of its best face.
+    A raise is `extra` above the lowest on its face. An opening's count is `extra` above its `base`:
+    par, par and what is held of the best face, or half the dice on the table, rounded down or up.
     """
 
     kind: Literal["call", "exact", "best", "same", "switch", "ens", "wild"]
     extra: int = 0
-    from_held: bool = False
+    base: Base = "par"
 
 
 class Cell(NamedTuple):
@@ -118,13 +121,15 @@ class Scope:
     def moves(self, part: Part) -> list[Move]:
         """What the part may say, plainest first."""
         if part == "sum opening":
-            return [Move("best", extra, from_held=True) for extra in range(-3, 3)]
+            return [Move("best", extra, base="held") for extra in range(-3, 3)]
         if part == "opening":
             moves = [Move("best", extra) for extra in range(-1, 4)]
-            moves += [Move("best", extra, from_held=True) for extra in range(-2, 2)]
+            moves += [Move("best", extra, base="held") for extra in range(-2, 2)]
             if self.rules.faceless:
                 moves += [Move("ens", extra) for extra in range(5)]
-                moves += [Move("ens", extra, from_held=True) for extra in range(-1, 2)]
+                moves += [Move("ens", extra, base="held") for extra in range(-1, 2)]
+            if self.rules.faceless and self.fixed_par(part) is None:
+                moves += [Move("ens", extra, base) for base in HALVES for extra in range(-1, 2)]
             return moves
         if part == "sum reply":
             moves = [Move("same"), Move("call"), Move("same", 1)]

@@ -28,8 +28,10 @@ class Step(NamedTuple):
 
 SKETCHING = *[Step(20_000, 0.2, 0.3)] * 3, *[Step(40_000, 0.05, 0.6)] * 3
 """Steps that choose the card anew. They are taken once from each of STARTS."""
-STARTS = 2
-POLISHING = (Step(100_000, 0.01, 0.4),) * 4
+STARTS = (0, 3), (1, 4), (0, 10)
+"""Which raise the first card always makes, and the most cells for each part on average. A short sketch often
+leads to a better card than a long one."""
+POLISHING = (Step(100_000, 0.01, 0.4),) * 5
 """Steps that go on from the best card so far, and also try small changes to it."""
 SCORING_ROUNDS = 200_000
 """Dealt to each card that is proposed, on the same dice. The findings only foretell one move's
@@ -45,23 +47,23 @@ FORBIDDEN_FEE = 0.001
 
 def fit(goal: Goal, most: int, rng: np.random.Generator, report: Report) -> Cells:
     """At most so many cells that earn the most, less the price of learning them."""
-    scope, fitter = goal.scope, _Fitter(goal, most, rng, report)
-    for start in range(STARTS):
+    scope, fitter = goal.scope, _Fitter(goal, rng, report)
+    for start, each in STARTS:
         cells: Cells = {part: (Cell((), scope.raises(part)[start]),) for part in scope.parts}
         fitter.forget()
         for step in SKETCHING:
-            cells = fitter.improve(cells, step)
+            cells = fitter.improve(cells, step, min(most, each * len(cells)))
     fitter.forget()
     for step in POLISHING:
-        fitter.improve(fitter.best, step, polish=True)
+        fitter.improve(fitter.best, step, most, polish=True)
     return fitter.best
 
 
 class _Fitter:
     """Keeps the findings of the steps so far, and the cards that they proposed."""
 
-    def __init__(self, goal: Goal, most: int, rng: np.random.Generator, report: Report) -> None:
-        self._goal, self._most, self._rng, self._report = goal, most, rng, report
+    def __init__(self, goal: Goal, rng: np.random.Generator, report: Report) -> None:
+        self._goal, self._rng, self._report = goal, rng, report
         self._scoring_seed, self._steps = rng.integers(2**32), 0
         self._scored: list[tuple[float, Cells]] = []
         self.forget()
@@ -74,24 +76,24 @@ class _Fitter:
         self._found: dict[Spots, Array] = {}
         self._weight = 0.0
 
-    def improve(self, cells: Cells, step: Step, *, polish: bool = False) -> Cells:
+    def improve(self, cells: Cells, step: Step, most: int, *, polish: bool = False) -> Cells:
         """The card that promises most, once these cells have been played for a step."""
         self._play(cells, step)
         scope, drafts = self._goal.scope, {}
-        has_room = sum(map(len, cells.values())) < self._most
+        has_room = sum(map(len, cells.values())) < most
         for part in cells:
             search = Search(scope, part, _earnings(scope, part, self._found, self._weight))
             known = [each[part] for _, each in self._scored] if polish else [cells[part]]
-            drafts[part] = search.drafts(self._most - len(cells) + 1, known)
+            drafts[part] = search.drafts(most - len(cells) + 1, known)
             if polish:
                 for changed in search.small_changes(cells[part], longer=has_room):
                     self._score({**cells, part: changed})
-        cells = best_within(drafts, self._most)
+        cells = best_within(drafts, most)
         self._score(cells)
         return cells
 
     def _play(self, cells: Cells, step: Step) -> None:
-        steps = STARTS * len(SKETCHING) + len(POLISHING)
+        steps = len(STARTS) * len(SKETCHING) + len(POLISHING)
         self._report(self._steps / steps, f"trying moves, step {self._steps + 1} of {steps}")
         self._steps += 1
         rounds = math.ceil(step.rounds * self._goal.effort)

@@ -82,10 +82,15 @@ class Spots:
         _, best_held = own.best(OPENING)
         self._set(OPENING, {"best held": best_held, "unseen": own.unseen})
         usual = par(ladder.rules, own.unseen, SUM if ladder.sum_round else ENS)
+        table = np.full(len(own.hands), sum(ladder.dice))
+        bases = {
+            "par": np.full(len(own.hands), usual),
+            "held": best_held + usual,
+            "half down": table // 2,
+            "half up": (table + 1) // 2,
+        }
         for number, move in enumerate(moves):
-            counts = np.full(len(own.hands), usual + move.extra)
-            if move.from_held:
-                counts += best_held
+            counts = bases[move.base] + move.extra
             for face, bids in own.raises(OPENING).items():
                 hands = self._faces(move, OPENING) == face
                 places = counts[hands] - ladder.bids[bids[0]].count

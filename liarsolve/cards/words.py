@@ -11,6 +11,7 @@ import numpy as np
 
 from liarsolve.cards.cells import (
     FROM_PAR,
+    HALVES,
     KINDS_OF_BID,
     Cell,
     Cells,
@@ -104,6 +105,8 @@ class Wording:
         """One for each cell."""
         for place, (heading, when, move) in enumerate(self.rows(part)):
             lead = "Otherwise" if place else f"{heading},"
+            if move == f"make {BEST_RAISE}":
+                when = when.replace(BEST_RAISE, "that raise")
             yield f"{lead} {move} if {when}." if when else f"{lead} {move}."
 
     def guards(self) -> list[str]:
@@ -215,7 +218,7 @@ class Wording:
             "best held": f"you hold {amount} of your best face",
             "raise need": f"{BEST_RAISE} needs {amount}{or_none}",
             "switch need": f"the switch needs {amount}{or_none}",
-            "unseen": f"the other players have {_dice(number)} or {'more' if or_more else 'fewer'}",
+            "unseen": f"the dice in other cups number {amount.replace('less', 'fewer')}",
         }[clue]
 
     def _move(self, part: Part, move: Move) -> str:
@@ -238,9 +241,12 @@ class Wording:
     def _opening(self, part: Part, move: Move) -> str:
         fixed = self.scope.fixed_par(part)
         amount = _from_par(move.extra) if fixed is None else str(fixed + move.extra)
-        if not move.from_held:
+        if move.base == "par":
             return f"bid {amount} ens" if move.kind == "ens" else f"bid {amount} of your best face"
-        if part == "sum opening":
+        if move.base in HALVES:
+            text = f"bid as many ens as half the dice on the table (rounded {move.base[5:]})"
+            amount = str(move.extra)
+        elif part == "sum opening":
             text = "bid your die"
         elif move.kind == "ens":
             text = "bid as many ens as you hold of your best face"
@@ -248,7 +254,7 @@ class Wording:
             text = "bid as many of your best face as you hold"
         if amount == "0":
             return text
-        return f"{text} minus {amount[1:]}" if amount[0] == "-" else f"{text} plus {amount}"
+        return f"{text}, minus {amount[1:]}" if amount[0] == "-" else f"{text}, plus {amount}"
 
 
 def _from_par(above: int) -> str:
