@@ -11,7 +11,7 @@ from functools import partial
 
 import liarsolve as ls
 from liarsolve.cards.sheet.draft import cheat_sheet
-from liarsolve.solutions.wording import show_bounds, show_error
+from liarsolve.solutions.wording import show_bounds
 
 RULES, DICE = "chuiniu", (5, 5)
 STRATEGIES = "cheat sheet", "threshold", "expected", "honest"  # the slowest first
@@ -31,12 +31,7 @@ def row(solution: ls.Solution, seconds: float, name: str) -> tuple[str, str, str
         RULES, DICE, policy, last_bid_only=True, against=solution, leaks=0, max_seconds=seconds
     )
     low, high = zip(*(result.bounds for result in found.results.values()), strict=True)
-    return (
-        f"Exploitability of {name}, {RULES} 5v5",
-        show(*found.exploitability_bounds),
-        f"earns {show(sum(low) / 2, sum(high) / 2)} a round against a solution of "
-        f"exploitability {show_error(solution.exploitability)}",
-    )
+    return name, show(*found.exploitability_bounds), show(sum(low) / 2, sum(high) / 2)
 
 
 def show(low: float, high: float) -> str:

@@ -14,7 +14,7 @@ from matplotlib.figure import Figure
 
 import liarsolve as ls
 from liarsolve.game.notation import show_dice
-from liarsolve.solutions.wording import show_bounds, show_error
+from liarsolve.solutions.wording import show_error
 
 ROOT = Path(__file__).parent.parent
 SOLVED = ROOT / "build" / "rounds"
@@ -84,18 +84,6 @@ def every_table() -> Iterator[Row]:
 def figures(rules: str, dice: str, target: float, threads: int | None = None) -> SimpleNamespace:
     solution = ls.solve(rules, dice, target=target, max_seconds=120, threads=threads)
     return SimpleNamespace(seconds=solution.seconds, exploitability=solution.exploitability)
-
-
-def values() -> Iterator[Row]:
-    for rules, dice in dict.fromkeys(case[:2] for case in TWO_PLAYERS):
-        solution = ls.load(tightest(rules, dice))
-        assert solution.bounds
-        yield f"{rules} {dice}", show_bounds(solution.bounds), show_error(solution.exploitability)
-
-
-def files_to_check() -> list[Path]:
-    duels = tightest("chuiniu", "5v5"), tightest("taenkeboks", "4v4")
-    return [*duels, path("taenkeboks", "4v4v4", 0.005)]
 
 
 def timed(rules: str, dice: str, target: float, allowed: float) -> Row:

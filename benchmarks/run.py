@@ -1,19 +1,17 @@
-"""Rerun the published figures: `python benchmarks/run.py [SECTION...]`, on an idle machine.
+"""Rerun the timed figures: `python benchmarks/run.py [SECTION...]`, on an idle machine.
 
 It needs the `bench` extra. Each section's table goes into docs/ as soon as it is measured, between
 the comments that name it, so an interrupted run can go on with the sections that are left.
+The tables of docs/results.md are made by results.py.
 """
 
 import argparse
 from collections.abc import Callable, Iterable
 
-import baselines
 import cards
-import check
 import kernels
 import matches
 import odds
-import panel
 import peers
 import release
 import rounds
@@ -30,22 +28,14 @@ SECTIONS: dict[str, tuple[tuple[str, ...], Callable[[], Rows]]] = {
     "more-players": (rounds.COLUMNS, rounds.more_players),
     "pairs": (("rounds", "target", "mean", "slowest", "never reached it"), rounds.every_pair),
     "tables": (("rounds", "target", "mean", "slowest", "never reached it"), rounds.every_table),
-    "values": (("round", "opener's value", "exploitability"), rounds.values),
     "release": (release.COLUMNS, release.measure),
     "peers": (("peer", "its time", "ours", "ratio"), peers.measure),
     "start-up": (("figure", "measured"), start_up.measure),
     "kernels": (("figure", "measured"), kernels.measure),
     "odds": (("figure", "ours", "peer or target"), odds.measure),
     "matches": (("figure", "ours", "peer or target"), matches.full_matches),
-    "bluff": (("figure", "ours", "published"), matches.bluff_values),
-    "checks": (("check", "claimed", "found"), lambda: check.measure(rounds.files_to_check())),
-    "panel": (panel.COLUMNS, panel.measure),
     "cards": (cards.ROUND_COLUMNS, cards.rounds),
     "match-cards": (cards.MATCH_COLUMNS, cards.matches),
-    "baselines": (
-        ("figure", "measured", "against our solution"),
-        lambda: baselines.measure(ls.load(rounds.path("chuiniu", "5v5", 0.002))),
-    ),
 }
 
 

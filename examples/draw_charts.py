@@ -1,20 +1,14 @@
-"""What does solved Tænkeboks look like? The charts that docs/charts.md shows.
-
-The pictures go to the current folder, so run this from docs/images to redraw those.
-"""
+"""What does solved Tænkeboks look like? A chart for each question, saved in the current folder."""
 
 import liarsolve as ls
 
-ls.solve("taenkeboks", "1v1")  # loads the solver, which would count in the chart of the error
-solution = ls.solve("taenkeboks", "3v3", max_seconds=20)
+solution = ls.solve("taenkeboks", "2v2", target=0.01)
 charts = {
-    "range": ls.chart(solution, history="3 ens"),
-    "reply": ls.chart(solution, "reply"),
-    "sheet": ls.chart(solution, "sheet"),
-    "error": ls.chart(solution, "error"),
-    "odds": ls.chart(ls.odds_table("taenkeboks", hand="1 3 3", others=[3])),
-    "match": ls.chart(ls.solve_match("taenkeboks", "2v2")),
+    "openings": ls.chart(solution, "openings"),
+    "calls": ls.chart(solution, "calls", title="Tænkeboks: lift the cups, or go on?"),
+    "range": ls.chart(solution, history="2 ens"),
+    "odds": ls.chart(ls.odds_table("taenkeboks", hand="1 3", others=[2])),
 }
 for name, figure in charts.items():
-    figure.savefig(f"{name}.png", dpi=90)
+    figure.savefig(f"{name}.png")
     print(f"Drew {name}.png")

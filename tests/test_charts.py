@@ -2,30 +2,30 @@
 
 import io
 import itertools
-import re
-import runpy
 import subprocess
 import sys
-from collections import Counter
+from collections import Counter, defaultdict
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 from functools import cache, partial
-from pathlib import Path
 from xml.etree import ElementTree
 
 import numpy as np
 import pytest
 from matplotlib import rc_context
 from matplotlib.backends.backend_agg import FigureCanvasAgg
-from matplotlib.colors import to_rgb
+from matplotlib.colors import to_hex, to_rgb
 from matplotlib.figure import Figure
 
 import liarsolve as ls
 from liarsolve.game.hands import all_hands, true_count
+from liarsolve.game.ladder import ladder
 from liarsolve.game.presets import PRESETS
-from liarsolve.reports.charts import canvas, palette
+from liarsolve.reports.charts import canvas, palette, range_grid
+from liarsolve.reports.charts.kinds import KINDS
+from liarsolve.reports.charts.match_map import colour_of
 from liarsolve.reports.charts.pictures import save_chart
-from liarsolve.reports.hand_kinds import bands
+from liarsolve.reports.hand_kinds import bands, proving_false
 from liarsolve.solutions.wording import show_error
 
 
@@ -103,7 +103,7 @@ def test_the_grid_paints_each_action_as_often_as_it_is_played():
     assert all(row.probability == solution.strategy(row.hand)[row.action] for row in rows)
     boxes, painted = ls.chart(solution).axes[0].collections[0], Counter()
     for path, colour in zip(boxes.get_paths(), boxes.get_facecolor(), strict=True):
-        if (box := path.get_extents()).height == pytest.approx(11):
+        if (box := path.get_extents()).height == pytest.approx(range_grid.BAR):
             painted[tuple(colour[:3])] += box.width
     whole = painted.pop(to_rgb(palette.PALE))
     played = Counter()
@@ -114,15 +114,95 @@ def test_the_grid_paints_each_action_as_often_as_it_is_played():
     assert sum(painted.values()) == pytest.approx(whole)
 
 
-def test_hands_that_never_come_here_are_marked():
-    solution = solved("taenkeboks", "2v1")
-    assert all(solution.strategy(hand)["5x6"] == 0 for hand in all_hands(6, 2))
-    assert "Off the equilibrium path" in words(ls.chart(solution, history="5x5"))
-    labels = [text.get_text() for text in ls.chart(solution, history="5x5, 5x6").axes[0].texts]
-    assert labels.count("never") == 21 and "call" not in labels
-    assert {row.status for row in ls.chart_data(solution, history="5x5, 5x6")} == {"unreached"}
-    assert not ls.chart_data(solution, "reply", history="5x5, 5x6", seat=0)
-    assert "no play to show" in words(ls.chart(solution, "reply", history="5x5, 5x6", seat=0))
+def labels(figure):
+    return [text.get_text() for text in figure.axes[0].texts]
+
+
+def test_on_the_path_a_hand_that_never_comes_here_is_marked():
+    solution = ls.solve("taenkeboks", "2v1", target=0.05, threads=1, lock={"opening": "honest"})
+    rows = [row for row in solution.table(depth=2) if row.status == "unreached"]
+    absent = [row for row in rows if row.history == rows[0].history]
+    assert labels(ls.chart(solution, history=rows[0].history)).count("never") == len(absent)
+
+
+@pytest.mark.parametrize(
+    ("dice", "history"),
+    [("2v1", "5x5"), ("2v1", "5x4, 5x5"), ("2v1", "5x3, 5x4, 5x5"), ("1v1v1", "5x4, 5x5, 5x6")],
+)
+def test_after_a_stray_bid_no_hand_is_ruled_out_and_no_figure_is_given(dice, history):
+    solution = solved("taenkeboks", dice)
+    assert not solution._profile.spot(history).chance
+    cup = solution.dice[(history.count(",") + 1) % len(solution.dice)]
+    rows = ls.chart_data(solution, history=history)
+    assert {(row.hand, row.action): row.probability for row in rows} == {
+        (hand, action): share
+        for hand in all_hands(6, cup)
+        for action, share in solution.strategy(hand, history).items()
+        if share
+    }
+    assert {row.value for row in rows} == {None}
+    replies = ls.chart_data(solution, "reply", history=history)
+    for held, reach in {row.matching: row.reach for row in replies}.items():
+        rolls = itertools.product(range(1, 7), repeat=cup)
+        counts = [true_count(solution.rules, [tuple(sorted(r))], replies[0].bid) for r in rolls]
+        assert reach == pytest.approx(counts.count(held) / 6**cup)
+    assert sum(row.reach * row.probability for row in replies) == pytest.approx(1)
+    for kind in "range", "reply":
+        figure = ls.chart(solution, kind, history=history)
+        assert "no hand is ruled out" in words(figure) and "%" not in words(figure)
+        assert not {"never", "rarely"} & set(labels(figure))
+
+
+def test_after_a_stray_bid_nothing_is_said_of_later_turns():
+    solution, asked = solved("taenkeboks", "2v1"), {"history": "5x5, 5x6", "seat": 1}
+    assert not ls.chart_data(solution, "reply", **asked)
+    assert "no play to show" in words(ls.chart(solution, "reply", **asked))
+
+
+def test_a_call_is_filled_in_only_where_every_such_hand_proves_the_bid_false():
+    rules = ls.Rules.preset("taenkeboks", sides=4)
+    round_ladder = ladder(rules, (3, 1))
+    for bid in round_ladder.bids:
+        possible = defaultdict(bool)
+        for hand, other in itertools.product(all_hands(4, 3), all_hands(4, 1)):
+            is_true = true_count(rules, [hand, other], bid) >= bid.count
+            possible[true_count(rules, [hand], bid)] |= is_true
+        assert proving_false(round_ladder, 3, bid) == {n for n in possible if not possible[n]}
+
+
+@pytest.mark.parametrize("kind", [k for k in KINDS if k not in ("card", "sheet")])
+def test_a_title_is_plain_text_and_replaces_the_question(kind):
+    solution, title = solved("taenkeboks", "2v1"), r"$5 \bet{ $10 <b>&"
+    sources = {
+        "odds": lambda: ls.odds_table("bluff", others=1),
+        "match": lambda: ls.solve_match("chuiniu", "5v5"),
+        "risk": lambda: [replace(solution, earnings=0.1)],
+    }
+    source = sources[kind]() if kind in sources else solution
+    assert "?" in words(ls.chart(source, kind))
+    with rc_context({"svg.fonttype": "none"}):
+        ls.chart(source, kind, title=title).savefig(picture := io.BytesIO(), format="svg")
+    drawn = " ".join(" ".join(ElementTree.XML(picture.getvalue()).itertext()).split())
+    assert title in drawn and "?" not in drawn
+
+
+def test_the_longest_title_fits():
+    title = ("Wide Words " * 20)[:200]
+    assert_fits(ls.chart(solved("taenkeboks", "2v1"), "error", title=title))
+    assert_fits(ls.chart(ls.odds_table("bluff", others=1), title="W" * 200))
+    with pytest.raises(ls.LimitError, match="at most 200"):
+        ls.chart(ls.odds_table("bluff", others=1), title=title + "s")
+
+
+def test_what_the_bounds_cannot_tell_from_even_has_one_neutral_colour():
+    match = ls.solve_match("chuiniu", "5v5")
+    colours = {at: colour_of(match.figures(at)) for at in match.positions}
+    for at, colour in colours.items():
+        (low, high), shown = match.figures(at).bounds, f"{match.chances(at)[0]:.1%}"
+        assert (colour == palette.TOO_CLOSE) == (low <= 0.5 <= high or shown == "50.0%")
+    assert 1 < list(colours.values()).count(palette.TOO_CLOSE) < len(colours)
+    painted = ls.chart(match).axes[0].collections[0].get_facecolor()
+    assert set(colours.values()) <= set(map(to_hex, painted))
 
 
 def test_replies_against_a_walk_of_every_deal():
@@ -260,6 +340,7 @@ def test_a_notebook_shows_a_chart_and_pyplot_is_never_loaded():
         ({"kind": "reply", "seat": True}, "no seat True"),
         ({"seat": 0}, "takes no seat"),
         ({"history": "3x3, 2x2"}, "cannot follow"),
+        ({"title": 5}, "must be text"),
         ({"ax": [1]}, "one Matplotlib Axes"),
     ],
 )
@@ -281,13 +362,10 @@ def test_the_command_writes_each_format(cli, file, tmp_path):
     assert b"/Count 1 " in pdf and b"595.28 841.89" in pdf
 
 
-def test_the_example_draws_the_manuals_pictures(tmp_path, monkeypatch):
-    root = Path(__file__).parent.parent
-    monkeypatch.chdir(tmp_path)
-    monkeypatch.setattr(ls, "solve", lambda rules, dice, **limits: solved(rules, "2v1"))
-    runpy.run_path(str(root / "examples/draw_charts.py"))
-    shown = re.findall(r"images/(\w+\.png)", (root / "docs/charts.md").read_text("utf-8"))
-    assert sorted(shown) == sorted(path.name for path in tmp_path.iterdir())
+def test_the_command_takes_a_title(cli, file, tmp_path):
+    with rc_context({"svg.fonttype": "none"}):
+        assert cli("chart", file, "--title", "Æ $1", "--out", tmp_path / "a.svg").status == 0
+    assert "Æ $1" in (tmp_path / "a.svg").read_text("utf-8")
 
 
 def test_the_command_prints_the_rows(cli, file):

@@ -8,6 +8,7 @@ import pytest
 
 EXAMPLES = Path(__file__).parent.parent / "examples"
 ANSWERS = {
+    "draw_charts": "Drew calls.png",
     "is_it_good_to_open": "In perudo, the opener wins 17/36 of rounds",
     "measure_my_bot": r"Someone who knows the bot wins \d\d\.\d% of rounds",
     "seat_us_in_your_engine": r"In seat 1, liarsolve won [0-3] of 3 matches",
@@ -17,11 +18,11 @@ ANSWERS = {
     "what_is_a_die_worth": "Opening with 1 against 1, I win 50% of matches",
     "write_a_bot": r"calls below 20% won \d+ of 60 matches",
 }
-# test_charts.py compares what draw_charts.py draws with the manual's pictures.
-NAMES = sorted({path.stem for path in EXAMPLES.glob("*.py")} - {"draw_charts"})
+NAMES = sorted({path.stem for path in EXAMPLES.glob("*.py")})
 
 
 @pytest.mark.parametrize("name", NAMES)
-def test_example(name, capsys):
+def test_example(name, capsys, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
     runpy.run_path(str(EXAMPLES / f"{name}.py"))
     assert re.search(ANSWERS[name], capsys.readouterr().out)

@@ -265,3 +265,33 @@ def test_advice_refuses_such_keys_too():
     for key in None, 3.5, ["1x2"], ls.Bid([1], 2):
         with pytest.raises(ls.InputError):
             advice[key]
+
+
+@pytest.mark.parametrize(
+    ("rules", "asked", "flags"),
+    [
+        ("chuiniu", {"hand": "1 3", "others": [2]}, "--hand 13 --others 2"),
+        ("liarsdice", {"total": 12, "exactly": True}, "--total 12 --exactly"),
+        ("taenkeboks", {"others": [2, 1], "exactly": True}, "--others 2,1 --exactly"),
+        ("dahua", {"hand": "1 3", "others": 2}, "--hand 13 --unseen 2"),
+        ("chuiniu", {"hand": "4", "others": [1]}, "--hand 4 --others 1"),
+        (
+            "bluff",
+            {"others": [2], "after": "1x5", "sort": "chance"},
+            "--others 2 --after 1x5 --sort chance",
+        ),
+        ("chuiniu", {"others": [2, 1], "after": "3x1"}, "--others 2,1 --after 3x1"),
+    ],
+)
+def test_a_table_prints_as_the_command_does(cli, rules, asked, flags):
+    assert f"{ls.odds_table(rules, **asked)}\n" == cli("odds", rules, *flags.split()).out
+
+
+def test_a_pivot_of_counts_by_faces_is_one_line():
+    table = ls.odds_table("taenkeboks", hand="1 3", others=[2])
+    frame = table.to_pandas()
+    assert list(frame.columns) == ["bid", "words", "chance", "fraction", "count", "face"]
+    grid = frame.pivot(index="count", columns="face", values="chance")
+    assert {bid: grid.loc[bid.count, bid.face] for bid in table} == {
+        bid: float(chance) for bid, chance in table.items()
+    }

@@ -13,6 +13,7 @@ from test_charts import assert_fits, words
 
 import liarsolve as ls
 from liarsolve.game.hands import all_hands, true_count, ways
+from liarsolve.solutions.tally import walk
 
 FOUR_SIDES = ls.Rules.preset(
     "chuiniu", sides=4, min_count=2
@@ -67,6 +68,9 @@ def assert_counts_as_the_referee(s):
         if isinstance(action, ls.Bid):
             bluff = plain(s.rules, action, hands[now.turn], now.others) < Fraction(1, 2)
             seen.update(bids=chance, bluffs=chance * bluff, first=chance * bluff * (not now.last))
+            raises = [bid for bid in now.legal if isinstance(bid, ls.Bid)]
+            safest = max(plain(s.rules, bid, hands[now.turn], now.others) for bid in raises)
+            seen["forced" if safest < Fraction(1, 2) else "chosen"] += chance * bluff
             seen.update(false=chance * (true_count(s.rules, hands, action) < action.count))
         else:
             loser = now.play(action).showdown(hands).loser
@@ -79,6 +83,8 @@ def assert_counts_as_the_referee(s):
     assert told.loses_calling == pytest.approx([seen["calling", seat] for seat in seats], abs=1e-12)
     assert told.bids_per_round == pytest.approx(seen["bids"])
     assert told.bluff_rate == pytest.approx(seen["bluffs"] / seen["bids"])
+    assert told.chosen_bluff_rate == pytest.approx(seen["chosen"] / seen["bids"])
+    assert told.forced_bluff_rate == pytest.approx(seen["forced"] / seen["bids"])
     assert told.opening_bluff_rate == pytest.approx(seen["first"])
     assert told.false_rate == pytest.approx(seen["false"] / seen["bids"])
     assert told.call_accuracy == pytest.approx(seen["right"])
@@ -110,6 +116,36 @@ def test_openings_are_told_by_kind_of_hand():
     assert openings["holds 1"] == pytest.approx(dict(+expected))
 
 
+def test_a_kind_with_one_hand_names_it():
+    s = solved(ls.Rules.preset("chuiniu", sides=3), "2v1")
+    kinds = {row.figure.split(":")[0] for row in s.summary().table() if ": opens" in row.figure}
+    assert kinds == {"holds 1 (only 2 3)", "holds 2"}
+
+
+@pytest.mark.parametrize(
+    ("rules", "dice", "verdicts"),
+    [
+        (ls.Rules.preset("chuiniu"), "1v1", {"too close"}),
+        (FOUR_SIDES, "2v1", {"less than", "more than"}),
+    ],
+)
+def test_a_seat_is_called_good_or_bad_only_if_the_bounds_say_so(rules, dice, verdicts):
+    s = solved(rules, dice)
+    assert (s.bounds[0] <= 0 <= s.bounds[1]) == ("too close" in verdicts)
+    said = words(ls.chart(s, "seats"))
+    assert {v for v in ("too close", "less than", "more than") if v in said} == verdicts
+
+
+def test_the_walk_finds_each_history_with_its_chance_in_either_order():
+    s, reached = solved(FOUR_SIDES, "2v1"), Counter()
+    for chance, now, _, _ in moves(s):
+        reached[now.history] += chance
+    start = s._profile.spot()
+    assert {spot.history: spot.chance for spot in walk(start)} == pytest.approx(dict(reached))
+    likely = [spot.chance for spot in walk(start, 0.01, likeliest_first=True)]
+    assert likely == pytest.approx(sorted((p for p in reached.values() if p > 0.01), reverse=True))
+
+
 def test_what_differs_between_solutions_is_marked():
     s, rough = solved(FOUR_SIDES, "2v1"), careless(FOUR_SIDES, "2v1")
     assert {row.seeds for row in s.summary().table()} == {"proved", "may change"}
@@ -119,8 +155,9 @@ def test_what_differs_between_solutions_is_marked():
     bluffs = rows["bids that are bluffs"]
     assert [bluffs.least, bluffs.most] == sorted(one.summary().bluff_rate for one in (s, rough))
     assert all(row.most - row.least <= 0.15 for row in rows.values() if row.seeds == "steady")
-    assert "changes" in words(ls.chart(told, "openings")).split("Compared")[0]
-    assert "%*" in words(ls.chart(told, "calls"))
+    for kind in "openings", "calls":
+        assert "*" in words(ls.chart(told, kind)).split("Compared")[0]
+        assert "*" not in words(ls.chart(s, kind))
     assert "another seed may give another" in words(ls.chart(s, "openings"))
 
     first = rows["chance that the opener loses"]
@@ -148,6 +185,8 @@ def test_bad_seeds(seeds):
 def test_seeds_must_be_of_the_same_round():
     with pytest.raises(ls.InputError, match="one round"):
         solved(FOUR_SIDES, "2v1").summary(seeds=[solved(FOUR_SIDES, "1v1")])
+    same_game = solved(ls.Rules.preset("liarsdice", sides=4, min_count=2), "2v1")
+    assert len(solved(FOUR_SIDES, "2v1").summary(seeds=[same_game]).seeds) == 2
 
 
 @ROUNDS
@@ -187,13 +226,13 @@ def test_the_compact_csv_is_for_people(cli, tmp_path):
 
 
 @ROUNDS
-def test_the_charts_are_legible_800_pixels_wide(rules, dice):
+def test_the_charts_are_legible_700_pixels_wide(rules, dice):
     told = solved(rules, dice).summary(seeds=[careless(rules, dice)])
     for kind in "openings", "calls", "seats":
         figure = ls.chart(told, kind)
         assert_fits(figure)
         smallest = min(text.points for text in figure.axes[0].texts)
-        assert smallest * 800 / (72 * figure.get_figwidth()) >= 12
+        assert smallest * 700 / (72 * figure.get_figwidth()) >= 11
         assert rules.title in words(figure)
 
 
@@ -201,8 +240,15 @@ def test_the_charts_plot_the_summary():
     s = solved(FOUR_SIDES, "2v1")
     told, calls = s.summary(), Counter()
     assert tuple(row.loses for row in ls.chart_data(s, "seats")) == told.loses
-    plotted = {str(r.opening): r.probability for r in ls.chart_data(told) if r.hand == "holds 2"}
-    assert plotted == pytest.approx(told.openings["holds 2"])
+    opened = Counter()
+    for chance, now, hands, action in moves(s):
+        if not now.last:
+            held, face = max((true_count(s.rules, hands[:1], ls.Bid(1, f)), f) for f in (2, 3, 4))
+            opened[f"holds {held}", face, action] += chance
+    plotted = {
+        (r.hand, r.best_face, r.opening): r.probability * r.reach for r in ls.chart_data(told)
+    }
+    assert plotted == pytest.approx(dict(opened))
     for chance, now, hands, action in moves(s):
         if action is ls.CALL and now.last.face != 1:
             hand = hands[now.turn]

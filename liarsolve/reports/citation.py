@@ -12,7 +12,7 @@ from liarsolve.reports.provenance import UNITS
 from liarsolve.solutions.wording import show_bounds, show_error
 
 if TYPE_CHECKING:
-    from liarsolve.solutions.solution import Solution
+    from liarsolve.solutions.solved import SolvedRound
 
 TITLE = "liarsolve: exact odds and certified equilibrium strategies for liar's dice"
 AUTHOR = "The liarsolve contributors"
@@ -51,12 +51,12 @@ def command_line(subcommand: str, rules: Rules, dice: tuple[int, ...], *more: st
     return shlex.join([*words, *more])
 
 
-def cite(solution: "Solution", check: Callable[[], bool] | None = None) -> str:
+def cite(solution: "SolvedRound", check: Callable[[], bool] | None = None) -> str:
     """See `Solution.cite`."""
     return citation(method(solution, obstacle(solution, check)), solution.version)
 
 
-def method(solution: "Solution", reason: str | None) -> str:
+def method(solution: "SolvedRound", reason: str | None) -> str:
     """One sentence: what was solved, how well, and how to get it again, or the reason not."""
     s = solution
     if s.bounds:
@@ -84,7 +84,7 @@ def method(solution: "Solution", reason: str | None) -> str:
     )
 
 
-def obstacle(solution: "Solution", check: Callable[[], bool] | None = None) -> str | None:
+def obstacle(solution: "SolvedRound", check: Callable[[], bool] | None = None) -> str | None:
     """Why no command would give this very solution again, or None.
 
     `check` solves the round again, and tells whether it came out the same.
@@ -106,7 +106,7 @@ def obstacle(solution: "Solution", check: Callable[[], bool] | None = None) -> s
     return None
 
 
-def command(solution: "Solution", same: bool) -> str | None:
+def command(solution: "SolvedRound", same: bool) -> str | None:
     """The command that gives the same solution again, or else one as accurate."""
     s = solution
     if s.locked or s.goal == "match" or s.earnings is not None:

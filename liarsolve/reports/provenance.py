@@ -7,7 +7,7 @@ from liarsolve.game.notation import show_dice, show_hand
 from liarsolve.solutions.wording import show_bounds, show_error
 
 if TYPE_CHECKING:
-    from liarsolve.solutions.solution import Solution
+    from liarsolve.solutions.solved import SolvedRound
 
 UNITS = {
     "round": "a loss scoring -1 and all scores summing to 0",
@@ -15,7 +15,7 @@ UNITS = {
 }
 
 
-def solution_notes(solution: "Solution") -> list[str]:
+def solution_notes(solution: "SolvedRound") -> list[str]:
     """The rules, dice, goal, certificate and version, each as "Name: text."."""
     s = solution
     if s.bounds:
@@ -40,13 +40,13 @@ def solution_notes(solution: "Solution") -> list[str]:
     ]
 
 
-def losing_note(solution: "Solution") -> str:
+def losing_note(solution: "SolvedRound") -> str:
     """Each seat's chance to lose the round, which is easier to read than its value."""
     chances = ", ".join(f"{chance:.1%}" for chance in losing_chances(solution))
     return f"Chances to lose the round: {chances}."
 
 
-def losing_chances(solution: "Solution") -> list[float]:
+def losing_chances(solution: "SolvedRound") -> list[float]:
     """By seat. A match's values do not tell them, so its strategies are played for the round."""
     from liarsolve.solver.certify.playout import Evaluator
     from liarsolve.solver.model.game import compile_game

@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cache
 from itertools import pairwise
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -20,11 +20,9 @@ from liarsolve.reports import hand_kinds
 from liarsolve.reports.charts.captions import seat_name
 from liarsolve.reports.provenance import solution_notes
 from liarsolve.reports.table import Column, Table, bound_columns, figures
+from liarsolve.solutions.solved import SolvedRound
 from liarsolve.solutions.spot import Profile
 from liarsolve.solutions.tally import Tally, tally
-
-if TYPE_CHECKING:
-    from liarsolve.solutions.solution import Solution
 
 STEADY, STEADY_SEAT = 0.05, 0.01  # how far a share, and a chance to lose, may move unmarked
 NOTABLE = 0.1  # the table leaves out rarer openings
@@ -45,7 +43,7 @@ class SummaryRow(NamedTuple):
 class Summary:
     """What happens when every seat follows a solution: exact, over all histories and deals."""
 
-    solution: "Solution"
+    solution: SolvedRound
     loses: tuple[float, ...]
     """Each seat's chance to lose the round, opener first."""
     loses_calling: tuple[float, ...]
@@ -180,7 +178,7 @@ _RATES = {
 }
 
 
-def losing_bounds(solution: "Solution") -> Sequence[tuple[float, float] | None]:
+def losing_bounds(solution: SolvedRound) -> Sequence[tuple[float, float] | None]:
     """By seat: what holds its chance to lose in every equilibrium, if that is known."""
     if not solution.bounds or solution.goal != "round" or solution.locked:
         return [None] * len(solution.dice)
@@ -188,13 +186,13 @@ def losing_bounds(solution: "Solution") -> Sequence[tuple[float, float] | None]:
     return ((1 - high) / 2, (1 - low) / 2), ((1 + low) / 2, (1 + high) / 2)
 
 
-def summarise(solution: "Solution", others: Iterable["Solution"], progress: bool) -> Summary:
+def summarise(solution: SolvedRound, others: Iterable[SolvedRound], progress: bool) -> Summary:
     """See `Solution.summary`."""
     first, *rest = (_summary(one, tally(one, progress)) for one in (solution, *others))
     return replace(first, others=tuple(rest))
 
 
-def _summary(solution: "Solution", counted: Tally) -> Summary:
+def _summary(solution: SolvedRound, counted: Tally) -> Summary:
     ladder = solution._profile.ladder
     wrong_call, caught = np.zeros((2, len(solution.dice)))
     for turn, lost in counted.lost.items():
@@ -269,7 +267,7 @@ def _openings(profile: Profile) -> tuple[dict[str, dict[str, float]], dict[str, 
     return shares, {hand_kinds.face_name(ladder, face): by_face[face] for face in sorted(by_face)}
 
 
-def kind_names(solution: "Solution") -> dict[str, str]:
+def kind_names(solution: SolvedRound) -> dict[str, str]:
     """What a table calls each key of `Summary.openings`. A kind of one hand names that hand."""
     ladder, names = solution._profile.ladder, {}
     for kind, hands in hand_kinds.opening_hands(ladder).items():

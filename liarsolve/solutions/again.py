@@ -4,6 +4,7 @@ from collections.abc import Iterable
 from numbers import Integral
 
 from liarsolve.errors import InputError, LimitError, quote
+from liarsolve.game.sameness import same_round
 from liarsolve.solutions.limits import read_limits
 from liarsolve.solutions.run import solve_round
 from liarsolve.solutions.solution import Solution
@@ -22,7 +23,8 @@ def other_seeds(s: Solution, seeds: int | Iterable[Solution], progress: bool) ->
     for other in given:
         if not isinstance(other, Solution):
             raise InputError(f"seeds must be a number or a list of solutions, not {quote(seeds)}.")
-        if (other.rules, other.dice, other.goal) != (s.rules, s.dice, s.goal):
+        same_table = (other.dice, other.goal) == (s.dice, s.goal)
+        if not (same_table and same_round(other.rules, s.rules, s.dice)):
             raise InputError(f"{other!r} is not the round of {s!r}. Give solutions of one round.")
     return [other for other in given if isinstance(other, Solution) and other is not s]
 

@@ -5,18 +5,16 @@ import time
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from itertools import count
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 from weakref import WeakKeyDictionary
 
 from liarsolve.arrays import Array
 from liarsolve.game.bids import CALL, Action, Bid, Call
 from liarsolve.progress_bar import progress_bar
+from liarsolve.solutions.solved import SolvedRound
 from liarsolve.solutions.spot import Spot
 from liarsolve.solver.certify.playout import Evaluator
 from liarsolve.solver.model.game import compile_game
-
-if TYPE_CHECKING:
-    from liarsolve.solutions.solution import Solution
 
 
 class Turn(NamedTuple):
@@ -58,10 +56,10 @@ def walk(start: Spot, min_chance: float = 0.0, *, likeliest_first: bool = False)
                     heapq.heappush(waiting, (priority, next(arrival), then))
 
 
-_TALLIES: WeakKeyDictionary["Solution", Tally] = WeakKeyDictionary()
+_TALLIES: WeakKeyDictionary[SolvedRound, Tally] = WeakKeyDictionary()
 
 
-def tally(solution: "Solution", progress: bool = False) -> Tally:
+def tally(solution: SolvedRound, progress: bool = False) -> Tally:
     """The tally of the whole round, which is worked out once."""
     if solution not in _TALLIES:
         spots = walk(solution._profile.spot())

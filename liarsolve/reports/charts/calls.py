@@ -3,7 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from itertools import groupby
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
@@ -20,11 +20,9 @@ from liarsolve.reports.charts.palette import CALLS, HUES, PALE, RAISE, WHITE, in
 from liarsolve.reports.hand_kinds import PooledPlay
 from liarsolve.reports.summary import STEADY, Summary
 from liarsolve.reports.table import Column, Table, figures
+from liarsolve.solutions.solved import SolvedRound
 from liarsolve.solutions.tally import tally
 from liarsolve.solutions.wording import percent
-
-if TYPE_CHECKING:
-    from liarsolve.solutions.solution import Solution
 
 MIN_REACH, RARE = 5e-3, 2e-4  # of a row and of a cell: rarer play is mostly noise
 LABELS, ROW, MOST_COLUMNS = 92.0, 30.0, 9
@@ -101,7 +99,7 @@ def _rows(by_seed: Sequence[dict[Cell, PooledPlay]]) -> Iterator[CallRow]:
             yield CallRow(*at, calls[0], odds, reach, min(calls), max(calls), exact)
 
 
-def _pooled(solution: "Solution") -> dict[Cell, PooledPlay]:
+def _pooled(solution: SolvedRound) -> dict[Cell, PooledPlay]:
     """The replies, summed over the faces that count alike."""
     ladder = solution._profile.ladder
     cells: dict[Cell, PooledPlay] = defaultdict(PooledPlay)

@@ -12,7 +12,7 @@ from liarsolve.reports.provenance import losing_note
 from liarsolve.solutions.wording import show_bounds, show_error
 
 if TYPE_CHECKING:
-    from liarsolve.solutions.solution import Solution
+    from liarsolve.solutions.solved import SolvedRound
 
 ONE_EQUILIBRIUM = "This is one equilibrium, and another seed may give another."
 
@@ -28,7 +28,7 @@ def version_note(version: str = __version__) -> str:
     return f"liarsolve {version}."
 
 
-def solution_note(solution: "Solution") -> str:
+def solution_note(solution: "SolvedRound") -> str:
     """The rules and the error, in one line."""
     s = solution
     bounds = f"; the opener's value is {show_bounds(s.bounds, 4)}" if s.bounds else ""
@@ -40,7 +40,7 @@ def solution_note(solution: "Solution") -> str:
     )
 
 
-def seed_note(solution: "Solution") -> str:
+def seed_note(solution: "SolvedRound") -> str:
     """A warning for whoever would quote a single solution's play."""
     losing = "" if solution.bounds else f"{losing_note(solution)} "
     return losing + ONE_EQUILIBRIUM
@@ -51,7 +51,7 @@ def game_name(rules: Rules) -> str:
     return spelt.get(rules.name, rules.name.capitalize())
 
 
-def round_name(solution: "Solution") -> str:
+def round_name(solution: "SolvedRound") -> str:
     on_sum = " (sum round)" if is_sum_round(solution.rules, solution.dice) else ""
     return f"{game_name(solution.rules)} {show_dice(solution.dice)}{on_sum}"
 

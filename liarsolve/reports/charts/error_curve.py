@@ -1,6 +1,6 @@
 """The error against time."""
 
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
@@ -11,10 +11,8 @@ from liarsolve.reports.charts import frame
 from liarsolve.reports.charts.captions import round_name, solution_note
 from liarsolve.reports.charts.palette import HUES, MUTED
 from liarsolve.reports.table import Column, Table, figures
+from liarsolve.solutions.solved import SolvedRound
 from liarsolve.solutions.wording import show_error
-
-if TYPE_CHECKING:
-    from liarsolve.solutions.solution import Solution
 
 FLOOR = 1e-9  # where a logarithmic axis draws an error of zero
 
@@ -26,7 +24,7 @@ class ErrorRow(NamedTuple):
     certified: bool
 
 
-def rows(solution: "Solution") -> Table[ErrorRow]:
+def rows(solution: SolvedRound) -> Table[ErrorRow]:
     if not solution.trace:
         raise InputError("This solution has no record of its error over time. Solve it again.")
     *earlier, last = solution.trace
@@ -42,7 +40,7 @@ def rows(solution: "Solution") -> Table[ErrorRow]:
     return Table(title, (solution_note(solution),), columns, found, solution.to_dict())
 
 
-def draw(solution: "Solution", ax: Axes | None, title: str | None = None) -> Figure:
+def draw(solution: SolvedRound, ax: Axes | None, title: str | None = None) -> Figure:
     table, ax = rows(solution), frame.plot_axes(ax)
     seconds = [max(row.seconds, 1e-4) for row in table]
     errors = [max(row.exploitability, FLOOR) for row in table]

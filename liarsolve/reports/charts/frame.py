@@ -44,13 +44,17 @@ from liarsolve.reports.charts.palette import INK, MUTED, PALE, WHITE
 if TYPE_CHECKING:
     from liarsolve.reports.hand_kinds import Holding
     from liarsolve.reports.summary import Summary
-    from liarsolve.solutions.solution import Solution
+    from liarsolve.solutions.solved import SolvedRound
 
 NEARLY_ALWAYS = 0.95  # a move that is made this often is shown as the move, with no percentage
 
 
 def begin(
-    solution: "Solution", title: str | None, question: Phrase, *lines: Phrase, width: float = WIDTH
+    solution: "SolvedRound",
+    title: str | None,
+    question: Phrase,
+    *lines: Phrase,
+    width: float = WIDTH,
 ) -> Canvas:
     """A page that asks its question, unless the user has a `title`, and says how to read it."""
     page = Canvas(solution.rules, width, solution.dice)

@@ -3,7 +3,7 @@
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from itertools import combinations, groupby
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
@@ -19,10 +19,8 @@ from liarsolve.reports.charts.palette import FAINT, MUTED, face_colour, tint
 from liarsolve.reports.hand_kinds import Holding
 from liarsolve.reports.summary import STEADY, Summary
 from liarsolve.reports.table import Column, Table, figures
+from liarsolve.solutions.solved import SolvedRound
 from liarsolve.solutions.wording import percent
-
-if TYPE_CHECKING:
-    from liarsolve.solutions.solution import Solution
 
 LABELS, MARK, ROW = 104.0, 10.0, 21.0
 LABELLED = 0.06  # a rarer opening has no room for its name, and is drawn with the others
@@ -128,7 +126,7 @@ def _notes(summary: Summary) -> tuple[str, ...]:
     return frame.seed_notes(summary, compared)
 
 
-def _pooled(solution: "Solution") -> dict[tuple[Holding, int], Mix]:
+def _pooled(solution: SolvedRound) -> dict[tuple[Holding, int], Mix]:
     """The openings by kind of hand, strongest first, and by best face."""
     ladder = solution._profile.ladder
     pooled: dict[tuple[Holding, int], dict[Bid, float]] = defaultdict(lambda: defaultdict(float))

@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from itertools import groupby
 from operator import attrgetter
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 from matplotlib.axes import Axes
@@ -22,12 +22,10 @@ from liarsolve.reports.charts.canvas import WIDTH, Phrase, Segment, spoken, spok
 from liarsolve.reports.charts.captions import ONE_EQUILIBRIUM, round_name, seat_name, solution_note
 from liarsolve.reports.charts.palette import CALLS, HUES, PALE, RAISE, tint
 from liarsolve.reports.table import Column, Table, figures
+from liarsolve.solutions.solved import SolvedRound
 from liarsolve.solutions.spot import Spot
 from liarsolve.solutions.tally import Turn, add_up, walk
 from liarsolve.solutions.wording import percent
-
-if TYPE_CHECKING:
-    from liarsolve.solutions.solution import Solution
 
 MIN_REACH, MOST_BIDS = 1e-3, 48
 RARE = 1e-5  # a cell with less reach is not drawn, as its play is mostly noise
@@ -45,14 +43,14 @@ class ReplyRow(NamedTuple):
 
 
 def rows(
-    solution: "Solution", history: HistoryLike = (), seat: int | None = None
+    solution: SolvedRound, history: HistoryLike = (), seat: int | None = None
 ) -> Table[ReplyRow]:
     start, seat = solution._profile.spot(history), _whose(solution, history, seat)
     return _table(solution, start, seat, _turns(start, seat))
 
 
 def draw(
-    solution: "Solution",
+    solution: SolvedRound,
     ax: Axes | None,
     history: HistoryLike = (),
     seat: int | None = None,
@@ -111,7 +109,7 @@ def draw(
     return frame.end(page, ["A blank hardly ever comes up between good players.", *table.notes], ax)
 
 
-def _whose(solution: "Solution", history: HistoryLike, seat: int | None) -> int | None:
+def _whose(solution: SolvedRound, history: HistoryLike, seat: int | None) -> int | None:
     """Cups of different sizes do not average, so those default to the first seat to reply."""
     if seat is not None:
         return seat
@@ -136,7 +134,7 @@ def _turns(start: Spot, seat: int | None) -> dict[Turn, Array]:
 
 
 def _table(
-    solution: "Solution", start: Spot, seat: int | None, made: Mapping[Turn, Array]
+    solution: SolvedRound, start: Spot, seat: int | None, made: Mapping[Turn, Array]
 ) -> Table[ReplyRow]:
     ladder = start.profile.ladder
     pooled = hand_kinds.replies(ladder, made)

@@ -1,7 +1,7 @@
 """What counters to one policy earn, against the risk that they take."""
 
 from collections.abc import Sequence
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
@@ -11,10 +11,8 @@ from liarsolve.reports.charts import frame
 from liarsolve.reports.charts.captions import round_name, rules_note, version_note
 from liarsolve.reports.charts.palette import HUES
 from liarsolve.reports.table import Table, figures
+from liarsolve.solutions.solved import SolvedRound
 from liarsolve.solutions.wording import show_error
-
-if TYPE_CHECKING:
-    from liarsolve.solutions.solution import Solution
 
 
 class RiskRow(NamedTuple):
@@ -23,7 +21,7 @@ class RiskRow(NamedTuple):
     earnings: float
 
 
-def rows(counters: Sequence["Solution"]) -> Table[RiskRow]:
+def rows(counters: Sequence[SolvedRound]) -> Table[RiskRow]:
     found = [
         RiskRow(c.target, c.exploitability, c.earnings) for c in counters if c.earnings is not None
     ]
@@ -35,7 +33,7 @@ def rows(counters: Sequence["Solution"]) -> Table[RiskRow]:
     return Table(title, (note,), columns, sorted(found), counters[0].to_dict())
 
 
-def draw(counters: Sequence["Solution"], ax: Axes | None, title: str | None = None) -> Figure:
+def draw(counters: Sequence[SolvedRound], ax: Axes | None, title: str | None = None) -> Figure:
     table, ax, first = rows(counters), frame.plot_axes(ax), counters[0]
     points = sorted((row.exploitability, row.earnings) for row in table)
     ax.plot(*zip(*points, strict=True), "o-", color=HUES[5])
