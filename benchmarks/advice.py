@@ -17,7 +17,7 @@ import numpy as np
 
 import liarsolve as ls
 from liarsolve.advice import adviser, preparation
-from liarsolve.advice.deals import Deals
+from liarsolve.advice.lookahead import Deals
 from liarsolve.advice.opponents import Opponent
 from liarsolve.arrays import Float64, Int64
 from liarsolve.budget import Budget

@@ -21,7 +21,7 @@ RETURNED = [
     "policies.baselines:Baseline",
     "matches.positions:Position",
     "advice.advice:Choice",
-    "advice.beliefs:Belief",
+    "advice.advice:Belief",
     "evaluation.leaks:Leak",
     "evaluation.versus:Result",
     "evaluation.fitting.model:Model",

@@ -16,7 +16,7 @@ from hypothesis import strategies as st
 from naive_game import any_rules, table_count
 
 import liarsolve as ls
-from liarsolve.advice import adviser, path
+from liarsolve.advice import adviser, stored_play
 from liarsolve.game.presets import PRESETS
 from liarsolve.matches.solve import match_payoffs
 from liarsolve.solutions.limits import read_limits
@@ -214,7 +214,7 @@ def test_a_hand_that_never_comes_this_way_is_off_the_path():
         for hand in range(1, 7)
         for first, mine in solution.strategy(hand).items()
         for second in solution.strategy(1, [first])
-        if mine < path.RARE_HAND
+        if mine < stored_play.RARE_HAND
         and second is not ls.CALL
         and profile_of(solution).spot([first, second]).chance > 0.01
     )
@@ -235,7 +235,7 @@ def test_unsettled_play_is_flagged_and_with_more_seats_replaced(dice):
 
 @pytest.mark.parametrize("history", ["4x2", "1x2, 4x2", "1x2, 1x3, 4x2"])
 def test_off_the_path_the_stakes_are_those_of_the_players_seat(history, monkeypatch):
-    monkeypatch.setattr(path, "RARE_BID", 2)  # every bid is odd
+    monkeypatch.setattr(stored_play, "RARE_BID", 2)  # every bid is odd
     rules, dice = ls.Rules.preset("dudo", sides=3), (1, 2, 2)
     payoffs = match_payoffs(rules, dice, max_seconds=600)
     solution = solve_round(rules, dice, read_limits(0.01), payoffs=payoffs)

@@ -17,6 +17,7 @@ from test_sound_advice import best_reply
 
 import liarsolve as ls
 from liarsolve.advice.sparring import Sparring
+from liarsolve.cli.advise import split_policies
 from liarsolve.evaluation.as_policy import as_policy
 from liarsolve.game.hands import all_hands
 from liarsolve.game.ladder import ladder
@@ -166,6 +167,19 @@ def test_a_python_file_may_print_and_import_from_beside_itself(cli, tmp_path, mo
     assert cli(*command, tmp_path / "bot.py:bot").json["stop_reason"] == "exact"
     for typed, cause in ("bot.py", "Name the policy"), ("bot.py:bott", "Did you mean bot"):
         assert cause in cli(*command, tmp_path / typed).err
+
+
+@pytest.mark.parametrize(
+    ("typed", "policies"),
+    [
+        (["timid, bold", "-"], ["timid", "bold", "-"]),
+        (["timid bold"], ["timid", "bold"]),
+        (["my table.csv,my games.csv:Bo"], ["my table.csv", "my games.csv:Bo"]),
+        (["games.csv:Jensen, Bo,Solver,b.py:f"], ["games.csv:Jensen, Bo", "Solver", "b.py:f"]),
+    ],
+)
+def test_a_command_lists_policies_with_commas(typed, policies):
+    assert split_policies(typed) == policies
 
 
 def test_one_line_adds_a_baseline(cli, monkeypatch):

@@ -7,14 +7,12 @@ from typing import Any, TypeAlias
 
 import numpy as np
 
-from liarsolve.advice.advice import SELDOM, SLACK, Advice, Choice, Source
-from liarsolve.advice.beliefs import Belief
+from liarsolve.advice.advice import SELDOM, SLACK, Advice, Belief, Choice, Source
 from liarsolve.advice.judging import Judge
 from liarsolve.advice.lookahead import Forecast, Question, look_ahead
 from liarsolve.advice.opponents import Opponent, rough_cup_odds
-from liarsolve.advice.path import RARE_HAND, follow
 from liarsolve.advice.resolving import load_search, safe_mix
-from liarsolve.advice.subgames import action_odds, action_values
+from liarsolve.advice.stored_play import RARE_HAND, action_odds, action_values, follow
 from liarsolve.arrays import Float64
 from liarsolve.budget import Budget, Exhausted
 from liarsolve.game.bids import Action, Bid

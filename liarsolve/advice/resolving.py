@@ -15,7 +15,7 @@ from scipy.optimize import linprog
 
 from liarsolve.advice.advice import RISK
 from liarsolve.advice.opponents import Opponent
-from liarsolve.advice.subgames import subgame, subplan
+from liarsolve.advice.stored_play import subgame, subplan
 from liarsolve.arrays import Float64
 from liarsolve.budget import Budget
 from liarsolve.game import as_rules

@@ -2,6 +2,7 @@
 
 import math
 import os
+import re
 from typing import Annotated
 
 import typer
@@ -99,7 +100,12 @@ def split_policies(typed: list[str]) -> list[str]:
                 policies[-1] += f",{part}"  # as in games.csv:Jensen, Bo
             else:
                 policies.append(part)
-    return [policy.strip() for policy in policies]
+    return [word for text in policies for word in _words(text.strip())]
+
+
+def _words(text: str) -> list[str]:
+    """Spaces part baselines' names, but not a file's."""
+    return text.split() if re.fullmatch(r"[\w ]+", text) and not os.path.exists(text) else [text]
 
 
 def _is_policy(text: str) -> bool:

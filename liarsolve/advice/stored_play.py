@@ -1,4 +1,4 @@
-"""The rest of a solved round from a bid that stands, and what the stored play makes of it."""
+"""A solution at one turn: how far it explains the bids, and what each action then earns."""
 
 from functools import cache
 
@@ -6,6 +6,7 @@ import numpy as np
 
 from liarsolve.arrays import Float64
 from liarsolve.game.bids import EXACT, Action, Bid, Call
+from liarsolve.game.hands import Hand
 from liarsolve.policies.policy import Mix
 from liarsolve.solutions.policy import plan_policy
 from liarsolve.solutions.spot import Profile, Spot
@@ -16,6 +17,27 @@ from liarsolve.solver.model.game import Game, compile_game
 from liarsolve.solver.model.plan import Plan, next_node
 from liarsolve.solver.model.snapshot import planted
 from liarsolve.solver.model.tree import NONE, ROOT, outline, packed
+
+# Training leaves dust on bids that it has given up, and hardly corrects the play on rare lines.
+RARE_BID = 1e-3
+RARE_LINE = 1e-5
+RARE_HAND = 1e-4
+
+
+def follow(profile: Profile, hand: Hand, bids: tuple[Bid, ...]) -> tuple[Spot, str | None]:
+    """The last spot that the solution explains and, if this hand is off its path, the reason."""
+    spot = profile.spot()
+    for bid in bids:
+        then = spot.after(bid)
+        if then.chance < RARE_BID * spot.chance:
+            where = f"bids {bid} after {spot.last}" if spot.last else f"opens {bid}"
+            return spot, f"the solution hardly ever {where} here"
+        if then.chance < RARE_LINE:
+            return spot, "the solution hardly ever comes this way"
+        spot = then
+    at = spot.seat, spot.hands.index(hand)
+    rare = spot.reach[at] < RARE_HAND * profile.game.priors[at]
+    return spot, "the solution hardly ever bids as you did with this hand" if rare else None
 
 
 def subgame(whole: Profile, seat: int, last: int, beliefs: Float64) -> Game:
