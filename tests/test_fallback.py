@@ -9,11 +9,11 @@ from test_panel import TABLES
 
 import liarsolve as ls
 from liarsolve.game.ladder import ladder
+from liarsolve.policies.cup_odds import cup_odds
 from liarsolve.policies.fallback import fallback_moves
 from liarsolve.policies.losses import losses
-from liarsolve.policies.outlook import outlook
+from liarsolve.policies.policy import PurePolicy
 from liarsolve.policies.rough_odds import coarse_dot, dot, rough_tails
-from liarsolve.policies.simulation import by_table
 
 ENS_TABLES = [
     ladder(ls.Rules.preset("taenkeboks", sides=sides), dice)
@@ -26,7 +26,7 @@ ENS_TABLES = [
 def test_every_move_is_legal_and_none_is_a_blunder(steps):
     call = len(steps.bids)
     for seat in range(len(steps.dice)):
-        moves, view = fallback_moves(steps, seat), outlook(steps, seat)
+        moves, view = fallback_moves(steps, seat), cup_odds(steps, seat)
         assert moves.shape == (call + 1, len(view.hands))
         assert np.isin(moves[-1], view.raises(-1)).all()
         for last, odds in enumerate(view.odds):
@@ -57,7 +57,9 @@ def test_the_moves_are_the_same_on_every_processor(name, dice, digest):
 
 def test_it_beats_every_model_player():
     steps = ladder(ls.Rules.preset("taenkeboks"), (4, 4, 4))
-    found = losses(steps, by_table(steps, fallback_moves))
+    found = losses(
+        steps, PurePolicy(steps, [fallback_moves(steps, seat) for seat in range(len(steps.dice))])
+    )
     assert found.shares[found.worst] < 0.9 * found.fair and found.mean < 0.65 * found.fair
 
 
@@ -66,7 +68,7 @@ def test_it_beats_every_model_player():
     [({"trappe": False}, (3, 4, 2), 1e-11), ({}, (4, 4, 4), 0.012), ({}, (2, 2), 0.05)],
 )
 def test_rough_odds_are_near_the_exact_ones(house, dice, error):
-    view = outlook(ladder(ls.Rules.preset("taenkeboks", **house), dice), 0)
+    view = cup_odds(ladder(ls.Rules.preset("taenkeboks", **house), dice), 0)
     rough, named = rough_tails(view)[view.claim_of, view.counts], view.claim_of > 0
     assert np.abs(rough - view.odds).max() < error and (rough[named] == view.odds[named]).all()
 

@@ -19,7 +19,6 @@ PolicyFunction: TypeAlias = Callable[[Any, tuple[Bid, ...]], Any]
 """From a hand and the bids so far to {action or its text: probability}, or to one action."""
 Batched: TypeAlias = bool | Literal["array"]
 """Whether a policy takes all hands at once: as a tuple, or as an array of [hand, die]."""
-Policy = PolicyFunction  # the old name, until cards/figures.py has the new one
 
 SLACK = 1e-5  # a float32 softmax sums to 1 no better than this
 

@@ -9,7 +9,7 @@ import numpy as np
 
 from liarsolve.arrays import Array, Bool, Float64, Int64, padded
 from liarsolve.game.ladder import Ladder
-from liarsolve.policies.outlook import Outlook, outlook
+from liarsolve.policies.cup_odds import CupOdds, cup_odds
 from liarsolve.solver.model.dominated import KINDS, RAISE, Dominated
 
 PLAIN_CALL = 0
@@ -17,7 +17,7 @@ LIKELY_BID, LIKELY_RAISE = 0.75, 0.5  # plain odds
 _SAME_PAYOFF = 1e-9
 
 
-def dominated(view: Outlook, payoffs: Array, seat: int) -> Bool:
+def dominated(view: CupOdds, payoffs: Array, seat: int) -> Bool:
     """The dominated moves, for payoffs as `round_payoffs`. Some legal move is always left."""
     calls = len(payoffs)
     worst, best = payoffs[:, :, seat].min(), payoffs[:, :, seat].max()
@@ -39,7 +39,7 @@ def dominated(view: Outlook, payoffs: Array, seat: int) -> Bool:
     return barred
 
 
-def blunders(view: Outlook, payoffs: Array, seat: int) -> Bool:
+def blunders(view: CupOdds, payoffs: Array, seat: int) -> Bool:
     """The dominated moves, and the calls that throw away a safe way out."""
     barred = dominated(view, payoffs, seat)
     for last, odds in enumerate(view.odds):
@@ -49,7 +49,7 @@ def blunders(view: Outlook, payoffs: Array, seat: int) -> Bool:
     return barred
 
 
-def safest_raise(view: Outlook, last: int, safe: float) -> Int64:
+def safest_raise(view: CupOdds, last: int, safe: float) -> Int64:
     """By hand: the highest raise with `safe` odds, or else the likeliest."""
     raises = view.raises(last)
     odds: Float64 = view.odds[raises]
@@ -60,7 +60,7 @@ def safest_raise(view: Outlook, last: int, safe: float) -> Int64:
 
 def dominated_table(ladder: Ladder, payoffs: Array) -> Dominated:
     """Every seat's dominated moves, each with the move that takes their place."""
-    views, bids = [outlook(ladder, seat) for seat in range(len(ladder.dice))], len(ladder.bids)
+    views, bids = [cup_odds(ladder, seat) for seat in range(len(ladder.dice))], len(ladder.bids)
     width = padded(max(len(view.hands) for view in views))
     barred = np.zeros((len(views), bids, KINDS, width), np.uint8)
     instead = np.zeros((len(views), bids, width), np.int16)
@@ -76,7 +76,7 @@ def dominated_table(ladder: Ladder, payoffs: Array) -> Dominated:
     return Dominated.of(barred, instead)
 
 
-def _possible_margins(view: Outlook, widest: int) -> Bool:
+def _possible_margins(view: CupOdds, widest: int) -> Bool:
     """By [bid, margin, hand]: whether some roll makes the true count that far above the bid's.
 
     Margins run from -`widest` to `widest`, which stand for all beyond them too.

@@ -16,7 +16,7 @@ from liarsolve.arrays import Float64, Int16, Int64
 from liarsolve.game.hands import ways
 from liarsolve.game.ladder import Ladder
 from liarsolve.policies.blunders import PLAIN_CALL, blunders
-from liarsolve.policies.outlook import OPENING, Outlook, outlook, plain_odds
+from liarsolve.policies.cup_odds import OPENING, CupOdds, cup_odds, plain_odds
 from liarsolve.policies.rough_odds import coarse_dot, dot, rough_tails
 from liarsolve.solver.model.game import round_payoffs
 
@@ -36,7 +36,7 @@ _HOPELESS = 1e-4  # a bid that no hand gives better odds is never weighed, unles
 class _Ordinary:
     """How an ordinary player bids with one cup. A last bid's axis ends with the opening."""
 
-    def __init__(self, view: Outlook) -> None:
+    def __init__(self, view: CupOdds) -> None:
         bids = len(view.ladder.bids)
         self.tails = rough_tails(view)
         self.odds = odds = self.tails[view.claim_of, view.counts]
@@ -74,7 +74,7 @@ def fallback_moves(ladder: Ladder, seat: int) -> Int16:
 @lru_cache(maxsize=64)
 def _moves(ladder: Ladder, cups: tuple[int, ...]) -> Int16:
     """The moves of the first of these cups, worked out from the top of the ladder down."""
-    view, call = outlook(ladder, ladder.dice.index(cups[0])), len(ladder.bids)
+    view, call = cup_odds(ladder, ladder.dice.index(cups[0])), len(ladder.bids)
     me, *others = (_ordinary(ladder, cup) for cup in cups)
     shifts = _shifts(me, others)
     barred = blunders(view, round_payoffs(ladder.rules, ladder.dice), view.seat)
@@ -111,7 +111,7 @@ def _moves(ladder: Ladder, cups: tuple[int, ...]) -> Int16:
 
 @lru_cache(maxsize=8)
 def _ordinary(ladder: Ladder, cup: int) -> _Ordinary:
-    return _Ordinary(outlook(ladder, ladder.dice.index(cup)))
+    return _Ordinary(cup_odds(ladder, ladder.dice.index(cup)))
 
 
 def _shifts(me: _Ordinary, others: list[_Ordinary]) -> Float64:

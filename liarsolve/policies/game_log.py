@@ -17,7 +17,7 @@ from liarsolve.game.notation import read_action, read_dice, read_hand, show_dice
 from liarsolve.game.phrases import is_call
 from liarsolve.game.round import Round
 from liarsolve.game.solvable import count_hands
-from liarsolve.policies.outlook import OPENING
+from liarsolve.policies.cup_odds import OPENING
 from liarsolve.policies.spreadsheet import MISSING, Spreadsheet, tidy_cell
 
 COLUMNS = "round", "dice", "player", "move", "hand"

@@ -1,7 +1,6 @@
 """Model players of people. They are invented, not fitted to anyone's games."""
 
 from dataclasses import dataclass
-from typing import Protocol
 
 import numpy as np
 
@@ -97,9 +96,3 @@ PANEL = {
 
 HELD_OUT = ("trusting", "erratic", "sharp")
 """Nothing is tuned on these, so they show how a strategy does against strangers."""
-
-
-class Manner(Protocol):
-    """The old name of `baselines.Heuristic`, until fitting/model.py has the new one."""
-
-    def chances(self, view: CupOdds, last: int) -> Float64: ...

@@ -13,7 +13,7 @@ from liarsolve.arrays import Float64
 from liarsolve.game import Rules
 from liarsolve.game.bids import ENS
 from liarsolve.game.hands import all_hands, ens_faces, is_staircase, share, ways
-from liarsolve.policies.outlook import Outlook
+from liarsolve.policies.cup_odds import CupOdds
 
 _GRAIN = 2.0**40  # rounding to this turns a sum that should be 0 or 1 into just that
 
@@ -42,7 +42,7 @@ def coarse_dot(left: Float64, right: Float64) -> Float64:
     return rounded(left, 1) @ rounded(right, 0)
 
 
-def rough_tails(view: Outlook) -> Float64:
+def rough_tails(view: CupOdds) -> Float64:
     """By [claim, count, hand]: the chance that the claim reaches that count."""
     tails = [
         _ens_tails(view) if claim[0] == ENS else view.reaching(claim) / view.all_rolls
@@ -51,7 +51,7 @@ def rough_tails(view: Outlook) -> Float64:
     return np.array(tails, np.float64)
 
 
-def _ens_tails(view: Outlook) -> Float64:
+def _ens_tails(view: CupOdds) -> Float64:
     rules, counts = view.ladder.rules, view.ladder.top + 1
     held = np.sort([[share(rules, hand, face) for face in ens_faces(rules)] for hand in view.hands])
     shapes, shape_of = np.unique(held, axis=0, return_inverse=True)

@@ -17,7 +17,7 @@ from liarsolve.game import Rules
 from liarsolve.game.bids import ENS, Action, Bid
 from liarsolve.game.hands import all_hands, ens_faces, is_staircase, share
 from liarsolve.game.notation import HistoryLike, in_words, show_face, show_history
-from liarsolve.policies.outlook import Claim, outlook
+from liarsolve.policies.cup_odds import Claim, cup_odds
 from liarsolve.reports.charts.captions import round_name, seat_name, seed_note, solution_note
 from liarsolve.reports.charts.palette import PIPS, bid_colour, ink_on, mark
 from liarsolve.reports.hand_kinds import RARE, bands
@@ -63,7 +63,7 @@ def write_explorer(
 def _data(solution: Solution) -> dict[str, Any]:
     profile, rules, dice = profile_of(solution), solution.rules, solution.dice
     steps, fallback, faults = profile.ladder, profile.fallback, {"": 0}
-    claims = outlook(steps, 0).claims
+    claims = cup_odds(steps, 0).claims
     cups = {cup: _cup(profile, dice.index(cup), claims, faults) for cup in sorted(set(dice))}
     # A numeric keypad has no letters, and nothing to put between faces of two digits.
     keypad = "text" if rules.labels == "poker" else "numeric" if rules.sides < 10 else "decimal"

@@ -13,8 +13,8 @@ import numpy as np
 from liarsolve.arrays import Float64, Int32, Int64
 from liarsolve.game.ladder import Ladder
 from liarsolve.policies.blunders import PLAIN_CALL, blunders, safest_raise
+from liarsolve.policies.cup_odds import cup_odds
 from liarsolve.policies.fallback import fallback_moves
-from liarsolve.policies.outlook import outlook
 from liarsolve.solutions.mending.plan_edit import PlanEdit
 from liarsolve.solver.certify.best_response import best_values
 from liarsolve.solver.model.dominated import RAISE
@@ -57,7 +57,7 @@ class _Site(NamedTuple):
 
 def sound_replies(ladder: Ladder, game: Game, seat: int) -> Replies:
     """The fallback's raises, or a jump to the highest safe bid, where calling is worse."""
-    view, wanted = outlook(ladder, seat), fallback_moves(ladder, seat)
+    view, wanted = cup_odds(ladder, seat), fallback_moves(ladder, seat)
     barred = blunders(view, round_payoffs(ladder.rules, ladder.dice), seat)
     call, hands = view.odds.shape
     best, needed = np.full((2, call, game.priors.shape[1]), NONE)
