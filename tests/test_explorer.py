@@ -1,22 +1,33 @@
-"""The explorer, clicked through in headless Chromium."""
+"""The explorer of a single round, tapped through in a headless browser."""
 
-import os
+import itertools
 import random
 import re
-import shutil
-from collections import Counter
 from dataclasses import replace
 from functools import cache
 from pathlib import Path
 
+import numpy as np
 import pytest
+from browser import DESKTOP, PHONE, certainties, number, open_tab
 
 import liarsolve as ls
 from liarsolve.game.hands import all_hands
 from liarsolve.game.notation import in_words, show_hand
+from liarsolve.reports.explorer.round_data import colour_of
 from liarsolve.solutions.solved import profile_of
 
-PHONE, DESKTOP = {"width": 360, "height": 740}, {"width": 1280, "height": 800}
+POKER = ls.Rules.preset("perudo", labels="poker", exact="regain")
+ROUNDS = [
+    ("taenkeboks", "3v2"),
+    ("taenkeboks", "2v2v1"),
+    ("dahua", "2v1"),
+    ("bluff", "2v1v1"),
+    ("chuiniu", "1v1"),
+    (ls.Rules.preset("liarsdice", wilds_off="any", order="either"), "2v1"),
+    (POKER, "2v1"),
+]
+STORED = sorted((Path(__file__).parent / "stored").glob("*/*.liar"))
 
 
 @cache
@@ -25,294 +36,373 @@ def solved(rules="taenkeboks", dice="3v2"):
 
 
 def favourite(solution, hand, history=()):
-    return str(Counter(solution.strategy(hand, history)).most_common(1)[0][0])
+    strategy = solution.strategy(hand, history)
+    return str(max(strategy, key=strategy.get))
+
+
+def sloppy_history(solution, rng, longest=6):
+    """Bids of players who often make one of the lowest raises instead of the solution's."""
+    now = ls.Round(solution.rules, solution.dice)
+    hands = now.roll(rng)
+    for _ in range(rng.randint(1, longest)):
+        said = solution.sample(hands[now.turn], now.history, rng=rng)
+        if rng.random() < 0.5 or not isinstance(said, ls.Bid):
+            said = rng.choice(now.legal[:8])
+        if isinstance(said, ls.Bid):
+            now = now.play(said)
+    return now if now.history else now.play(now.legal[0]), hands
+
+
+def link(solution, history, hand):
+    bids = ",".join(map(str, history))
+    seat = len(history) % len(solution.dice)
+    return f"#bids={bids}&hand={show_hand(solution.rules, hand)}&seat={seat}"
 
 
 @pytest.fixture(scope="module")
-def playwright():
-    return pytest.importorskip("playwright.sync_api", reason="Playwright is not installed")
-
-
-@pytest.fixture
-def expect(playwright):
-    playwright.expect.set_options(timeout=30_000)
-    return playwright.expect
-
-
-@pytest.fixture(scope="module")
-def tab(playwright):
-    """One offline tab, since each new one costs a process."""
-    if not (chromium := shutil.which("chromium") or shutil.which("chromium-browser")):
-        pytest.skip("Chromium is not installed")
-    as_root = hasattr(os, "geteuid") and os.geteuid() == 0
-    with playwright.sync_playwright() as driver:
-        browser = driver.chromium.launch(executable_path=chromium, chromium_sandbox=not as_root)
-        yield browser.new_page(offline=True)
+def tab():
+    with open_tab() as opened:
+        yield opened
 
 
 @pytest.fixture
 def visit(tab, tmp_path):
-    """Open a solution's page. Any script error or request for another file fails."""
-    pages, faults = [], []
-    watchers = {
-        "pageerror": lambda error: faults.append(error),
-        "console": lambda message: faults.append(message.text),
-        "request": lambda ask: ask.url.startswith(pages[-1]) or faults.append(ask.url),
-    }
+    """Open a solution's page."""
+    numbers = itertools.count()
 
-    def open_page(solution, viewport=DESKTOP, fragment="", **options):
-        path = tmp_path / f"{len(pages)}.html"
+    def open_page(solution, fragment="", viewport=PHONE, **options):
+        path = tmp_path / f"{next(numbers)}.html"
         solution.export(path, **options)
-        pages.append(path.as_uri())
-        tab.set_viewport_size(viewport)
-        tab.goto(pages[-1] + fragment)
-        return tab
+        return tab.open(path, fragment, viewport)
 
-    for event, watcher in watchers.items():
-        tab.on(event, watcher)
+    tab.faults.clear()
     yield open_page
-    for event, watcher in watchers.items():
-        tab.remove_listener(event, watcher)
-    assert not faults
+    assert not tab.faults
 
 
-def move(page, name):
-    return page.locator(f'main a[data-move="{name}"]').first
+def assert_shows_play(tab, solution, hand, history, within="#answer"):
+    """The shares are those of `strategy`, and any values are the library's."""
+    tab.assert_plays(solution.strategy(hand, history), within)
+    spot, seats = profile_of(solution).spot(history), len(solution.dice)
+    actions = {str(action): action for action in spot.legal}
+    for name, (share, *figures) in tab.plays(within).items():
+        assert len(figures) in (0, 2 if solution.goal == "round" else 1)
+        if figures and share:
+            value = spot.value(actions[name])[spot.hands.index(tuple(hand))]
+            assert figures[0] == pytest.approx(value, abs=6e-4)
+        for loses in figures[1:]:
+            assert (1 - loses) / (seats - 1) - loses == pytest.approx(figures[0], abs=3e-3)
 
 
-def make_move(page, expect, name):
-    """Click it wherever it is, as the user would."""
-    if not move(page, name).is_visible():
-        page.get_by_text("Other bids", exact=True).click()
-    move(page, name).click()
-    expect(page.locator("#trail [aria-current]")).to_have_attribute("data-move", str(name))
-
-
-def number(text):
-    return float(text.strip("<>≈%")) / (100 if "%" in text else 1)
-
-
-def shown_play(page, expect):
-    """By move: its share, value and chance to lose."""
-    expect(page.locator("#answer[aria-busy=false] table")).to_be_visible()
-    rows = page.locator("#answer tr:has(td)").evaluate_all(
-        "rows => rows.map(r => [r.querySelector('a').dataset.move, "
-        "...[...r.cells].slice(1).map(cell => cell.textContent)])"
+def assert_every_hand_plays_its_strategy(tab, solution, history):
+    tab.follow(f"#bids={','.join(map(str, history))}")
+    played = tab.page.evaluate(
+        "[...at.spot.policy].map(([move, row]) => [nameOf(move, at.spot.last).name, [...row]])"
     )
-    return {name: [*map(number, cells)] for name, *cells in rows}
-
-
-def assert_shows_play(page, expect, solution, hand, history):
-    shown, spot = shown_play(page, expect), profile_of(solution).spot(history)
-    seats = len(solution.dice)
-    for action, chance in solution.strategy(hand, history).items():
-        if chance or str(action) in shown:
-            often, value, *losing = shown[str(action)]
-            assert often == pytest.approx(chance, abs=1.1e-3)
-            assert len(losing) == (solution.goal == "round")
-            for loses in losing:
-                assert (1 - loses) / (seats - 1) - loses == pytest.approx(value, abs=3e-3)
-            if chance and spot.chance and spot.reach[spot.seat, spot.hands.index(hand)]:
-                worth = spot.value(action)[spot.hands.index(hand)]
-                assert value == pytest.approx(worth, abs=6e-4)
+    cup = solution.dice[len(history) % len(solution.dice)]
+    for place, hand in enumerate(all_hands(solution.rules.sides, cup)):
+        strategy = {str(a): p for a, p in solution.strategy(hand, history).items() if p}
+        shown = {name: row[place] for name, row in played if row[place]}
+        assert shown == pytest.approx(strategy, abs=1e-9), (hand, history)
 
 
 @pytest.mark.parametrize("viewport", [PHONE, DESKTOP], ids=["phone", "desktop"])
-def test_click_through_a_round_and_link_to_it(visit, expect, viewport):
+def test_tap_through_a_round_and_link_to_it(visit, viewport):
     solution = solved()
-    page = visit(solution, viewport)
-    expect(page.locator(".hand")).to_have_count(56)
-    expect(page.locator(".trappe")).to_have_attribute("aria-label", "1 2 3")
-    page.get_by_role("button", name="2 5 5").click()
-    assert_shows_play(page, expect, solution, (2, 5, 5), [])
-    expect(page.locator("#answer table")).to_be_in_viewport()
-    assert page.evaluate("document.documentElement.scrollWidth") <= viewport["width"]
+    tab = visit(solution, viewport=viewport)
+    assert "Pick your seat" in tab.text("#where") and tab.on_first_screen("#seats")
+    tab.tap('[data-seat="0"]')
+    assert "Roll your 3 dice" in tab.text("#typing")
+    for face in 5, 2, 5:
+        tab.page.get_by_label(f"Add a {face}").click()
+    tab.ready()
+    assert_shows_play(tab, solution, (2, 5, 5), [])
+    assert all(len(figures) == 3 for figures in tab.plays().values())
+    assert tab.on_first_screen("#advice .main") and tab.text("#advice").startswith("Say")
+    tops = [tab[part].bounding_box()["y"] for part in ("#advice", "#answer", "#moves")]
+    assert tops == sorted(tops)
 
-    bid = favourite(solution, "255")
-    make_move(page, expect, bid)
-    expect(page.locator(".hand")).to_have_count(21)
-    page.get_by_label("Your seat").select_option("1")
-    expect(page.locator("#answer")).to_contain_text("That is 3 dice. This cup holds 2 dice")
+    tab.say(bid := favourite(solution, "255")).tap('[data-seat="1"]')
+    assert "That is 3 dice. This cup holds 2 dice" in tab.text("#typing")
     for typed in "61", "[1, 6]", "⚅⚀", "１ ６":
-        page.get_by_label("Your hand").fill(typed)
-        expect(page.get_by_role("button", name="1 6", pressed=True)).to_be_visible()
-    assert_shows_play(page, expect, solution, (1, 6), [bid])
-
-    link = page.get_by_role("link", name="Link to this position").get_attribute("href")
-    page.go_back()
-    expect(page.locator(".hand")).to_have_count(56)
-    assert_shows_play(visit(solution, viewport, link), expect, solution, (1, 6), [bid])
+        assert_shows_play(tab.type_hand(typed), solution, (1, 6), [bid])
+    address = tab["#link"].get_attribute("href")
+    assert_shows_play(visit(solution, address, viewport), solution, (1, 6), [bid])
 
 
-def test_the_odds_of_the_bid_are_shown_plain_and_given_the_bids(visit, expect):
+def test_the_odds_of_the_bid_are_shown_plain_and_given_the_bids(visit):
     solution = solved("taenkeboks", "2v2v1")
     bid = ls.Round("taenkeboks", "2v2v1").play(favourite(solution, "55")).last
-    page = visit(solution, fragment=f"#bids={bid}&hand=36")
-    expect(page.locator("#odds")).to_contain_text("given the bids")
+    tab = visit(solution, f"#bids={bid}&hand=36")
+    assert re.search("by the dice alone, and .* bid as the solution does", tab.text(".odds"))
     spot = profile_of(solution).spot([bid])
     plain = float(ls.odds("taenkeboks", bid, "36", others=[1, 2]))
     given = spot.odds(bid)[spot.hands.index((3, 6))]
     assert abs(plain - given) > 0.005
-    shown = [*map(number, page.locator("#odds b").all_inner_texts())]
+    shown = [*map(number, tab[".odds b"].all_inner_texts())]
     assert shown == pytest.approx([plain, given], abs=6e-4)
 
 
-@pytest.mark.parametrize(
-    ("rules", "dice"),
-    [
-        ("taenkeboks", "3v2"),
-        ("taenkeboks", "2v2v1"),
-        ("dahua", "2v1"),
-        ("bluff", "2v1v1"),
-        ("chuiniu", "1v1"),
-        (ls.Rules.preset("liarsdice", wilds_off="any", order="either"), "2v1"),
-        (ls.Rules.preset("perudo", labels="poker", exact="regain"), "2v1"),
-    ],
-)
-def test_any_legal_round_is_followed_to_its_end_as_the_solution_plays(visit, expect, rules, dice):
+@pytest.mark.parametrize(("rules", "dice"), ROUNDS)
+def test_any_legal_round_is_followed_to_its_end_as_the_solution_plays(visit, rules, dice):
     solution, rng = solved(rules, dice), random.Random(1)
-    page = visit(solution, PHONE)
+    tab = visit(solution)
     for strays in 0.3, 1:
         now = ls.Round(solution.rules, dice)
         hands = now.roll(rng)
         while not now.call:
             hand = hands[now.turn]
-            page.get_by_label("Your seat").select_option(str(now.turn))
-            typed = show_hand(solution.rules, hand).lower().replace(" ", "")
-            page.get_by_label("Your hand").fill(typed)
-            assert_shows_play(page, expect, solution, hand, now.history)
-            said = Counter(solution.strategy(hand, now.history)).most_common(1)[0][0]
+            tab.tap(f'[data-seat="{now.turn}"]')
+            tab.type_hand(show_hand(solution.rules, hand).lower().replace(" ", ""))
+            assert_shows_play(tab, solution, hand, now.history)
+            said = favourite(solution, hand, now.history)
             if rng.random() < strays and len(now.history) < 4:
                 said = rng.choice(now.legal[:4])
-            make_move(page, expect, said)
+            tab.say(said)
             now = now.play(said)
-        expect(page.locator("#verdict")).to_be_visible()
-        page.get_by_role("link", name="New round").click()
-        expect(page.get_by_label("Your hand")).to_have_value("")
+        assert "Lift the cups" in tab.text("#verdict")
+        tab.tap("#ending .main")
+        assert not tab.bids() and tab["#hand"].input_value() == ""
 
 
-@pytest.mark.parametrize("name", ["duel", "company", "locked", "stakes"])
-def test_a_file_of_the_first_release_is_played_as_it_always_was(visit, expect, name):
-    solution = ls.load(Path(__file__).parent / "stored" / "1" / f"{name}.liar")
-    now, page = ls.Round(solution.rules, solution.dice), visit(solution)
-    for _ in range(3):
-        now = now.play(now.legal[0])
-        hand = now.roll(1)[now.turn]
-        bids, typed = ",".join(map(str, now.history)), show_hand(solution.rules, hand)
-        page.evaluate("hash => location.hash = hash", f"#bids={bids}&hand={typed}")
-        expect(page.locator("#trail a")).to_have_count(len(now.history) + 1)
-        assert_shows_play(page, expect, solution, hand, now.history)
+@pytest.mark.parametrize(("rules", "dice"), ROUNDS)
+def test_every_hand_plays_as_the_solution_does_after_any_bids(visit, rules, dice):
+    solution, rng = solved(rules, dice), random.Random(2)
+    tab = visit(solution)
+    for _ in range(15):
+        now, _ = sloppy_history(solution, rng)
+        assert_every_hand_plays_its_strategy(tab, solution, now.history)
 
 
-def played_out(solution, hands, history, action):
-    """What the action earns the second of two seats, by asking `strategy` at every turn."""
-    now = ls.Round(solution.rules, solution.dice, history=history).play(action)
-    if now.call:
-        return -1 if now.showdown(hands).loser == 1 else 1
-    onward = solution.strategy(hands[now.turn], now.history).items()
-    return sum(p * played_out(solution, hands, now.history, then) for then, p in onward if p)
+@pytest.mark.parametrize("path", STORED, ids=lambda path: f"{path.parent.name}-{path.stem}")
+def test_a_stored_file_is_played_as_it_always_was(visit, path):
+    solution, rng = ls.load(path), random.Random(3)
+    tab = visit(solution)
+    for _ in range(4):
+        now, hands = sloppy_history(solution, rng, longest=3)
+        assert_every_hand_plays_its_strategy(tab, solution, now.history)
+        tab.follow(link(solution, now.history, hands[now.turn]))
+        assert_shows_play(tab, solution, hands[now.turn], now.history)
 
 
-def test_off_the_path_there_are_plain_words_and_values(visit, expect):
-    solution = solved("taenkeboks", "1v2")
-    start = profile_of(solution).spot()
-    bid = next(bid for bid in start.legal if not start.after(bid).chance)
-    page = visit(solution, fragment=f"#bids={bid}&hand=15")
-    expect(page.locator("#standing")).to_contain_text("a bid that the solution never makes")
-    for name, (_, value, _) in shown_play(page, expect).items():
-        earned = [played_out(solution, [(face,), (1, 5)], [bid], name) for face in range(1, 7)]
-        assert value == pytest.approx(sum(earned) / 6, abs=6e-4)
+@pytest.mark.parametrize(
+    ("rules", "dice", "hand", "history", "calls"),
+    [
+        ("taenkeboks", "4v4v4", "1234", ["5x5", "5x6"], False),
+        ("chuiniu", "5v5", "11111", ["4x4", "4x6", "5x1"], False),
+        ("chuiniu", "5v5", "25566", ["4x6", "5x4", "6x3"], True),
+    ],
+)
+def test_a_move_that_the_hand_proves_wrong_is_not_advised(visit, rules, dice, hand, history, calls):
+    solution = barely_solved(rules, dice)
+    tab = visit(solution, f"#bids={','.join(history)}&hand={hand}")
+    tab.assert_plays(solution.strategy(hand, history))
+    assert tab.plays().get("call", [0])[0] == calls
+    assert certainties(tab.text(".odds")) == ["0%" if calls else "100%"]
+    assert_every_hand_plays_its_strategy(tab, solution, history)
 
 
-def test_sampled_values_agree_with_exact_ones(visit, expect):
-    page = visit(solved("taenkeboks", "2v2v1"), fragment="#hand=36")
-    shown = shown_play(page, expect)
-    assert "≈" not in page.locator("#answer").inner_text()
-    page.evaluate("data.mostWork = -1; showHand()")
-    for name, (_, value, _) in shown_play(page, expect).items():
-        assert value == pytest.approx(shown[name][1], abs=0.025)
-    expect(page.locator("#answer")).to_contain_text("≈ marks a figure from sampled rounds")
+@cache
+def barely_solved(rules, dice):
+    return ls.solve(rules, dice, max_iterations=2, threads=1)
 
 
-def test_my_move_comes_first_and_my_seat_is_remembered(visit, expect):
+@pytest.mark.parametrize(
+    "history", ["3x4,3x6,4x4", "2x3,4x2,5x2", "1x2,1x5,2x3,2x6,3x3,3x6,4x3", "1x2,1x3,1x4"]
+)
+def test_a_chance_that_only_rounds_to_certainty_is_not_shown_as_one(visit, history):
+    tab = visit(barely_solved("chuiniu", "5v5"), f"#bids={history}&hand=22356&seat=1")
+    assert "by the dice alone" in tab.text(".odds") and not certainties(tab.text("main"))
+    ends = tab.page.evaluate("[0, 1e-9, 0.00049, 0.9996, 1].map(chance => percent(chance))")
+    assert ends == ["<0.1%", "<0.1%", "<0.1%", ">99.9%", ">99.9%"]
+
+
+@pytest.mark.parametrize(("rules", "dice"), ROUNDS[:3])
+def test_after_a_stray_only_the_dice_give_figures(visit, rules, dice):
+    solution, rng, strays = solved(rules, dice), random.Random(4), 0
+    tab = visit(solution, viewport=DESKTOP)
+    for _ in range(15):
+        now, hands = sloppy_history(solution, rng)
+        if profile_of(solution).spot(now.history).chance:
+            continue
+        strays, hand = strays + 1, hands[now.turn]
+        tab.follow(link(solution, now.history, hand))
+        plain = ls.odds(solution.rules, now.last, hand, others=now.others)
+        assert certainties(tab.text("main")) == ([f"{100 * plain}%"] if plain in (0, 1) else [])
+        assert number(tab.text(".odds b")) == pytest.approx(plain, abs=1.1e-3)
+        assert "never or hardly ever makes" in tab.text("#standing")
+        assert all(len(figures) == 1 and figures[0] for figures in tab.plays().values())
+        assert tab[".hand"].count() > 5 and not tab[".hand.never"].count()
+        assert "%" not in tab.text("#pad")
+    assert strays > 5
+
+
+def test_the_advice_is_never_the_worst_of_rows_that_differ(visit):
+    solution = solved()
+    tab, start, valued = visit(solution), profile_of(solution).spot(), 0
+    for bid in start.policy:
+        for hand in all_hands(6, 2)[::4]:
+            rows = list(tab.follow(link(solution, [bid], hand)).plays().values())
+            if len(rows[0]) > 1:
+                valued, values = valued + 1, [value for _, value, _ in rows]
+                assert values[0] > min(values) or values[0] >= max(values) - 0.02
+    assert valued > 10
+
+
+def test_sampled_values_agree_with_exact_ones(visit):
+    tab = visit(solved("taenkeboks", "2v2v1"), "#hand=36")
+    exact = tab.plays()
+    assert "≈" not in tab.text("#answer")
+    tab.page.evaluate("data.mostWork = -1; showRound()")
+    for name, (_, value, _) in tab.ready().plays().items():
+        assert value == pytest.approx(exact[name][1], abs=0.025)
+    assert "≈ marks a figure from sampled rounds" in tab.text("#answer")
+
+
+def test_the_advice_is_drawn_from_the_mix_and_stays_for_the_deal(visit):
     solution = solved("chuiniu", "2v2")
-    hand = next(h for h in all_hands(6, 2) if max(solution.strategy(h).values()) < 0.9)
-    page = visit(solution, PHONE)
-    expect(page.get_by_text("Type your hand")).to_be_in_viewport()
-    page.get_by_label("Your hand").fill(show_hand(solution.rules, hand))
-    expect(page.get_by_text("Choose at random, in these shares")).to_be_in_viewport()
-    mine, everyone = (page.locator(part).bounding_box()["y"] for part in ("table", "#moves"))
-    assert mine < everyone and page.locator("#actions b").count() == 0
-    expect(page.locator("#moves")).to_contain_text("over all the hands")
-
-    bid = favourite(solution, hand)
-    page.locator(f'tr:has([data-move="{bid}"]) td').last.click()
-    expect(page.locator("#turn")).to_contain_text("The second player's turn")
-    expect(page.locator("#answer")).to_contain_text("You hold")
-    expect(page.locator("#answer table, [aria-pressed=true]")).to_have_count(0)
-    page.get_by_role("button", name="6 6").click()
-    assert_shows_play(page, expect, solution, (6, 6), [bid])
-    make_move(page, expect, reply := favourite(solution, "66", [bid]))
-    expect(page.locator("#turn")).to_contain_text("Your turn, as the opener")
-    assert_shows_play(page, expect, solution, hand, [bid, reply])
+    hand = next(h for h in all_hands(6, 2) if max(solution.strategy(h).values()) < 0.7)
+    tab = visit(solution, link(solution, [], hand))
+    advised = tab.moves("#advice")
+    assert "drawn at random" in tab.text("#advice")
+    assert tab.reload().moves("#advice") == advised
+    assert tab.tap("#advice .main").tap("#undo").moves("#advice") == advised
+    drawn = tab.page.evaluate(
+        "Array.from({ length: 3000 }, (_, n) => (deal = n, advice(at.own.place)[0].dataset.move))"
+    )
+    for action, chance in solution.strategy(hand).items():
+        assert drawn.count(str(action)) / len(drawn) == pytest.approx(chance, abs=0.03)
 
 
-def test_a_mistake_in_a_hand_is_named(visit, expect):
-    page = visit(solved())
-    mistakes = {"127": "“7” is not a face", "1 2 x": "“X” is not a face", "12": "That is 2 dice"}
+def test_my_hand_and_my_seat_stay_mine(visit):
+    solution = solved("chuiniu", "2v2")
+    tab = visit(solution).tap('[data-seat="0"]').type_hand("34")
+    tab.say(bid := favourite(solution, "34"))
+    assert tab.text("#turn") == "What does the second player say?" and not tab.plays()
+
+    tab.type_hand("35").tap("#all")
+    tab[".hand"].first.wait_for()
+    tab.tap('.hand[aria-label="6 6"]')
+    assert_shows_play(tab, solution, (6, 6), [bid], within="#peek")
+    tab.tap("#peek > .move").say(reply := favourite(solution, "66", [bid]))
+    assert tab.text("#turn").startswith("Your turn")
+    assert_shows_play(tab, solution, (3, 5), [bid, reply])
+
+    tab.back().back()
+    assert not tab.bids() and tab['[data-seat="0"]'].get_attribute("aria-pressed") == "true"
+    assert_shows_play(tab, solution, (3, 5), [])
+
+
+def test_a_double_tap_enters_one_bid(visit):
+    tab = visit(solved(), "#seat=0&bids=2x2")
+    box = tab["#pad button"].nth(1).bounding_box()
+    middle = box["x"] + box["width"] / 2, box["y"] + box["height"] / 2
+    tab.page.mouse.click(*middle)
+    # The second tap comes once the page has changed, and by the clock of the first.
+    tab.page.evaluate(
+        """async ([clientX, clientY]) => {
+            while (document.body.inert) await new Promise(go => setTimeout(go, 5));
+            const tap = new MouseEvent("click", { clientX, clientY, detail: 1, bubbles: true });
+            Object.defineProperty(tap, "timeStamp", { value: lastTap.timeStamp + 200 });
+            document.querySelector("#pad button").dispatchEvent(tap);
+        }""",
+        middle,
+    )
+    assert len(tab.ready().bids()) == 2
+
+
+def test_a_hand_is_a_mistake_only_once_it_cannot_come_right(visit):
+    tab = visit(solved(), "#seat=0")
+    for typed, left in ("1", "2 dice to go."), ("1 2", "1 die to go."), ("12,", "1 die to go."):
+        assert tab.type_hand(typed).text("#typing") == left
+        assert tab["#hand"].get_attribute("aria-invalid") == "false"
+    mistakes = {"127": "“7” is not a face", "1 2 x": "“X” is not a face", "1234": "That is 4 dice"}
     for typed, named in mistakes.items():
-        page.get_by_label("Your hand").fill(typed)
-        expect(page.locator("#answer")).to_contain_text(named)
+        assert named in tab.type_hand(typed).text("#typing .mistake")
 
 
-def test_a_mistake_in_a_link_is_named_and_my_hand_is_kept(visit, expect):
-    page = visit(solved())
+@pytest.mark.parametrize(
+    ("rules", "dice", "last", "spellings"),
+    [
+        ("taenkeboks", "3v2", "2x2", ["4x3", "4 3", "4×3", "Four threes!", "fire treere", "5ens"]),
+        ("dahua", "2v1", "3x2", ["3x4", "三个四", "3x5 zhai", "3个1", "开"]),
+        (POKER, "2v1", "1x2", ["2 kings", "2xQ", "two aces", "calza", "dudo"]),
+    ],
+)
+def test_a_bid_can_be_typed_as_the_referee_reads_it(visit, rules, dice, last, spellings):
+    tab, now = visit(solved(rules, dice)), ls.Round(rules, dice, history=[last])
+    for typed in spellings:
+        then = now.play(typed)
+        assert tab.follow(f"#bids={last}").type_bid(typed).bids()[1] == str(then.call or then.last)
+    assert "is not a raise after" in tab.follow(f"#bids={last}").type_bid(last).text("#refusal")
+    assert "is not a bid" in tab.type_bid("what").text("#refusal") and len(tab.bids()) == 1
+
+
+def test_a_mistake_in_a_link_is_named_and_my_hand_is_kept(visit):
+    tab = visit(solved())
     mistakes = {
-        "4x7": "is not a bid in this round: these dice have no face 7",
-        "99x3": "is not a bid in this round: its bids run from 2 ens to 7x6",
-        "call": "There is no bid to call",
-        "4x3,call,5x3": "comes after the call",
-        "4x3,3x2": "3x2 is not a raise after 4x3",
+        "bids=4x7": "is not a bid in this round: these dice have no face 7",
+        "bids=99x3": "is not a bid in this round: its bids run from 2 ens to 7x6",
+        "bids=call": "There is no bid to call",
+        "bids=4x3,call,5x3": "comes after the call",
+        "bids=4x3,3x2": "3x2 is not a raise after 4x3",
+        "seat=2": "There is no seat=2 at this table",
+        "hand=122": "gives hand twice",
+        "bid=4x3": "The address has “bid”, but this page reads only bids, hand and seat",
     }
-    for bids, named in mistakes.items():
-        page.evaluate("hash => location.hash = hash", f"#bids={bids}&hand=255&seat=0")
-        expect(page.locator("#missing")).to_contain_text(named)
-        expect(page.locator("#grid")).to_be_hidden()
-    page.get_by_role("link", name="Start").click()
-    assert_shows_play(page, expect, solved(), (2, 5, 5), [])
+    for part, named in mistakes.items():
+        assert named in tab.follow(f"#hand=255&{part}").text("#missing")
+        assert not tab["#position"].is_visible()
+    assert_shows_play(tab.tap("#missing button"), solved(), (2, 5, 5), [])
     for bids in "5ens", "5 ENS", "2×2,five of a kind":
-        page.evaluate("hash => location.hash = hash", f"#bids={bids}")
-        expect(page.locator("#trail [aria-current]")).to_have_attribute("data-move", "5 ens")
+        assert tab.follow(f"#bids={bids}").bids()[-1] == "5 ens"
 
 
-def test_a_bid_keeps_its_colour(visit, expect):
-    page, colours = visit(solved()), set()
+def test_a_bid_keeps_its_colour(visit):
+    tab, colours = visit(solved()), set()
     for bid in "2 ens", "3x2", "4 ens", "5x2":
-        make_move(page, expect, bid)
-        colours.add(move(page, "5x3").locator(".swatch").get_attribute("style"))
+        tab.say(bid)
+        if tab["#higher"].is_visible():
+            tab.tap("#higher")
+        colours.add(tab['#pad [data-move="5x3"]'].get_attribute("style"))
     assert len(colours) == 1
-    assert move(page, "6x3").locator(".swatch").get_attribute("style") not in colours
+    assert tab['#pad [data-move="6x3"]'].get_attribute("style") not in colours
 
 
-def test_a_phone_gets_a_keypad_and_scrolls_to_the_new_spot(visit, expect):
-    page = visit(solved(), PHONE, "#hand=255")
-    expect(page.get_by_label("Your hand")).to_have_attribute("inputmode", "numeric")
-    make_move(page, expect, "7x5")
-    expect(page.locator("#turn")).to_be_in_viewport()
-    poker = solved(ls.Rules.preset("perudo", labels="poker", exact="regain"), "2v1")
-    expect(visit(poker).get_by_label("Your hand")).to_have_attribute("inputmode", "text")
+def linear(parts):
+    parts = np.array(parts) / 255
+    return np.where(parts <= 0.04045, parts / 12.92, ((parts + 0.055) / 1.055) ** 2.4)
+
+
+def cielab(colour):
+    to_xyz = np.array([[0.434, 0.376, 0.19], [0.213, 0.715, 0.072], [0.018, 0.109, 0.873]])
+    x, y, z = np.cbrt(to_xyz @ linear(list(bytes.fromhex(colour[1:]))))
+    return np.array([116 * y, 500 * (x - y), 200 * (y - z)])
+
+
+def test_the_colours_of_bids_within_three_counts_can_be_told_apart():
+    bids = [bid for bid in ls.Round("taenkeboks", "4v4").legal if 3 <= bid.count <= 5]
+    colours = {bid: cielab(colour_of(bid)) for bid in (*bids, ls.CALL)}
+    for one, other in itertools.combinations(colours, 2):
+        assert np.linalg.norm(colours[one] - colours[other]) > 15, (one, other)
+
+
+def test_a_phone_gets_a_keypad_and_scrolls_to_the_new_spot(visit):
+    tab = visit(solved(), "#hand=255")
+    assert tab["#hand"].get_attribute("inputmode") == "numeric"
+    assert tab.say("7x5").on_first_screen("#turn")
+    assert visit(solved(POKER, "2v1"))["#hand"].get_attribute("inputmode") == "text"
 
 
 def luminance(colour):
-    parts = [int(part) / 255 for part in re.findall(r"\d+", colour)[:3]]
-    red, green, blue = (p / 12.92 if p <= 0.04045 else ((p + 0.055) / 1.055) ** 2.4 for p in parts)
-    return 0.2126 * red + 0.7152 * green + 0.0722 * blue
+    return linear([int(part) for part in re.findall(r"\d+", colour)[:3]]) @ [0.2126, 0.7152, 0.0722]
 
 
-def test_labels_are_large_enough_and_stand_out(visit, expect):
-    page = visit(solved(), fragment="#bids=3 ens")
-    expect(page.locator(".hand")).to_have_count(21)
-    styles = page.locator(".bar > span").evaluate_all(
+def test_labels_are_large_enough_and_stand_out(visit):
+    tab = visit(solved(), viewport=DESKTOP)
+    assert tab[".hand"].count() == 56 and tab[".trappe"].get_attribute("aria-label") == "1 2 3"
+    assert tab.follow("#bids=3 ens")[".hand"].count() == 21
+    styles = tab[".bar > span"].evaluate_all(
         "spans => spans.map(span => getComputedStyle(span))"
         ".map(style => [parseFloat(style.fontSize), style.color, style.backgroundColor])"
     )
@@ -322,37 +412,38 @@ def test_labels_are_large_enough_and_stand_out(visit, expect):
         assert size >= 12 and (light + 0.05) / (dark + 0.05) >= 4.5
 
 
-def test_the_keyboard_and_a_screen_reader(visit, expect):
-    page = visit(solved())
-    page.get_by_text("Other bids", exact=True).click()
-    link = page.get_by_role("link", name=in_words(solved().rules, ls.Bid(4, 3)))
-    link.press("Enter")
-    expect(page.locator("#turn")).to_be_focused()
-    expect(page.locator("#turn")).to_have_accessible_name(re.compile("facing four threes"))
+def test_the_keyboard_and_a_screen_reader(visit):
+    tab = visit(solved(), "#seat=1", DESKTOP)
 
-    page.get_by_role("button", name="Skip the hands").press("Enter")
-    expect(page.locator("#rules")).to_be_focused()
-    page.keyboard.press("Shift+Tab")
-    page.keyboard.press("ArrowRight")
-    expect(page.locator(".hand").nth(1)).to_be_focused()
-    page.keyboard.press("Tab")
-    expect(page.locator("#rules")).to_be_focused()
+    def has_focus(part):
+        return part.evaluate("part => part === document.activeElement")
+
+    tab.page.get_by_role("button", name=in_words(solved().rules, ls.Bid(3, 3))).press("Enter")
+    assert has_focus(tab.ready()["#turn"])
+    assert tab.page.get_by_role("heading", name=re.compile("facing three threes")).count() == 1
+
+    tab.page.get_by_role("button", name="Skip the hands").press("Enter")
+    assert has_focus(tab["#rules"])
+    tab.page.keyboard.press("Shift+Tab")
+    tab.page.keyboard.press("ArrowRight")
+    assert has_focus(tab[".hand"].nth(1))
+    tab.page.keyboard.press("Tab")
+    assert has_focus(tab["#rules"])
 
 
-def test_text_in_a_link_or_a_note_stays_text(visit, expect):
+def test_text_in_a_link_or_a_note_stays_text(visit):
     nasty = "</script><b id=odd>$data"
     fragment = "#bids=<b id=odd>9x9,constructor&hand=<i>&seat=constructor"
-    page = visit(replace(solved(), version=nasty), fragment=fragment)
-    expect(page.locator("#missing")).to_contain_text("<b id=odd>9x9")
-    expect(page.locator("header")).to_contain_text(nasty)
-    assert page.locator("#odd").count() == 0
+    tab = visit(replace(solved(), version=nasty), fragment)
+    assert "<b id=odd>9x9" in tab.text("#missing") and nasty in tab.text("#summary")
+    assert not tab["#odd"].count()
 
 
-def test_the_page_opens_at_its_history_and_no_cut_off_shortens_it(visit, expect):
-    page = visit(solved(), history="7x4, 7x5", depth=0, min_reach=0.5)
-    page.get_by_label("Your hand").fill("123")
-    assert_shows_play(page, expect, solved(), (1, 2, 3), ["7x4", "7x5"])
-    make_move(page, expect, "7x6")
+def test_the_page_opens_at_its_history_and_no_cut_off_shortens_it(visit):
+    tab = visit(solved(), history="7x4, 7x5", depth=0, min_reach=0.5)
+    tab.tap('[data-seat="0"]').type_hand("123")
+    assert_shows_play(tab, solved(), (1, 2, 3), ["7x4", "7x5"])
+    assert tab.say("7x6").bids() == ["7x4", "7x5", "7x6"]
 
 
 @pytest.mark.parametrize("options", [{"min_reach": 2}, {"depth": -1}, {"history": "9x9"}])

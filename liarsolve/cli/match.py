@@ -46,6 +46,13 @@ def match(
         str | None, typer.Option(metavar="ADDRESS", help="Solve the rounds on a Dask cluster.")
     ] = None,
     out: TableOption = None,
+    explorer: Annotated[
+        Path | None,
+        typer.Option(metavar="FILE", help="Also write a page that plays the match at the table."),
+    ] = None,
+    cite: Annotated[
+        bool, typer.Option("--cite", help="Print BibTeX and a sentence of method instead.")
+    ] = False,
     max_round_seconds: Annotated[
         float | None, typer.Option(help="Stop each round after this long.")
     ] = None,
@@ -66,6 +73,8 @@ def match(
     """Give each seat's chance to win a whole match."""
     chosen = read_rules(rules, house)
     check_table(out)
+    if explorer:
+        _check_explorer(chosen, dice, explorer)
     from liarsolve.matches.cluster import dask_executor
 
     try:
@@ -76,13 +85,17 @@ def match(
                 target=target,
                 executor=executor,
                 directory=directory,
-                recompute=recompute,
+                # A page needs the strategies, which are not shipped: let the cluster find them.
+                recompute=recompute or bool(explorer and scheduler),
                 max_round_seconds=max_round_seconds,
                 max_memory=max_memory,
                 threads=threads,
                 progress=not quiet,
                 cache=cache and directory is None,
             )
+        if explorer:
+            solved.explorer(explorer, progress=not quiet)
+            note(f"Saved {explorer}. Open it in a browser; it needs no network.")
     except KeyboardInterrupt:
         kept = " The same command goes on from the finished rounds." if cache or directory else ""
         note(f"Interrupted.{kept}")
@@ -91,13 +104,35 @@ def match(
         solved.export(out)
         note(f"Saved {out}.")
     if as_json:
-        say_json(solved.to_dict())
-        return
-    say(_describe(solved))
-    if every or 1 < len(solved.positions) <= _LISTED:
-        _say_positions(solved)
-    elif len(solved.positions) > 1:
-        say(f"Add --all to list the {len(solved.positions)} positions.")
+        say_json(solved.to_dict() | (_citation(solved) if cite else {}))
+    elif cite:
+        say(solved.cite(), wrap=False)
+    else:
+        say(_describe(solved))
+        if every or 1 < len(solved.positions) <= _LISTED:
+            _say_positions(solved)
+        elif len(solved.positions) > 1:
+            say(f"Add --all to list the {len(solved.positions)} positions.")
+
+
+def _check_explorer(rules: "ls.Rules", dice: str, path: Path) -> None:
+    """Refuse a page that cannot be written now, and not after the work."""
+    from liarsolve.matches.positions import read_position
+    from liarsolve.reports.explorer.match_data import check_name, page_positions
+
+    check_name(path)
+    page_positions(rules, read_position(rules, dice))
+
+
+def _citation(solved: "ls.Match") -> dict[str, str]:
+    from liarsolve.reports.citation import bibtex
+    from liarsolve.reports.match_citation import match_command, match_method
+
+    return {
+        "bibtex": bibtex(solved.version),
+        "method": match_method(solved),
+        "command": match_command(solved),
+    }
 
 
 def _describe(solved: "ls.Match") -> str:
@@ -125,8 +160,10 @@ def _describe(solved: "ls.Match") -> str:
     elif not solved.converged:
         short = [at for at in solved.positions if solved.figures(at).stop_reason != "target"]
         named = ", ".join(f"{at} ({solved.figures(at).stop_reason})" for at in short[:5])
+        if len(short) > 5:
+            named += " and more"
         lines.append(
-            f"Short of the target: {named}{' and more' * (len(short) > 5)}. The worst round's "
+            f"Short of the target: {named}. The worst round's "
             f"exploitability is {show_error(solved.exploitability)}, which the figures allow for."
         )
     return "\n".join(lines)

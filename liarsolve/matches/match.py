@@ -1,112 +1,21 @@
-"""A solved match. Reading one needs no solver, so the solver is imported only to do work."""
+"""A solved match as users hold it, with the methods that hand over to reports."""
 
-import math
 import os
-from collections.abc import Iterable
-from concurrent.futures import Executor
 from typing import TYPE_CHECKING, Any
 
-from liarsolve import __version__
-from liarsolve.game import Rules
-from liarsolve.lazy import lazy
-from liarsolve.matches.figures import Figures
-from liarsolve.matches.positions import (
-    Position,
-    PositionLike,
-    check_match,
-    reachable,
-    read_position,
-    successors,
-)
-from liarsolve.matches.progress import MatchWatcher, watching
-from liarsolve.matches.settings import Settings
-from liarsolve.matches.shipped import best_table
+from liarsolve.game.flags import read_flag
+from liarsolve.matches.solved import SolvedMatch
 
 if TYPE_CHECKING:
-    from liarsolve.matches.directory import Directory, Memory
-    from liarsolve.matches.stakes import Stakes
     from liarsolve.reports.table import Table
-    from liarsolve.solutions.solution import Solution
 
 
-class Match:
+class Match(SolvedMatch):
     """Each seat's chance to win a match from each position. Get one from `solve_match`.
 
     A position is its cups, opener first, or the referee's `Round`. Left out, it is the start. One
     that is not among `positions` is solved when it is asked for.
     """
-
-    def __init__(
-        self,
-        rules: Rules,
-        start: Position,
-        positions: Iterable[Position],
-        settings: Settings,
-        recompute: bool,
-    ) -> None:
-        self.rules, self.dice, self._settings = rules, start, settings
-        self.positions = tuple(positions)
-        """Smallest first: all that the start can lead to, and with two players every pair."""
-        table = None if recompute else best_table(rules, settings.target, set(self.positions))
-        self._known = dict(table.figures if table else {})
-        self.shipped = all(position in self._known for position in self.positions)
-        """Whether every figure came with the package."""
-        whole = table if self.shipped else None
-        self.target = whole.target if whole else settings.target
-        """The exploitability that each round was solved to."""
-        self.version = whole.version if whole else __version__
-        """The liarsolve that worked the figures out."""
-        self.seconds = 0.0
-        """The wall time of solving, over all the runs that it took. Shipped figures take none."""
-
-    @property
-    def gains(self) -> tuple[float, ...]:
-        """The most that each seat could add to its chance, by deviating throughout the match."""
-        return self.figures().gains
-
-    @property
-    def exploitability(self) -> float:
-        """The largest of any round."""
-        return max(self._known[position].exploitability for position in self.positions)
-
-    @property
-    def converged(self) -> bool:
-        """Whether every round met the target, and positions that repeat came to a fixed point."""
-        unsettled = self.stop_reason in ("endless", "unsettled")
-        return self.exploitability <= self._settings.target and not unsettled
-
-    @property
-    def stop_reason(self) -> str:
-        """Why the figures are no better: "target", "endless", "unsettled", or a round's reason."""
-        reasons = [self._known[position].stop_reason for position in self.positions]
-        worst = (one for one in ("endless", "unsettled", *reasons) if one != "target")
-        return next((one for one in worst if one in reasons), "target")
-
-    def chances(self, position: PositionLike | None = None) -> tuple[float, ...]:
-        """Each seat's chance to win the match under the solved strategies, opener first."""
-        return self.figures(position).chances
-
-    def bounds(self, position: PositionLike | None = None) -> tuple[float, float] | None:
-        """With two players, (low, high) around the opener's true chance: the figure to quote."""
-        return self.figures(position).bounds
-
-    def figures(self, position: PositionLike | None = None) -> Figures:
-        """All that is known of a position: its chances and gains, and its round's values."""
-        at = self._read(position)
-        self._solve([at])
-        return self._known[at]
-
-    def round(self, position: PositionLike | None = None) -> "Solution":
-        """The round's solution. Shipped figures come without strategies, so those are solved."""
-        from liarsolve.solutions.cache import cached_round
-        from liarsolve.solutions.run import solve_round
-
-        at, settings = self._read(position), self._settings
-        checksum, rules = self.figures(at).checksum, at.round(self.rules).in_force
-        if solution := self._store.solution(at.dice, checksum):
-            return solution
-        solve = cached_round if settings.cache else solve_round
-        return solve(rules, at.dice, settings.limits(), payoffs=self._stakes(at).payoffs)
 
     def table(self) -> "Table[Any]":
         """A row for each position."""
@@ -123,69 +32,21 @@ class Match:
 
     def export(self, path: str | os.PathLike[str]) -> None:
         """Write the table of positions, by extension: .csv, .json, .md, .tex or .html."""
-        from liarsolve.reports.export import export_match
+        self.table().export(path)
 
-        export_match(self, path)
+    def explorer(self, path: str | os.PathLike[str], *, progress: bool = False) -> None:
+        """Write one offline page that plays the whole match at the table.
 
-    def to_dict(self) -> dict[str, Any]:
-        """The start's figures and every position's, ready for JSON."""
-        start = self.figures().to_dict()
-        return {
-            "rules": self.rules.to_dict(),
-            "dice": list(self.dice),
-            **{name: start[name] for name in ("chances", "bounds", "gains")},
-            "target": self.target,
-            "converged": self.converged,
-            "stop_reason": self.stop_reason,
-            "shipped": self.shipped,
-            "seconds": self.seconds,
-            "version": self.version,
-            "positions": [
-                {"position": str(at), "dice": list(at), **self._known[at].to_dict()}
-                for at in self.positions
-            ],
-        }
+        Shipped figures come without strategies, so each `round` is then solved; `progress` shows a
+        bar meanwhile. A match too large for a page raises LimitError before that.
+        """
+        from liarsolve.reports.explorer.page import write_match_explorer
 
-    def __repr__(self) -> str:
-        chances = ", ".join(f"{chance:.4f}" for chance in self.chances())
-        return f"<Match {self.rules.title} {self.dice}: chances {chances}>"
+        write_match_explorer(self, path, read_flag("progress", progress))
 
-    def _read(self, position: PositionLike | None) -> Position:
-        at = self.dice if position is None else read_position(self.rules, position)
-        if at not in self._known:
-            check_match(self.rules, at)
-        return at
+    def cite(self) -> str:
+        """BibTeX, and a sentence of method with the command that gives these figures."""
+        from liarsolve.reports.citation import citation
+        from liarsolve.reports.match_citation import match_method
 
-    @lazy
-    def _store(self) -> "Directory | Memory":
-        from liarsolve.matches.directory import open_store
-
-        return open_store(self._settings)
-
-    def _stakes(self, at: Position, deadline: float = math.inf) -> "Stakes":
-        """What the round at a position is played for. Only what follows it has to be solved."""
-        from liarsolve.matches.stakes import prospects, stakes_of
-
-        self._solve(successors(self.rules, at), deadline=deadline)
-        table = prospects(self.rules, at, lambda then: self._known[then].chances)
-        return stakes_of(at.round(self.rules).in_force, at.dice, table)
-
-    def _solve(
-        self,
-        starts: Iterable[Position],
-        executor: Executor | None = None,
-        progress: bool | MatchWatcher = False,
-        deadline: float = math.inf,
-    ) -> None:
-        """Make these positions known, and all that they lead to."""
-        missing = [start for start in starts if start not in self._known]
-        if not missing:
-            return
-        from liarsolve.matches.scheduler import Scheduler
-
-        graph = reachable(self.rules, missing, self._known, deadline)
-        scheduler = Scheduler(
-            self.rules, self._settings, self._store, self._known, executor, deadline
-        )
-        with watching(progress, f"{self.rules.title} {self.dice}") as show:
-            self.seconds += scheduler.run(graph, show)
+        return citation(match_method(self), self.version)

@@ -78,9 +78,15 @@ class Position(tuple[int, ...]):
         return hash(self._identity)
 
     def __str__(self) -> str:
-        cups = (f"{cup}{'*' * (seat in self.had_palifico)}" for seat, cup in enumerate(self))
-        lives = f" lives {show_dice(self.lives)}" if self.lives else ""
-        return "v".join(cups) + " palifico" * self.palifico + lives
+        cups = (
+            f"{cup}*" if seat in self.had_palifico else str(cup) for seat, cup in enumerate(self)
+        )
+        text = "v".join(cups)
+        if self.palifico:
+            text += " palifico"
+        if self.lives:
+            text += f" lives {show_dice(self.lives)}"
+        return text
 
     def __repr__(self) -> str:
         return repr(self.dice) if self == self.dice else repr(str(self))
@@ -129,8 +135,9 @@ def endings(rules: Rules, position: Position) -> dict[tuple[int, int, int], Endi
     now, widest = position.round(rules), max(position)
     calls = (CALL, EXACT) if now.in_force.exact else (CALL,)
     found, by_verdict = {}, {}
-    for index in itertools.product(range(len(calls)), range(len(position)), range(2 * widest + 1)):
-        ending = index[1], calls[index[0]], index[2] - widest
+    margins = range(2 * widest + 1)
+    for call, bidder, margin in itertools.product(range(len(calls)), range(len(position)), margins):
+        ending = bidder, calls[call], margin - widest
         verdict = now.verdict(*ending)
         if verdict not in by_verdict:
             if then := now.after(*ending):
@@ -139,7 +146,7 @@ def endings(rules: Rules, position: Position) -> dict[tuple[int, int, int], Endi
                 by_verdict[verdict] = Ending(verdict.loser, _position(then), then.seats, safe)
             else:
                 by_verdict[verdict] = Ending(verdict.loser, None, (), verdict.winners)
-        found[index] = by_verdict[verdict]
+        found[call, bidder, margin] = by_verdict[verdict]
     return found
 
 
@@ -178,26 +185,27 @@ def covered(
     starts = [start]
     if len(start) == 2 and rules.drops is not None:
         pairs = itertools.product(*(range(1, held + 1) for held in start.at_stake(rules)))
-        starts = [
-            _position(
-                Round(rules, start.dice, opener, lives=pair)
-                if rules.lives
-                else Round(rules, pair, opener)
-            )
-            for pair in pairs
-            for opener in (0, 1)
-        ]
+        starts = []
+        for pair, opener in itertools.product(pairs, (0, 1)):
+            if rules.lives:
+                starts.append(_position(Round(rules, start.dice, opener, lives=pair)))
+            else:
+                starts.append(_position(Round(rules, pair, opener)))
     return reachable(rules, starts, deadline=deadline)
 
 
 def check_match(rules: Rules, start: Position) -> None:
     """Refuse a match that is too large to solve, before its positions are listed."""
     regains = rules.exact == "regain" and rules.penalty is not None and not rules.lives
-    cups = tuple(max(cup, rules.start_dice * regains) for cup in start)
+    cups = tuple(max(cup, rules.start_dice) for cup in start) if regains else start.dice
     check_size(rules, cups)
-    states = 2 * max(cups) - 1 if regains and rules.palifico and len(cups) > 2 else max(cups)
+    # The states that one player can be in.
     if rules.lives:
         states = rules.lives if rules.exact == "regain" else max(start.at_stake(rules))
+    elif regains and rules.palifico and len(cups) > 2:
+        states = 2 * max(cups) - 1  # any cup of two dice or more may have had its palifico
+    else:
+        states = max(cups)
     if rules.drops is not None and states ** len(cups) > MAX_POSITIONS:
         raise LimitError(
             f"A match from {start} may have over {MAX_POSITIONS:,} positions, too many to solve. "
@@ -217,5 +225,6 @@ def round_decides(rules: Rules, position: Position) -> bool:
 
 def _position(now: Round) -> Position:
     had = [place for place, seat in enumerate(now.seats) if seat in now.had_palifico]
-    lost = now.lives != full_lives(now.rules, now.dice)
-    return Position(now.cups, now.palifico, had, [now.lives[seat] for seat in now.seats if lost])
+    if now.lives == full_lives(now.rules, now.dice):
+        return Position(now.cups, now.palifico, had)
+    return Position(now.cups, now.palifico, had, [now.lives[seat] for seat in now.seats])

@@ -19,7 +19,7 @@ PATH = Path(__file__).with_name("shipped.json")
 
 
 @dataclass(frozen=True)
-class Table:
+class ShippedMatch:
     """One solved match, as `Match.to_dict` gave it."""
 
     rules: Rules
@@ -38,20 +38,20 @@ class Table:
 
 
 @cache
-def tables() -> tuple[Table, ...]:
+def tables() -> tuple[ShippedMatch, ...]:
     found = []
     with _reading():
         for match in json.loads(PATH.read_bytes()):
             rules = Rules.from_dict(match["rules"])
             about = match["target"], match["version"], match["seconds"], match["positions"]
-            found.append(Table(rules, read_position(rules, match["dice"]), *about))
+            found.append(ShippedMatch(rules, read_position(rules, match["dice"]), *about))
     return tuple(found)
 
 
-def best_table(rules: Rules, target: float, wanted: Collection[Position]) -> Table | None:
+def best_table(rules: Rules, target: float, wanted: Collection[Position]) -> ShippedMatch | None:
     """The table, solved to the target or better, that holds the most of these positions."""
 
-    def held(table: Table) -> int:
+    def held(table: ShippedMatch) -> int:
         return sum(position in wanted for position in table.figures)
 
     fit = [table for table in tables() if table.rules == rules and table.target <= target]

@@ -12,11 +12,9 @@ from liarsolve.reports.formats.data import write_csv, write_json
 from liarsolve.reports.formats.latex import write_latex
 from liarsolve.reports.formats.markdown import write_markdown
 from liarsolve.reports.formats.web import write_html
-from liarsolve.reports.match_table import match_table
 from liarsolve.reports.table import Table
 
 if TYPE_CHECKING:
-    from liarsolve.matches.match import Match
     from liarsolve.solutions.solution import Solution
 
 Writer = TypeVar("Writer", bound=Callable[..., None])
@@ -76,11 +74,6 @@ def chosen_table(solution: "Solution", compact: bool, **options: Any) -> Table[A
     if compact and options.keys() - {"min_reach"}:
         raise InputError("The compact table pools all histories. Give it no depth or history.")
     return solution.compact_table(**options) if compact else solution.table(**options)
-
-
-def export_match(match: "Match", path: str | os.PathLike[str]) -> None:
-    """See `Match.export`."""
-    export_table(match_table(match), path)
 
 
 def _readable_table(solution: "Solution", **options: Any) -> Table[Any]:

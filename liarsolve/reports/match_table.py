@@ -2,18 +2,16 @@
 
 from collections import namedtuple
 from functools import cache, partial
-from typing import TYPE_CHECKING, Any, cast
+from typing import Any, cast
 
 from liarsolve.game.rulings import with_rulings
 from liarsolve.matches.figures import ENDLESS
+from liarsolve.matches.solved import SolvedMatch
 from liarsolve.reports.table import Column, Table, bound_columns, figures
 from liarsolve.solutions.wording import show_bounds, show_error
 
-if TYPE_CHECKING:
-    from liarsolve.matches.match import Match
 
-
-def match_table(match: "Match") -> Table[Any]:
+def match_table(match: SolvedMatch) -> Table[Any]:
     """Each seat's chance to win the match from each position, and how sure that is."""
     seats = max(map(len, match.positions))
     columns = (
@@ -27,7 +25,8 @@ def match_table(match: "Match") -> Table[Any]:
     rows = []
     for position in match.positions:
         known = match.figures(position)
-        chances = *known.chances, *[None] * (seats - len(position))
+        empty_seats = [None] * (seats - len(position))
+        chances = *known.chances, *empty_seats
         bounds = known.bounds or (None, None)
         rows.append(row(position, *chances, *bounds, max(known.gains), known.exploitability))
     facts = match.to_dict() | {"goal": "match", "exploitability": match.exploitability}
@@ -49,14 +48,17 @@ def _row_type(fields: tuple[str, ...]) -> Any:
     return kind
 
 
-def _notes(match: "Match") -> tuple[str, ...]:
+def _notes(match: SolvedMatch) -> tuple[str, ...]:
     if bounds := match.bounds():
         sure = f"Bounds: the opener's chance to win the match lies in {show_bounds(bounds)}."
     else:
         sure = "Bounds: none with more than two players, where equilibria may differ in value."
-    missed = "" if match.converged else f"; not all settled within the target {match.target:g}"
     if match.stop_reason == "endless":
         missed = f"; but {ENDLESS}"
+    elif not match.converged:
+        missed = f"; not all settled within the target {match.target:g}"
+    else:
+        missed = ""
     return (
         f"Rules: {match.rules.title}.",
         f"Dice: {match.dice}, opener first.",

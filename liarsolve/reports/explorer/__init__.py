@@ -1,1 +1,1 @@
-"""One web page that holds a solved round, to click through."""
+"""One web page that plays a solved round or match at the table."""

@@ -11,7 +11,7 @@ function handButton(spot, place, weight) {
   const cup = cupOf(spot.seat), rare = weight < data.rare;
   const played = [...spot.policy].filter(([, chances]) => chances[place]).sort(([one], [other]) => one - other);
   const parts = played.map(([action, chances]) => {
-    const { name, colour, ink } = data.actions[action];
+    const { name, colour, ink } = round.actions[action];
     const fits = weight > 0.75 && chances[place] > 0.125 * name.length;
     const style = `flex: ${100 * chances[place]} 0 0; height: ${30 + 70 * weight}%; background: ${colour}; color: ${ink}`;
     return make("span", { style }, fits ? (data.faces.at(-1).pips ? name : spoken(action)) : "");
@@ -22,8 +22,14 @@ function handButton(spot, place, weight) {
   return make("button", about, dice(cup.hands[place]), bar);
 }
 
-function showGrid(spot) {
-  const { bands, hands } = cupOf(spot.seat), weights = arrivals(spot);
+/** It has thousands of marks, so it is drawn only while it is open. After a stray, no hand is ruled out. */
+function showGrid() {
+  byId("peek").replaceChildren();
+  byId("grid").replaceChildren();
+  if (!byId("range").open || !at?.spot || at.call) return;
+  const { spot } = at, { bands, hands } = cupOf(spot.seat);
+  const weights = onPath() ? arrivals(spot) : hands.map(() => 1);
+  reveal({ heights: onPath() });
   const faces = [...new Set(bands.flatMap(([, blocks]) => Object.keys(blocks)))].sort((a, b) => a - b);
   const across = Math.min(faces.length, 7);
   const cell = Math.max(64, 14.8 * Math.min(hands[0].length, MOST_DICE) + 5);
@@ -39,17 +45,37 @@ function showGrid(spot) {
   });
   byId("grid").style = `--faces: ${across}; --cell: ${cell}px`;
   byId("grid").replaceChildren(...sections);
+  markHand(at.seat === spot.seat ? at.own.place : NONE);
 }
 
 const handButtons = () => [...byId("grid").querySelectorAll(".hand")];
 
 function markHand(place) {
-  const buttons = handButtons(), chosen = buttons.find((button) => Number(button.dataset.place) === place);
-  for (const button of buttons) {
-    button.setAttribute("aria-pressed", button === chosen);
-    button.tabIndex = button === (chosen ?? buttons[0]) ? 0 : -1;
+  const buttons = handButtons(), chosen = buttons.find((hand) => Number(hand.dataset.place) === place);
+  for (const hand of buttons) {
+    hand.setAttribute("aria-pressed", hand === chosen);
+    hand.tabIndex = hand === (chosen ?? buttons[0]) ? 0 : -1;
   }
 }
+
+/** Show how another hand plays. The user's own hand and seat stay as they are. */
+function peek(place) {
+  const { seat } = at.spot, cup = cupOf(seat);
+  const close = button({ onclick: () => byId("peek").replaceChildren() }, "Close");
+  const heading = make("h3", {}, "With ", dice(cup.hands[place]), place === cup.trappe ? ", a trappe" : "");
+  byId("peek").replaceChildren(close, heading, ...handFigures(seat, place));
+  markHand(place);
+}
+
+byId("range").ontoggle = showGrid;
+byId("skip").onclick = () => byId("rules").focus();
+
+byId("grid").onclick = ({ target }) => {
+  const hand = target.closest(".hand");
+  if (!hand) return;
+  markTap();
+  peek(Number(hand.dataset.place));
+};
 
 byId("grid").onkeydown = (event) => {
   const buttons = handButtons(), here = buttons.indexOf(event.target);

@@ -1,182 +1,243 @@
-// Showing a position: the bids so far, the user's own move, and what everyone else sees.
+// The page itself: what to do now on top, the figures below it, and the ways to change the game.
 
-const MOST_ROWS = 6; // besides the calls, and all that the hand plays
-const seatName = (seat) => data.seats[seat].name;
-let at = null; // as readAddress gives it
-let answered = 0; // counts the answers shown, so that an old one stops working out its values
+const DOUBLE_TAP = { milliseconds: 500, pixels: 40 };
 
-function moveLink(names, ...label) {
-  return make("a", { class: "move", href: address(names, at), "data-move": names.at(-1) ?? "" }, ...label);
-}
+let game = null; // as the address has it
+let at = null; // where that leads: the table, the spot, and the user's seat and hand
+let deal = 0; // a random number for each roll of the dice, kept in the browser's history
+const deals = new Map(); // by deal, the latest that the user said of themselves
+let showings = 0; // so that a slow unpacking gives way to a later one
 
-function nextLink(action, ...more) {
-  const { last } = at.spot;
-  return moveLink([...at.names, nameOf(action, last).name], swatch(action), spoken(action, last), ...more);
-}
+// The second tap of a double tap would land on whatever the first had put in its place.
+let tap = null, lastTap = null;
+const markTap = () => (lastTap = tap);
 
-function showTrail() {
-  const moves = at.moves.map((move, i) => moveLink(at.names.slice(0, i + 1), spoken(move, at.moves[i - 1])));
-  const steps = [moveLink([], "Start"), ...moves];
-  if (!at.mistake) steps.at(-1).setAttribute("aria-current", "step");
-  byId("trail").replaceChildren(...steps);
-  byId("link").href = address(at.names, at);
-}
-
-function showTurn(mine) {
-  const { spot, call } = at, who = capital(seatName(spot.seat)), bid = spot.last === NONE ? null : spoken(spot.last);
-  const turn = [mine ? `Your turn, as ${seatName(spot.seat)}` : `${who}'s turn`, ...(bid ? [", facing ", bid] : [])];
-  byId("turn").replaceChildren(...(call ? [`${who} calls `, bid, call > data.bids ? " exact" : ""] : turn));
-  byId("standing").textContent = call ? "" : standing(spot);
-}
-
-function standing({ bids, reach, strayed }) {
-  if (strayed.length) {
-    const who = capital(strayed.map(seatName).join(" and "));
-    return `${who} made a bid that the solution never makes, so this page reads nothing into it. ` +
-      "Values here assume simple play from then on, and a clever opponent may give you less.";
+function guardTap(event) {
+  tap = event.detail ? event : null; // the keyboard's clicks have none
+  if (!tap || !lastTap) return;
+  const near = Math.hypot(tap.clientX - lastTap.clientX, tap.clientY - lastTap.clientY) < DOUBLE_TAP.pixels;
+  if (near && tap.timeStamp - lastTap.timeStamp < DOUBLE_TAP.milliseconds) {
+    event.preventDefault();
+    event.stopPropagation();
   }
-  const chance = reach.reduce((product, hands) => product * hands.reduce((a, b) => a + b), 1);
-  const rare = chance < 1e-3 ? " The solver spends little on a line this rare, so its play may be rough." : "";
-  return bids.length ? `${percent(chance)} of solved rounds come here.${rare}` : "";
 }
 
-function showActions(mine) {
-  const { spot } = at, common = (action) => !isBid(action) || spot.overall(action) > 1e-3;
-  const share = (action) => make("span", { class: "small" }, percent(spot.overall(action)));
-  const rest = spot.legal.filter((action) => !common(action));
-  byId("whose").textContent = mine ? "What the others expect of you" : `What does ${seatName(spot.seat)} say?`;
-  byId("actions").replaceChildren(...spot.legal.filter(common).map((action) => nextLink(action, share(action))));
-  byId("others").replaceChildren(...rest.map((action) => nextLink(action)));
-  byId("unplayed").hidden = !rest.length;
+const isSeated = () => !data.match || (game.opens !== null && game.seat !== null);
+
+/** Change what is no move, such as the hand. Back does not undo it. */
+function amend(changes) {
+  game = { ...game, ...changes };
+  const { names, seat, hand } = game, hash = address(game);
+  deals.set(deal, { names, seat, hand });
+  history.replaceState({ deal }, "", hash);
+  byId("link").href = hash;
+  if (data.match && isSeated()) storeMatch(hash, deal);
 }
 
-function oddsLine(seat, place) {
-  const { spot, call } = at, exactly = call > data.bids;
-  if (spot.last === NONE) return [];
-  const beliefs = [Spot.start().belief, call ? spot.given(call) : spot.belief];
-  const [plain, given] = beliefs.map((belief) => make("b", {}, percent(odds(seat, place, spot.last, belief, exactly))));
-  const claim = exactly ? " is exactly right: " : " is true: ";
-  return [make("p", { id: "odds" }, "The chance that ", spoken(spot.last), claim, plain, " by the dice alone, and ", given, " given the bids.")];
+/** Make a move, which Back undoes. */
+function go(changes, nextDeal = deal) {
+  markTap();
+  [game, deal] = [{ ...game, ...changes }, nextDeal];
+  history.pushState({ deal }, "", address(game));
+  show([], true);
 }
 
-/** The hand's moves, commonest first, with cells for their values. */
-function playTable(place) {
-  const { spot } = at, often = (action) => spot.policy.get(action)?.[place] ?? 0;
-  const ranked = spot.legal.sort((a, b) => often(b) - often(a) || spot.overall(b) - spot.overall(a));
-  const listed = ranked.filter((action, rank) => often(action) || !isBid(action) || (rank < MOST_ROWS && spot.overall(action) > 1e-3));
-  const figures = data.forMatch ? ["value"] : ["value", "chance to lose"];
-  const line = (tag, cells, about = {}) => make("tr", about, ...cells.map((cell) => make(tag, {}, cell)));
-  const rows = listed.map((action) => {
-    const cells = [nextLink(action), percent(often(action)), ...figures.map(() => "…")];
-    return line("td", cells, often(action) ? { class: "played" } : {});
-  });
-  const table = make("table", {}, line("th", ["move", "share", ...figures]), ...rows);
-  table.onclick = ({ target }) => target.closest("a") || target.closest("tr")?.querySelector("a")?.click();
-  const mixed = listed.filter(often).length > 1;
-  const meaning = remark("A value is what the move earns if all play on as this page shows: a loss is -1.");
-  showValues(place, listed, rows, meaning);
-  const advice = mixed ? "Choose at random, in these shares, so that your bids do not give your hand away." : "This hand has one move here.";
-  return [make("p", {}, advice), table, meaning];
+function undo() {
+  const past = game.done.at(-1);
+  if (game.bids.length) go({ bids: game.bids.slice(0, -1) });
+  else if (past) go({ done: game.done.slice(0, -1), bids: past.bids, hand: past.hand }, newDeal());
+  else restart();
 }
 
-async function showValues(place, actions, rows, meaning) {
-  const { spot } = at, mine = answered, rough = remark("≈ marks a figure from sampled rounds: its value is within about 0.02.");
-  for (const [i, action] of actions.entries()) {
-    await new Promise((resume) => setTimeout(resume));
-    if (mine !== answered) return;
-    const { mean, sampled } = value(spot, action, spot.seat, place), places = sampled ? 2 : 3;
-    const loses = Math.round((1e12 * (1 - (seats - 1) * mean)) / seats) / 1e12;
-    const texts = [(Number(mean.toFixed(places)) + 0).toFixed(places), sampled ? `${Math.round(100 * loses)}%` : percent(loses)];
-    [...rows[i].cells].slice(2).forEach((cell, column) => (cell.textContent = (sampled ? "≈" : "") + texts[column]));
-    if (sampled) meaning.after(rough);
+function restart() {
+  go({ opens: null, done: [], bids: [], hand: "" }, newDeal());
+}
+
+/** Show the game in the address. Back and Forward bring the bids, but leave the hand and the seat. */
+function openAddress(moved) {
+  const stored = data.match && !location.hash && !moved ? storedMatch() : null;
+  const found = readAddress(stored?.hash ?? location.hash);
+  deal = stored?.deal ?? history.state?.deal ?? newDeal();
+  game = { ...found.game, ...deals.get(deal) };
+  show(found.mistakes, moved);
+}
+
+function showMistakes(mistakes, ...more) {
+  reveal({ missing: true, setup: false, position: false, undo: false });
+  byId("missing").replaceChildren(...mistakes.map((mistake) => make("p", {}, mistake)), ...more);
+}
+
+/** Set `at`, and cut `game` down to what makes sense. Returns what did not. */
+function follow(table) {
+  const mistakes = [];
+  if (table.rounds < game.done.length) {
+    mistakes.push(`Round ${table.rounds + 1} of the address has no such ending in this match.`);
+    game = { ...game, done: game.done.slice(0, table.rounds), bids: [], hand: "" };
   }
-  byId("answer").ariaBusy = false;
+  at = table;
+  if (!isSeated() || !table.position) return mistakes;
+  at = { ...table, ...followBids(table.position, game.bids) };
+  game.bids = at.names;
+  return at.mistake ? [...mistakes, at.mistake] : mistakes;
 }
 
-function trust(spot, place) {
-  if (spot.isFree(place)) {
-    const why = spot.reach[spot.seat][place] ? "Two players have left the solution" : "The solution never bids this way with this hand";
-    return [remark(`${why}, so this move follows a rule of thumb on the plain odds.`)];
+async function show(addressMistakes, moved) {
+  const showing = ++showings, table = followRounds(game);
+  Object.assign(document.body, { inert: true, ariaBusy: true });
+  if (table.position) {
+    // It is unpacked while the user says who sits where.
+    const unpacking = unpacked(table.position.round).catch(() => null);
+    const found = isSeated() ? await unpacking : round;
+    if (showing !== showings) return;
+    round = found;
   }
-  if (!spot.reach[spot.seat][place]) return [remark("The solution never bids this way with this hand, so its play here means little.")];
-  return arrivals(spot)[place] < data.rare ? [remark("This hand rarely bids this way, so its play here may be rough.")] : [];
+  document.body.inert = false;
+  if (isSeated() && table.position && !round) {
+    showMistakes(["This file is damaged or cut short. Copy it again, and the game will go on from here."]);
+  } else {
+    const mistakes = [...addressMistakes, ...follow(table)];
+    if (mistakes.length) showMistakes(mistakes, button({ onclick: () => go({}) }, "Go on without that"));
+    else showGame();
+  }
+  if (moved) {
+    ["missing", "seating", "turn"].map(byId).find((part) => part.offsetParent)?.focus({ preventScroll: true });
+    byId("choices").scrollTop = 0;
+    scrollTo(0, 0);
+  }
+  document.body.ariaBusy = false;
 }
 
-/** Show all that depends on the user's hand. With `peek`, answer for that hand of the player in turn. */
-function showHand(peek = null) {
-  const { spot, call } = at, own = at.hand ? readHand(at.hand, cupOf(at.seat)) : {};
-  const [seat, place] = peek === null ? [at.seat, own.place] : [spot.seat, peek];
-  const plays = place !== undefined && seat === spot.seat && !call, mine = own.place !== undefined && at.seat === spot.seat;
-  answered++;
+function showGame() {
+  // A link with a hand and no seat is about the player in turn.
+  if (!data.match && game.hand && game.seat === null) game.seat = at.spot.seat;
+  amend({});
+  const seated = isSeated(), over = seated && !at.position;
+  reveal({ missing: false, setup: !seated, position: seated, undo: seated && (data.match || game.bids.length) });
+  reveal({ restart: data.match && seated && !over, refusal: false });
+  byId("stage").textContent = stage();
+  byId("hand").value = game.hand;
+  byId("bid").value = "";
+  byId("shortcut").open = false;
+  if (!seated) showSetup();
+  else if (over) showEnd();
+  else showRound();
+}
+
+function stage() {
+  if (!isSeated() || !at.position) return "";
+  const parts = data.match ? [`Round ${game.done.length + 1}`] : [];
+  parts.push(`${diceCount(round.dice.reduce((a, b) => a + b))} on the table`);
+  if (at.position.palifico) parts.push("palifico: nothing is wild, and only a player with one die may change the face");
+  if (round.onSum) parts.push("bids are on the sum of the dice");
+  return parts.join(" · ");
+}
+
+function showEnd() {
+  reveal({ you: false, moves: false, shortcut: false, range: false, turn: true });
+  for (const id of ["trail", "advice", "answer", "standing", "score"]) byId(id).replaceChildren();
+  byId("turn").textContent = `${result(at)}.`;
+  byId("ending").replaceChildren(button({ class: "move main", onclick: restart }, "New match"));
+}
+
+function showRound() {
+  at.seat = at.chairs.indexOf(game.seat);
+  at.own = at.seat === NONE ? {} : readHand(game.hand, cupOf(at.seat));
+  const { spot, call, seat, own } = at, held = own.place !== undefined, mine = seat === spot.seat && !call;
+  reveal({ you: true, seats: !data.match, moves: !call, range: !call, shortcut: data.match && !call });
+  if (data.match) showScore();
+  else showSeats();
+  showHand();
   showTrail();
-  if (at.mistake) return;
-  byId("seat").value = at.seat;
-  byId("hand").placeholder = written(cupOf(at.seat).hands[cupOf(at.seat).hands.length >> 1]);
-  byId("hand").ariaInvalid = Boolean(own.mistake);
-  byId("again").href = address([], {});
-  showTurn(mine);
-  showActions(mine);
-  markHand(plays ? place : NONE);
-  const answer = own.mistake && peek === null ? [make("p", { class: "mistake" }, own.mistake)] : [];
-  if (place !== undefined) {
-    const holder = peek === null ? "You hold " : `If ${seatName(seat)} holds `, cup = cupOf(seat);
-    answer.push(make("h3", {}, holder, dice(cup.hands[place]), place === cup.trappe ? ", a trappe" : ""), ...oddsLine(seat, place));
+  showTurn();
+  byId("advice").replaceChildren(...(mine && held ? advice(own.place) : []));
+  byId("answer").replaceChildren(...(held ? handFigures(seat, own.place) : []));
+  byId("standing").replaceChildren(...standing());
+  byId("ending").replaceChildren();
+  if (call) byId("ending").append(...(data.match ? outcomeButtons() : verdict()));
+  else showMoves(mine && held);
+  // On the user's turn the figures come before the pad, which is then only for another choice.
+  byId(mine && held ? "advice" : "moves").after(byId("answer"), byId("standing"));
+  showGrid();
+}
+
+function showMoves(advised) {
+  reveal({ whose: advised });
+  showPad();
+  if (data.match) byId("outcomes").replaceChildren(...outcomeButtons());
+  const chair = at.chairs[at.spot.seat];
+  byId("all").textContent = `Every hand that ${playerName(chair)} could hold`;
+}
+
+function showHand() {
+  const { seat, own } = at, typing = byId("typing");
+  reveal({ cup: seat !== NONE, keys: seat !== NONE && own.faces && own.place === undefined, clear: game.hand });
+  typing.replaceChildren();
+  if (seat === NONE) {
+    if (data.match) typing.append(make("p", {}, `You are ${at.safe.includes(game.seat) ? "safe" : "out"}. You can follow the rest.`));
+    return;
   }
-  byId("answer").ariaBusy = plays;
-  byId("answer").replaceChildren(...answer, ...(plays ? [...playTable(place), ...trust(spot, place)] : []));
+  const cup = cupOf(seat), missing = round.dice[seat] - (own.faces?.length ?? 0);
+  byId("hand").ariaInvalid = Boolean(own.mistake);
+  byId("held").replaceChildren(dice(cup.hands[own.place] ?? own.faces ?? []), own.place === cup.trappe ? " trappe" : "");
+  if (own.mistake) typing.append(make("p", { class: "mistake" }, own.mistake));
+  else if (missing === round.dice[seat]) typing.append(make("p", {}, make("b", {}, `Roll your ${diceCount(missing)}, and tap or type what you see.`)));
+  else if (missing) typing.append(make("p", {}, `${diceCount(missing)} to go.`));
+  const key = (face) => {
+    const add = () => {
+      byId("hand").value = [...at.own.faces, face].map((one) => written([one])).join(data.faces.length > 9 ? " " : "");
+      changeHand();
+      if (at.own.place !== undefined) markTap(); // the keys go, and the advice takes their place
+    };
+    return button({ "aria-label": `Add a ${written([face])}`, onclick: add }, die(face));
+  };
+  if (byId("keys").dataset.wild === String(round.wild)) return; // a key that stays keeps the focus
+  byId("keys").dataset.wild = round.wild;
+  byId("keys").replaceChildren(...data.faces.map((_, place) => key(place + 1)));
 }
 
 function changeHand() {
-  at.hand = byId("hand").value.trim();
-  if (!at.hand && !at.seated) at.seat = at.spot.seat;
-  history.replaceState(null, "", address(at.names, at));
-  showHand();
+  amend({ hand: byId("hand").value.trim() });
+  showRound();
 }
 
-function show() {
-  at = readAddress();
-  const { spot, call, mistake } = at;
-  byId("missing").textContent = mistake && `${mistake} Go back to a bid above.`;
-  const showing = { missing: mistake, position: !mistake, ending: call, moves: !call, range: !call };
-  for (const [id, shown] of Object.entries(showing)) byId(id).hidden = !shown;
-  byId("hand").value = at.hand;
-  byId("unplayed").open = false;
-  const [caller, bidder] = [0, seats - 1].map((step) => seatName((spot.seat + step) % seats));
-  const loser = call > data.bids ? `exactly right, ${bidder} loses; if not, ${caller}` : `true, ${caller} loses; if not, ${bidder}`;
-  byId("verdict").textContent = `Lift the cups. If the bid is ${loser} does.`;
-  byId("all").textContent = `Every hand of ${seatName(spot.seat)}`;
-  showGrid(spot);
-  showHand();
+function showTrail() {
+  const steps = at.moves.map((move, i) => {
+    const about = { "data-move": at.names[i], onclick: () => go({ bids: at.names.slice(0, i + 1) }) };
+    const who = data.match ? [aside(subject([at.chairs[i % round.seats]]))] : [];
+    return button(about, ...who, spoken(move, at.moves[i - 1]));
+  });
+  steps.at(-1)?.setAttribute("aria-current", "step");
+  const start = button({ "data-move": "", onclick: () => go({ bids: [] }) }, "Start");
+  byId("trail").replaceChildren(...(steps.length && !data.match ? [start] : []), ...steps);
 }
 
-async function start() {
-  await load();
-  byId("seat").append(...data.seats.map(({ name }, seat) => make("option", { value: seat }, name)));
+function showTurn() {
+  const { spot, call } = at, chair = at.chairs[spot.seat], opening = spot.last === NONE;
+  let words;
+  if (call) {
+    const ask = data.match ? " Who lost?" : "";
+    words = [`${they([chair], "calls", "call")} `, spoken(spot.last), call > round.bids ? " exactly right." : ".", ask];
+  } else if (chair === game.seat) words = opening ? ["You open."] : ["Your turn, facing ", spoken(spot.last), "."];
+  else words = [opening ? `What does ${playerName(chair)} open with?` : `What does ${playerName(chair)} say?`];
+  byId("turn").replaceChildren(...words);
+}
+
+function start() {
+  addEventListener("click", guardTap, true);
+  addEventListener("popstate", () => openAddress(true));
   byId("hand").inputMode = data.keypad;
   byId("hand").oninput = changeHand;
-  byId("seat").onchange = () => {
-    Object.assign(at, { seat: Number(byId("seat").value), seated: true });
+  byId("hand").onkeydown = ({ key }) => key === "Enter" && byId("turn").focus({ preventScroll: true });
+  byId("clear").onclick = () => {
+    byId("hand").value = "";
     changeHand();
   };
-  byId("grid").onclick = ({ target }) => {
-    const place = Number(target.closest(".hand")?.dataset.place);
-    if (Number.isNaN(place)) return;
-    if (at.hand && at.seat !== at.spot.seat) showHand(place);
-    else {
-      [at.seat, byId("hand").value] = [at.spot.seat, written(cupOf(at.spot.seat).hands[place])];
-      changeHand();
-    }
-    byId("answer").scrollIntoView({ block: "nearest" });
-  };
-  byId("skip").onclick = () => byId("rules").focus();
-  window.onhashchange = () => {
-    show();
-    byId("choices").scrollTop = 0;
-    byId(at.mistake ? "missing" : "turn").focus({ preventScroll: true });
-    byId("trail").scrollIntoView();
-  };
-  show();
+  byId("undo").onclick = undo;
+  byId("restart").onclick = restart;
+  byId("link").onclick = (event) => event.preventDefault(); // it is there to be copied
+  byId("range").open = !data.match && matchMedia("(min-width: 1000px)").matches;
+  openAddress(false);
 }
 
 if (window.DecompressionStream && [].with) start();
-else Object.assign(byId("missing"), { hidden: false, textContent: "This page needs a browser from mid-2023 or later." });
+else showMistakes(["This page needs a browser from mid-2023 or later."]);

@@ -1,77 +1,100 @@
-// Reading what the user wrote. The address holds the whole state, so every position has a link:
-// #bids=4x2,5x3&hand=133&seat=0.
+// Reading the hands and bids that the user types.
 
+const [SUM, ENS] = [-1, 0]; // as faces
 const diceCount = (dice) => `${dice} ${dice === 1 ? "die" : "dice"}`;
 const written = (hand) => hand.map((face) => data.faces[face - 1].label).join(" ");
 const allFaces = written(data.faces.map((_, place) => place + 1));
+const lookUp = (table, word) => (Object.hasOwn(table, word) ? table[word] : undefined);
 
 /** An action's text. A bid that leaves zhai must say so. */
 function nameOf(action, last) {
-  const { name, words, zhai } = data.actions[action];
-  const fei = isBid(action) && data.actions[last]?.zhai && !zhai ? " fei" : "";
+  const { name, words, zhai } = round.actions[action];
+  const fei = isBid(action) && round.actions[last]?.zhai && !zhai ? " fei" : "";
   return { name: name + fei, words: words + fei };
 }
 
-function address(names, { hand, seat, seated }) {
-  const state = new URLSearchParams({ bids: names.join(","), ...(hand && { hand }), ...((hand || seated) && { seat }) });
-  return `#${state}`.replaceAll("%2C", ",");
+/** What is left of the text after each of these words that it starts with, and the text itself. */
+const withoutStart = (text, words) => [text, ...words.filter((word) => text.startsWith(word)).map((word) => text.slice(word.length).trim())];
+const withoutEnd = (text, words) => [text, ...words.filter((word) => text.endsWith(word)).map((word) => text.slice(0, -word.length).trim())];
+
+function countsOf(word) {
+  if (/^\d+$/.test(word)) return [Number(word)];
+  return lookUp(data.words.counts, word.replaceAll("-", " ")) ?? [];
 }
 
-/** The action that the text names, or NONE. With no flag, a bid is zhai if the last was, or it must be. */
-function readAction(text, { seat, last }) {
-  const tidy = (words) => words.normalize("NFKC").toLowerCase().replace(/[×*]/, "x").replace(/\s/g, "");
-  const split = (words) => /^(.*?)(zhai|fei)?$/.exec(tidy(words)).slice(1);
-  const [claim, flag] = split(text), zhai = flag ? flag === "zhai" : Boolean(data.actions[last]?.zhai);
-  const named = [...data.actions.keys()].filter((action) => {
-    const { name, words } = data.actions[action];
-    return split(name)[0] === claim || split(words)[0] === claim;
+function facesOf(text) {
+  const { joins, endings, faces } = data.words;
+  const words = withoutStart(text, joins).flatMap((rest) => withoutEnd(rest, endings));
+  const faceOf = (word) => lookUp(faces, word) ?? (/^[1-9]\d*$/.test(word) ? Number(word) : undefined);
+  return words.map(faceOf).filter((face) => face !== undefined);
+}
+
+/** Every count and face that the text could be. */
+function claimsOf(text) {
+  const claims = [];
+  for (const bare of withoutStart(text, data.words.preambles)) {
+    if (round.onSum) claims.push(...withoutStart(bare, data.words.sums).flatMap(countsOf).map((count) => [count, SUM]));
+    for (let cut = 1; cut < bare.length; cut++) {
+      for (const count of countsOf(bare.slice(0, cut).trim())) {
+        claims.push(...facesOf(bare.slice(cut).trim()).map((face) => [count, face]));
+      }
+    }
+  }
+  return claims;
+}
+
+/** The bids of this round that the text could be. With no flag, one is zhai if the last was, or it must be. */
+function bidsOf(text, { seat, last }) {
+  const flag = ["zhai", "fei"].find((name) => withoutEnd(text, data.words[name]).length > 1);
+  const claims = claimsOf(flag ? withoutEnd(text, data.words[flag])[1] : text);
+  const zhai = flag ? flag === "zhai" : Boolean(round.actions[last]?.zhai);
+  const bids = claims.map(([count, face]) => {
+    const named = [...round.actions.keys()].filter((bid) => round.actions[bid].count === count && round.actions[bid].face === face);
+    const meant = named.filter((bid) => round.actions[bid].zhai === zhai);
+    const readings = flag || zhai ? meant : [...meant, ...named];
+    return readings.find((bid) => !fault(seat, last, bid)) ?? readings[0];
   });
-  const meant = named.find((action) => data.actions[action].zhai === zhai);
-  if (flag) return meant ?? NONE;
-  const readings = meant === undefined ? named : [meant, ...named];
-  return readings.find((action) => !fault(seat, last, action)) ?? readings[0] ?? NONE;
+  return { claims, bids: [...new Set(bids)].filter((bid) => bid !== undefined) };
 }
 
-/** Why the text is not a move at this spot, or "". */
-function misstep(text, action, spot) {
-  if (action === NONE) {
-    const face = /\d\s*[x×*]\s*(\d+)/i.exec(text)?.[1], [lowest, highest] = [0, data.bids - 1].map((n) => data.actions[n].name);
-    const why = face && !data.faces[face - 1] ? `these dice have no face ${face}` : `its bids run from ${lowest} to ${highest}`;
-    return `“${text}” is not a bid in this round: ${why}.`;
+/** The `action` that the text names at this spot, or the `mistake` in it. */
+function readMove(typed, spot) {
+  const text = typed.slice(0, 200).normalize("NFKC").toLowerCase().replace(/[’‘´`]/g, "'").replace(/\s+/g, " ").replace(/^ |[ !.?]+$/g, "");
+  const call = lookUp(data.words.calls, text);
+  if (call) {
+    const action = round.actions.findIndex(({ name }) => name === call);
+    if (action === NONE) return { mistake: "There is no exact call in this round." };
+    return spot.last === NONE ? { mistake: "There is no bid to call. The opener must bid." } : { action };
   }
-  if (!isBid(action)) return spot.last === NONE ? "There is no bid to call. The opener must bid." : "";
-  const why = fault(spot.seat, spot.last, action), { name } = nameOf(action, spot.last);
-  if (!why) return "";
-  return spot.last === NONE ? `${name} cannot open: ${why}.` : `${name} is not a raise after ${data.actions[spot.last].name}: ${why}.`;
-}
-
-/** The address, followed as far as its moves are legal. `call` ends the round. */
-function readAddress() {
-  const state = new URLSearchParams(location.hash.slice(1));
-  const at = { spot: Spot.start(), moves: [], names: [], call: null, mistake: "" };
-  for (const text of (state.get("bids") ?? data.start).split(/[,;]/).map((part) => part.trim()).filter(Boolean)) {
-    const action = readAction(text, at.spot);
-    at.mistake = at.call ? `“${text}” comes after the call, which ended the round.` : misstep(text, action, at.spot);
-    if (at.mistake) break;
-    at.moves.push(action);
-    at.names.push(nameOf(action, at.spot.last).name);
-    if (isBid(action)) at.spot = at.spot.after(action);
-    else at.call = action;
+  const { claims, bids } = bidsOf(text, spot), names = bids.map((bid) => nameOf(bid, spot.last).name);
+  if (bids.length > 1) return { mistake: `“${typed}” could be ${names.join(" or ")}. Write it so.` };
+  if (!bids.length) {
+    const [lowest, highest] = [0, round.bids - 1].map((bid) => round.actions[bid].name);
+    const face = claims.at(-1)?.[1];
+    const why = face > data.faces.length ? `these dice have no face ${face}` : `its bids run from ${lowest} to ${highest}`;
+    return { mistake: `“${typed}” is not a bid in this round: ${why}.` };
   }
-  const hand = state.get("hand") ?? "", seat = [...data.seats.keys()].find((seat) => String(seat) === state.get("seat"));
-  return { ...at, hand, seat: seat ?? at.spot.seat, seated: !hand && seat !== undefined };
+  const why = fault(spot.seat, spot.last, bids[0]);
+  if (!why) return { action: bids[0] };
+  const what = spot.last === NONE ? "cannot open" : `is not a raise after ${round.actions[spot.last].name}`;
+  return { mistake: `${names[0]} ${what}: ${why}.` };
 }
 
-/** The hand's `place` among the cup's, or the `mistake` in it. */
+/** The `faces` typed so far, with the hand's `place` among the cup's once all are there; or the `mistake`. */
 function readHand(text, cup) {
   const tidy = text.normalize("NFKC").toUpperCase().replace(/[⚀-⚅]/g, (pips) => ` ${pips.charCodeAt(0) - 0x267f} `);
   const words = tidy.replaceAll("★", "*").split(/[\s,;.·、/()[\]-]+/).filter(Boolean), size = cup.hands[0].length;
   const faceOf = (word) => data.faces.findIndex(({ label }, place) => word === label || word === String(place + 1)) + 1;
-  const readings = [words, [...words.join("")], words.join("").match(/10|./gu) ?? []];
+  const spaced = words.length > 1 && words.every(faceOf), joined = words.join("");
+  const readings = spaced ? [words] : [words, [...joined], joined.match(/10|./gu) ?? []];
   const sound = readings.map((reading) => reading.map(faceOf)).filter((faces) => faces.every(Boolean));
-  const faces = sound.find((faces) => faces.length === size)?.sort((a, b) => a - b);
-  if (faces) return { place: cup.hands.findIndex((hand) => String(hand) === String(faces)) };
+  const faces = sound.find((faces) => faces.length === size) ?? sound.find((faces) => faces.length < size);
+  if (faces?.length === size) {
+    const sorted = String(faces.toSorted((a, b) => a - b));
+    return { faces, place: cup.hands.findIndex((hand) => String(hand) === sorted) };
+  }
+  if (faces) return { faces };
   if (sound.length) return { mistake: `That is ${diceCount(sound[0].length)}. This cup holds ${diceCount(size)}.` };
-  const stray = readings[words.length === size ? 0 : 2].find((word) => !faceOf(word));
-  return { mistake: `“${stray}” is not a face. These dice have ${allFaces}.` };
+  const wrong = (words.length === size ? words : readings.at(-1)).find((word) => !faceOf(word));
+  return { mistake: `“${wrong}” is not a face. These dice have ${allFaces}.` };
 }

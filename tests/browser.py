@@ -1,0 +1,154 @@
+"""The explorer in a headless browser. EXPLORER_BROWSER=firefox runs its tests in Firefox."""
+
+import os
+import re
+import shutil
+from contextlib import contextmanager
+
+import pytest
+
+PHONE, DESKTOP = {"width": 360, "height": 740}, {"width": 1280, "height": 800}
+
+# Each is one call to the browser, since the calls take most of these tests' time.
+_READY = """async () => {
+    do await new Promise(go => setTimeout(go));
+    while (document.body.ariaBusy !== "false" || document.querySelector("[aria-busy=true]"));
+    lastTap = null;
+}"""
+_TAP = """async selector => {
+    const target = [...document.querySelectorAll(selector)].find(one => one.checkVisibility());
+    target.scrollIntoView({ block: "center" });
+    const { x, y, width, height } = target.getBoundingClientRect();
+    const hit = document.elementFromPoint(x + width / 2, y + height / 2);
+    if (!target.contains(hit)) throw Error(`${selector} is covered`);
+    target.click();
+    await (READY)();
+}""".replace("READY", _READY)
+
+
+@contextmanager
+def open_tab():
+    """One tab for a whole file of tests, since each new one costs a process."""
+    api = pytest.importorskip("playwright.sync_api", reason="Playwright is not installed")
+    name = os.environ.get("EXPLORER_BROWSER", "chromium")
+    programs = [shutil.which(name + ending) for ending in ("", "-browser", "-esr")]
+    if not (program := next(filter(None, programs), None)):
+        pytest.skip(f"{name} is not installed")
+    with api.sync_playwright() as driver:
+        if name == "firefox":
+            browser = driver.firefox.launch(channel="moz-firefox", executable_path=program)
+            media = "color_scheme", "reduced_motion", "forced_colors", "contrast"
+            yield Tab(browser.new_page(**dict.fromkeys(media, "null")))  # it emulates none
+        else:
+            as_root = hasattr(os, "geteuid") and os.geteuid() == 0
+            browser = driver.chromium.launch(executable_path=program, chromium_sandbox=not as_root)
+            yield Tab(browser.new_page(offline=True))
+
+
+def number(text):
+    """A figure on the page, as a number."""
+    if text in ("always", "never"):
+        return float(text == "always")
+    return float(text.strip("<>≈%")) / (100 if "%" in text else 1)
+
+
+def certainties(text):
+    """Each chance in the text that reads as 0% or 100%."""
+    return re.findall(r"(?<![\d.])(?:0|100)(?:\.0+)?%", text)
+
+
+class Tab:
+    """What a user does and sees. Any script error, or request for another file, is a fault."""
+
+    def __init__(self, page):
+        self.page, self.faults, self._files = page, [], []
+        page.on("pageerror", lambda error: self.faults.append(error))
+        page.on("console", lambda message: self.faults.append(message.text))
+        page.on("request", self._check_request)
+
+    def _check_request(self, request):
+        if not request.url.startswith(tuple(self._files)):
+            self.faults.append(request.url)
+
+    def open(self, path, fragment="", viewport=PHONE):
+        self._files.append(path.as_uri())
+        self.page.set_viewport_size(viewport)
+        self.page.goto(path.as_uri() + fragment)
+        return self.ready()
+
+    def ready(self):
+        """Wait for the figures, and count the time as a pause between taps."""
+        self.page.evaluate(_READY)
+        return self
+
+    def follow(self, fragment):
+        """Edit the address."""
+        self.page.evaluate("hash => { location.hash = hash; }", fragment)
+        return self.ready()
+
+    def reload(self):
+        self.page.reload()
+        return self.ready()
+
+    def back(self):
+        self.page.evaluate(
+            "() => new Promise(go => { addEventListener('popstate', () => go()); history.back(); })"
+        )
+        return self.ready()
+
+    def __getitem__(self, selector):
+        return self.page.locator(selector)
+
+    def read(self, selector, reading):
+        """A JavaScript expression of `one`, for each such element."""
+        script = f"selector => [...document.querySelectorAll(selector)].map(one => {reading})"
+        return self.page.evaluate(script, selector)
+
+    def text(self, selector):
+        (text,) = self.read(selector, "one.checkVisibility() ? one.innerText : ''")
+        return text
+
+    def tap(self, selector):
+        """Tap the first such thing that is shown. Nothing may lie over it."""
+        self.page.evaluate(_TAP, selector)
+        return self
+
+    def type_hand(self, text):
+        self["#hand"].fill(text)
+        return self.ready()
+
+    def type_bid(self, text):
+        self["#bid"].fill(text)
+        self["#bid"].press("Enter")
+        return self.ready()
+
+    def say(self, move):
+        """Tap the move on the pad."""
+        if str(move) not in self.moves("#moves"):
+            self.tap("#higher")
+        return self.tap(f'#moves [data-move="{move}"]')
+
+    def moves(self, within):
+        return self.read(f"{within} [data-move]", "one.dataset.move")
+
+    def bids(self):
+        return [name for name in self.moves("#trail") if name]
+
+    def plays(self, within="#answer"):
+        """By move: its share, and then whatever figures are shown beside it."""
+        cells = "[...one.cells].slice(1).map(cell => cell.textContent)"
+        move = "one.querySelector('button').dataset.move"
+        rows = self.read(f"{within} tr:has(td)", f"[{move}, ...{cells}]")
+        return {name: [*map(number, cells)] for name, *cells in rows}
+
+    def on_first_screen(self, selector):
+        box = "one.getBoundingClientRect()"
+        upright = f"{box}.height && {box}.top >= 0 && {box}.bottom <= innerHeight"
+        return self.read(selector, f"{upright} && document.body.scrollWidth <= innerWidth")[0]
+
+    def assert_plays(self, strategy, within="#answer"):
+        """The shares are these, and any advice is one of their moves."""
+        played = {str(action): chance for action, chance in strategy.items() if chance}
+        shares = {name: share for name, (share, *_) in self.plays(within).items() if share}
+        assert shares == pytest.approx(played, abs=1.1e-3)
+        assert within != "#answer" or self.moves("#advice")[0] in played
