@@ -71,7 +71,7 @@ def measure(policy: LastBidPolicy, solution: Solution, progress: bool) -> Figure
 
 
 def _exactly_against(policy: LastBidPolicy, solution: Solution) -> Result:
-    game, values = compile_game(solution.rules, solution.dice), []
+    game, values = compile_game(solution.rules, solution.dice), list[float]()
     for seat in 0, 1:
         solver = PlanPolicy(profile_of(solution), 1 - seat)
         search = TreeSearch(game, [solver, policy] if seat else [policy, solver], None, Budget())

@@ -29,8 +29,8 @@ class Step(NamedTuple):
 SKETCHING = *[Step(20_000, 0.2, 0.3)] * 3, *[Step(40_000, 0.05, 0.6)] * 3
 """Steps that choose the card anew. They are taken once from each of STARTS."""
 STARTS = (0, 3), (1, 4), (0, 10)
-"""Which raise the first card always makes, and the most cells for each part on average. A short sketch often
-leads to a better card than a long one."""
+"""Which raise the first card always makes, and the most cells that a part may have on average.
+A short sketch often leads to a better card than a long one."""
 POLISHING = (Step(100_000, 0.01, 0.4),) * 5
 """Steps that go on from the best card so far, and also try small changes to it."""
 SCORING_ROUNDS = 200_000

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Mapping
 from itertools import groupby
+from statistics import mode
 from typing import NamedTuple
 
 from matplotlib.axes import Axes
@@ -78,11 +79,18 @@ def draw(
         page.y += 12
     page.y += 3
     page.paragraphs(_example(solution, seat or 0), SMALL, INK)
-    room = HEIGHT - page.y - 95 - 3 * len({claim(bid) for bid in replies})
-    pitch = min(26, room / (len(openings) + len(replies)))
+    said = {entry for row in openings.values() for strip in row.values() for entry in strip}
+    always = said.pop() if len(said) == 1 else None
+    if always:
+        openings = {}
+    room = HEIGHT - page.y - 90 - 3 * len({claim(bid) for bid in replies})
+    pitch = min(26, room / max(len(openings) + len(replies), 1))
     columns = sorted({held for row in (*openings.values(), *replies.values()) for held in row})
     on_sum = SUM in {*openings, *(bid.face for bid in replies)}
 
+    if always:
+        page.write(0, page.y + 12, ["To open, always say ", *_labels(always)[0]], 9, bold=True)
+        page.y += 18
     if openings:
         _header(page, "To open", columns, on_sum)
     for face, strips in openings.items():
@@ -95,7 +103,7 @@ def draw(
             name = ["up to ", *spoken(bid)] if lower else spoken(bid)
             _row(page, name, replies[bid], columns, pitch)
         page.y += 3
-    page.footer([_caveat(solution)])
+    page.footer([f"No hand comes to an empty cell. {_caveat(solution)}"])
     return page.finish(ax, A4)
 
 
@@ -120,21 +128,22 @@ def _instructions(rules: Rules, replies: Mapping[Bid, Strips]) -> Iterator[str]:
         yield " ".join([finding, best_face_in_words(rules), *holding_in_words(rules)])
     yield f"2. Roll a spare die in secret, and say what stands under that roll, from 1 to {SLOTS}."
     if _switches(replies):
-        yield f"3. {SWITCH} Raise the row's bid, even if the last bid was lower."
+        yield f"3. {SWITCH} Always raise from the row's bid."
 
 
 def _key(rules: Rules, replies: Mapping[Bid, Strips]) -> list[tuple[str, str]]:
     """The short forms that the page uses, each with its meaning."""
     used = _switches(replies)
-    least = min((switch.held for switch in used if switch.held), default=0)
-    enough = f"Switch if you hold {least} or more of the new face, and likewise for other numbers."
+    numbers = [switch.held for switch in used if switch.held]
+    usual = mode(numbers) if numbers else 0
+    enough = f"Switch if you hold {usual} or more of the new face, and if not, call."
     meanings = {
         ("S", "Switch."): any(not switch.held for switch in used),
-        (f"S{least}", f"{enough} If not, call."): least,
-        (f"S{least}+", "The same, but if not, bid one more of the row's face."): any(
+        (f"S{usual}", f"{enough} Likewise for other numbers."): usual,
+        (f"S{usual}+", "The same, but if not, bid one more of the row's face."): any(
             switch.stays for switch in used
         ),
-        ("U", "As S, but only up: choose among the higher faces, and keep the row's count."): any(
+        ("U", "In place of S: switch only up, to a higher face at the row's count."): any(
             switch.up for switch in used
         ),
         ("Z", "Zhai: no wilds count."): rules.has_zhai,
@@ -143,9 +152,9 @@ def _key(rules: Rules, replies: Mapping[Bid, Strips]) -> list[tuple[str, str]]:
     return [line for line, needed in meanings.items() if needed]
 
 
-def _switches(replies: Mapping[Bid, Strips]) -> set[Switch]:
+def _switches(replies: Mapping[Bid, Strips]) -> list[Switch]:
     strips = (strip for row in replies.values() for strip in row.values())
-    return {entry for strip in strips for entry in strip if isinstance(entry, Switch)}
+    return [entry for strip in strips for entry in strip if isinstance(entry, Switch)]
 
 
 def _example(solution: Solution, seat: int) -> list[Phrase]:
@@ -164,13 +173,13 @@ def _example(solution: Solution, seat: int) -> list[Phrase]:
         return []
     _, row, hand, roll, entry = max(found, key=lambda example: example[0])
     held, action = own.held[row, hand], ladder.actions[carry_out(own, row, entry)[hand]]
-    phrase = ["Example: you have ", *own.hands[hand], " and the last bid is "]
+    phrase: list[str | int] = ["Example: you have ", *own.hands[hand], " and the last bid is "]
     phrase += spoken(ladder.bids[row])
-    phrase.append(". " if ladder.sum_round else f", of which you hold {held}. ")
-    phrase.append(f"You roll {roll}")
+    phrase.append("." if ladder.sum_round else f", of which you hold {held}.")
+    rolled: Phrase = [f"You roll {roll}"]
     if isinstance(entry, Switch):
-        phrase += [" and find ", *_labels(entry)[-1]]
-    return [[*phrase, ", so you say ", *spoken(action), "."]]
+        rolled = [*rolled, " and find ", *_labels(entry)[-1]]
+    return [phrase, [*rolled, ", so you say ", *spoken(action), "."]]
 
 
 def _caveat(solution: Solution) -> str:
