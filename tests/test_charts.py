@@ -186,6 +186,19 @@ def test_a_title_is_plain_text_and_replaces_the_question(kind):
     assert title in drawn and "?" not in drawn
 
 
+@pytest.mark.parametrize("dpi", [70, 93, 140, 150])
+def test_a_count_stays_beside_its_die_at_any_resolution(dpi):
+    page = canvas.Canvas(ls.Rules.preset("chuiniu"), canvas.WIDTH)
+    sentence = "Each cell has the usual move. A percentage says how often it is made. They bid 4"
+    page.write(0, 0, [sentence, 4], 10)
+    figure = page.finish(None)
+    figure.set_dpi(dpi)
+    FigureCanvasAgg(figure).draw()
+    ax = figure.axes[0]
+    gap = ax.patches[0].get_window_extent().x0 - ax.texts[-1].get_window_extent().x1
+    assert 0 <= gap * 72 / dpi <= 3
+
+
 def test_the_longest_title_fits():
     title = ("Wide Words " * 20)[:200]
     assert_fits(ls.chart(solved("taenkeboks", "2v1"), "error", title=title))

@@ -62,15 +62,20 @@ def plain(rules, bid, hand, others):
     return ls.odds(rules, bid, hand, others=others)
 
 
+@cache
+def only_bluffs(rules, legal, hand, others):
+    raises = [bid for bid in legal if isinstance(bid, ls.Bid)]
+    return all(plain(rules, bid, hand, others) < Fraction(1, 2) for bid in raises)
+
+
 def assert_counts_as_the_referee(s):
     told, seen = s.summary(), Counter()
     for chance, now, hands, action in moves(s):
         if isinstance(action, ls.Bid):
             bluff = plain(s.rules, action, hands[now.turn], now.others) < Fraction(1, 2)
             seen.update(bids=chance, bluffs=chance * bluff, first=chance * bluff * (not now.last))
-            raises = [bid for bid in now.legal if isinstance(bid, ls.Bid)]
-            safest = max(plain(s.rules, bid, hands[now.turn], now.others) for bid in raises)
-            seen["forced" if safest < Fraction(1, 2) else "chosen"] += chance * bluff
+            forced = only_bluffs(s.rules, now.legal, hands[now.turn], now.others)
+            seen["forced" if forced else "chosen"] += chance * bluff
             seen.update(false=chance * (true_count(s.rules, hands, action) < action.count))
         else:
             loser = now.play(action).showdown(hands).loser

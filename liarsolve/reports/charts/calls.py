@@ -8,14 +8,13 @@ from typing import NamedTuple
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
-from liarsolve.game.bids import CALL, ENS, EXACT, SUM, Bid
+from liarsolve.game.bids import CALL, ENS, EXACT, SUM, Action, Bid
 from liarsolve.game.hands import ens_faces
 from liarsolve.game.ladder import Ladder
 from liarsolve.reports import hand_kinds
 from liarsolve.reports.charts import frame
 from liarsolve.reports.charts.canvas import Canvas, Phrase, spoken
 from liarsolve.reports.charts.captions import dice_count, round_name
-from liarsolve.reports.charts.frame import NEARLY_ALWAYS
 from liarsolve.reports.charts.palette import CALLS, HUES, PALE, RAISE, WHITE, ink_on, tint
 from liarsolve.reports.hand_kinds import PooledPlay
 from liarsolve.reports.summary import STEADY, Summary
@@ -69,7 +68,8 @@ def rows(summary: Summary) -> Table[CallRow]:
 def draw(summary: Summary, ax: Axes | None, title: str | None = None) -> Figure:
     table, ladder = rows(summary), summary.solution._profile.ladder
     key = "Each cell has the usual move. A percentage says how often it is made. "
-    shown = [_a_bid(ladder, row) for row in table]
+    shown: list[Action] = [_a_bid(ladder, row) for row in table]
+    shown += [EXACT for row in table if _usual(row)[0] == "exact"]
     lines = frame.setting(ladder, shown), [key, *_example(ladder, table)]
     page = frame.begin(summary.solution, title, ["do I call “liar”, or raise?"], *lines)
     for _, group in groupby(table, lambda row: (row.dice, row.bid_on)):
@@ -78,8 +78,8 @@ def draw(summary: Summary, ax: Axes | None, title: str | None = None) -> Figure:
         for start in range(0, len(columns), MOST_COLUMNS):
             _panel(page, ladder, listed, columns[start : start + MOST_COLUMNS])
     reading = (
-        f"A move with no percentage is made {NEARLY_ALWAYS:.0%} of the time or more, or is a call "
-        "of a bid that the hand proves false."
+        f"A move with no percentage is made about {frame.NEARLY_ALWAYS:.0%} of the time or more, "
+        "or is a call of a bid that the hand proves false."
     )
     return frame.end(page, [reading, *table.notes], ax)
 
@@ -137,10 +137,10 @@ def _example(ladder: Ladder, table: Table[CallRow]) -> Phrase:
     """The commonest mixed cell, as that is the harder kind to read."""
     if not table:
         return []
-    row = max(table, key=lambda r: (r.matching > 0, _usual(r)[1] < NEARLY_ALWAYS, r.reach))
+    row = max(table, key=lambda r: (r.matching > 0, _usual(r)[1] < 0.8, r.reach))
     move, share = _usual(row)
-    answer = move if share >= NEARLY_ALWAYS else f"{move} {percent(share)} of the time"
-    if share < NEARLY_ALWAYS and not row.exact:
+    answer = f"{move} {percent(share)} of the time" if frame.is_mixed(share) else move
+    if frame.is_mixed(share) and not row.exact:
         answer += f", and otherwise {'raise' if move == 'call' else 'call'}"
     return frame.example(ladder, row.dice, _a_bid(ladder, row), row.matching, [answer])
 
@@ -186,7 +186,7 @@ def _with_sure_calls(ladder: Ladder, line: list[CallRow]) -> dict[int, CallRow]:
 
 def _cell(page: Canvas, left: float, width: float, row: CallRow) -> None:
     move, share = _usual(row)
-    mixed = share < NEARLY_ALWAYS
+    mixed = frame.is_mixed(share)
     colour = tint(COLOURS[move], 0.72 if move == "call" else 0.45) if mixed else COLOURS[move]
     page.box(left, page.y, width, ROW, colour, WHITE)
     if row.most - row.least > STEADY:

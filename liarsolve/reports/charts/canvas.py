@@ -7,7 +7,7 @@ import io
 import os
 import re
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from typing import Any, Literal, NamedTuple, TypeAlias
 
 from matplotlib.axes import Axes
@@ -125,10 +125,13 @@ class Canvas:
         """One line, whose middle is at height `y`."""
         parts = _joined(phrase)
         x -= width_of(parts, size, bold) * {"left": 0, "centre": 0.5, "right": 1}[align]
+        if any(isinstance(part, int) for part in parts):
+            # A long run of letters is not as wide at every resolution, and would miss its die.
+            parts = list(_pieces(parts))
         for part in parts:
             if isinstance(part, int):
                 self.die(x + 0.14 * size, y - 0.575 * size, 1.15 * size, part)
-            else:
+            elif part.strip():
                 style = {"color": colour, "fontproperties": font_for(part, bold), **PLAIN_TEXT}
                 text = _ScaledText(x, y + 0.36 * size, part, **style)
                 text.set_fontsize(size)
@@ -237,13 +240,18 @@ def wrapped(text: str, ems: float, bold: bool = False) -> list[str]:
 def _words(phrase: Phrase) -> list[Phrase]:
     """Split at the spaces, so that a count stays with its die."""
     words: list[list[str | int]] = [[]]
-    for part in _joined(phrase):
-        for piece in re.findall(r"\s+|\S+", part) if isinstance(part, str) else [part]:
-            if isinstance(piece, str) and piece.isspace():
-                words.append([])
-            else:
-                words[-1].append(piece)
+    for piece in _pieces(_joined(phrase)):
+        if isinstance(piece, str) and piece.isspace():
+            words.append([])
+        else:
+            words[-1].append(piece)
     return [word for word in words if word]
+
+
+def _pieces(phrase: Phrase) -> Iterator[str | int]:
+    """Each word, each gap between words, and each die."""
+    for part in phrase:
+        yield from re.findall(r"\s+|\S+", part) if isinstance(part, str) else [part]
 
 
 def _joined(phrase: Phrase) -> list[str | int]:

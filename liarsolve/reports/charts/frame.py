@@ -8,7 +8,7 @@ from matplotlib.figure import Figure
 from matplotlib.layout_engine import ConstrainedLayoutEngine
 
 from liarsolve.game import Rules
-from liarsolve.game.bids import ENS, Bid
+from liarsolve.game.bids import ENS, EXACT, Action, Bid
 from liarsolve.game.hands import (
     Hand,
     all_hands,
@@ -46,7 +46,12 @@ if TYPE_CHECKING:
     from liarsolve.reports.summary import Summary
     from liarsolve.solutions.solved import SolvedRound
 
-NEARLY_ALWAYS = 0.95  # a move that is made this often is shown as the move, with no percentage
+NEARLY_ALWAYS = 0.95
+
+
+def is_mixed(share: float) -> bool:
+    """Whether a move is made seldom enough to need its percentage."""
+    return round(share, 2) < NEARLY_ALWAYS
 
 
 def begin(
@@ -70,9 +75,10 @@ def end(page: Canvas, notes: Iterable[str], ax: Axes | None) -> Figure:
     return page.finish(ax)
 
 
-def setting(ladder: Ladder, shown: Iterable[Bid] = ()) -> Phrase:
-    """The table, the wild die, and what the kinds of bid that are `shown` mean."""
-    rules, bids = ladder.rules, list(shown)
+def setting(ladder: Ladder, shown: Iterable[Action] = ()) -> Phrase:
+    """The table, the wild die, and what the kinds of move that are `shown` mean."""
+    rules, moves = ladder.rules, list(shown)
+    bids = [move for move in moves if isinstance(move, Bid)]
     said: list[str | int] = [f"{table_in_words(ladder.dice)}. "]
     if ladder.sum_round:
         return [*said, "A bid says that the dice add up to at least so much."]
@@ -84,6 +90,8 @@ def setting(ladder: Ladder, shown: Iterable[Bid] = ()) -> Phrase:
         said.append(f"“{ens}” is a bid of {in_words(rules, ens)}, naming no face. ")
     if any(bid.zhai for bid in bids):
         said.append("In a “zhai” bid, wilds do not count. ")
+    if EXACT in moves:
+        said.append("“Exact” is a call that the count is just right. ")
     if cup := max((cup for cup in ladder.dice if can_be_staircase(rules, cup)), default=0):
         said += "A trappe, ", *range(1, cup + 1), f", counts as {cup + 1} of any face. "
         if min(ladder.dice) < cup:
@@ -106,7 +114,7 @@ def example(ladder: Ladder, dice: int, bid: Bid, matching: int, answer: Phrase) 
     rules = ladder.rules
     fitting = [h for h in all_hands(rules.sides, dice) if true_count(rules, [h], bid) == matching]
     hand = telling_hand(rules, fitting)
-    given = "Example: they bid ", *spoken(bid), " and your dice are ", *hand
+    given = "Example: they bid ", *spoken(bid), " and you hold ", *hand
     return [*given, f". You have {matching}, so ", *answer, "."]
 
 

@@ -12,9 +12,8 @@ from liarsolve.game.bids import SUM, Bid
 from liarsolve.game.ladder import Ladder
 from liarsolve.reports import hand_kinds
 from liarsolve.reports.charts import frame
-from liarsolve.reports.charts.canvas import WIDTH, Phrase, Segment, spoken
+from liarsolve.reports.charts.canvas import WIDTH, Phrase, Segment, spoken, width_of
 from liarsolve.reports.charts.captions import round_name
-from liarsolve.reports.charts.frame import NEARLY_ALWAYS
 from liarsolve.reports.charts.palette import FAINT, MUTED, face_colour, tint
 from liarsolve.reports.hand_kinds import Holding
 from liarsolve.reports.summary import STEADY, Summary
@@ -23,7 +22,7 @@ from liarsolve.solutions.solved import SolvedRound
 from liarsolve.solutions.wording import percent
 
 LABELS, MARK, ROW = 104.0, 10.0, 21.0
-LABELLED = 0.06  # a rarer opening has no room for its name, and is drawn with the others
+BAR, LABEL_SIZE = WIDTH - LABELS - MARK, 10
 MOST_DICE = 6  # that a label has room for
 
 Mix = Mapping[Bid, float]
@@ -72,7 +71,7 @@ def draw(summary: Summary, ax: Axes | None, title: str | None = None) -> Figure:
         kind: _lines(ladder, kind, {at[1]: [pooled[at] for pooled in by_seed] for at in group})
         for kind, group in groupby(by_seed[0], lambda at: at[0])
     }
-    shown = [b for mix in by_seed[0].values() for b, p in _shares(mix).items() if p >= LABELLED]
+    shown = [bid for mix in by_seed[0].values() for bid in _named(_shares(mix))]
     key = "Find your die" if ladder.dice[0] == 1 else "Find the face that you have most of"
     if ladder.dice[0] > 1:
         wilds = "counting wilds, and " if ladder.rules.wild else ""
@@ -92,9 +91,7 @@ def draw(summary: Summary, ax: Axes | None, title: str | None = None) -> Figure:
             mixes = [_shares(mix) for mix in line.by_seed]
             worded = all(isinstance(part, str) for part in line.label)
             page.write(0, page.y + ROW / 2, line.label, 10 if worded else 12)
-            page.bar(
-                LABELS, page.y + 1, WIDTH - LABELS - MARK, ROW - 2, _segments(mixes[0], shown), 10
-            )
+            page.bar(LABELS, page.y + 1, BAR, ROW - 2, _segments(mixes[0], shown), LABEL_SIZE)
             if _widest_gap(mixes) > STEADY:
                 page.write(WIDTH - MARK + 3, page.y + ROW / 2, "*", 12, bold=True)
             page.y += ROW
@@ -115,7 +112,8 @@ def _example(ladder: Ladder, pooled: Mapping[tuple[Holding, int], Mix]) -> Phras
     hands = hand_kinds.opening_hands(ladder)[kind]
     fitting = [hand for hand in hands if hand_kinds.main_face(ladder, hand) == face]
     bid = max(shares[at], key=shares[at].__getitem__)
-    often = "" if shares[at][bid] >= NEARLY_ALWAYS else f" {percent(shares[at][bid])} of the time"
+    share = shares[at][bid]
+    often = f" {percent(share)} of the time" if frame.is_mixed(share) else ""
     hand, name = frame.telling_hand(ladder.rules, fitting), frame.kind_in_words(kind).lower()
     faces = hand_kinds.face_name(ladder, face)
     return ["Example: ", *hand, f" is {name} in {faces}, so bid ", *spoken(bid), f"{often}."]
@@ -169,6 +167,11 @@ def _widest_gap(mixes: Sequence[Mix]) -> float:
     return max(gaps, default=0.0)
 
 
+def _named(mix: Mix) -> list[Bid]:
+    """The openings that have room for their names. The rest are drawn together."""
+    return [bid for bid in mix if mix[bid] * BAR - 1 >= width_of(spoken(bid), LABEL_SIZE)]
+
+
 def _colour(bid: Bid, shown: Sequence[Bid]) -> str:
     """The face's colour, paler for each lower count of it on the chart."""
     lower = {other.count for other in shown if other.face == bid.face and other.count < bid.count}
@@ -177,12 +180,12 @@ def _colour(bid: Bid, shown: Sequence[Bid]) -> str:
 
 def _segments(mix: Mix, shown: Sequence[Bid]) -> list[Segment]:
     """The commonest first."""
-    common = sorted((bid for bid in mix if mix[bid] >= LABELLED), key=lambda bid: -mix[bid])
+    common = sorted(_named(mix), key=lambda bid: -mix[bid])
     parts = []
     for bid in common:
         labels = [spoken(bid)]
-        if mix[bid] < NEARLY_ALWAYS:
+        if frame.is_mixed(mix[bid]):
             labels.insert(0, [*spoken(bid), f"  {percent(mix[bid])}"])
         parts.append(Segment(mix[bid], _colour(bid, shown), labels))
-    rest = sum(share for share in mix.values() if share < LABELLED)
+    rest = sum(share for bid, share in mix.items() if bid not in common)
     return [*parts, Segment(rest, FAINT, [["other"]])]

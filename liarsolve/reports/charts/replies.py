@@ -65,7 +65,7 @@ def draw(
     used = {_colour(row.bid, row.action) for row in table}
     dice = ladder.dice[seat or 0]
 
-    situation = list(frame.setting(ladder, bids))
+    situation = list(frame.setting(ladder, [*bids, *(row.action for row in table)]))
     if seat is not None:
         situation.append(f" You are {seat_name(seat)}.")
     if start.history:
@@ -198,7 +198,7 @@ def _example(ladder: Ladder, dice: int, cells: Mapping[tuple[Bid, int], list[Rep
     widest = {at: max(_segments(cell)) for at, cell in cells.items()}
     clear = {at for at, part in widest.items() if part.share > 0.8 and part.colour != SWITCH}
     at = max(cells, key=lambda at: (at in clear, at[1] > 0, cells[at][0].reach))
-    verb = "mostly " if widest[at].share < frame.NEARLY_ALWAYS else ""
+    verb = "mostly " if frame.is_mixed(widest[at].share) else ""
     if widest[at].colour in (RAISE, TO_ENS):
         verb += "bid "
     return frame.example(ladder, dice, *at, [verb, *widest[at].labels[0]])
@@ -226,7 +226,7 @@ def _how_to_switch(start: Spot, made: Mapping[Turn, Array]) -> str:
     rule = "the lowest raise on the other face that you have most of"
     share = by_rule / (by_rule + otherwise)
     if share < 0.5:
-        return f"Fewer than half of the switches are {rule}. The range chart has each hand's."
+        return "No one rule gives most of the switches. The range chart has each hand's."
     how_many = f"{percent(share)} of" if start.chance else "Most"
     return f"To switch, make {rule}. {how_many} switches are that; the others vary."
 
