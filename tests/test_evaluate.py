@@ -38,6 +38,7 @@ def same(found, expected):
 
 
 def uniform(rules, dice):
+    @cache
     def policy(hand, history):
         legal = ls.Round(rules, dice, history=history).legal
         return dict.fromkeys(legal, 1 / len(legal))
@@ -242,6 +243,14 @@ def test_bad_arguments(options, cause):
         ls.evaluate(SMALL, **usual | options)
 
 
+@pytest.mark.parametrize("dice", [(2, 1), (2, 1, 1)])
+def test_the_counter_calls_no_bid_that_its_hand_proves_even_where_the_policy_never_comes(dice):
+    counter = evaluate(SMALL, dice, "honest").best_response
+    for history in ["1x1", "1x2", "1x3"], ["1x1", "1x2", "2x3"]:
+        bids = history[-len(dice) :]
+        assert counter.strategy("3 3", bids)[ls.CALL] == 0
+
+
 def test_a_counter_strategy_too_large_to_store_says_so(monkeypatch):
     monkeypatch.setattr(transcripts, "MAX_HISTORIES", 2)
     assert evaluate(SMALL, (2, 2), "threshold").best_response.stop_reason == "memory"
@@ -322,4 +331,7 @@ def test_a_citation_has_the_command_that_gives_its_figure(
 
 
 def test_a_function_is_cited_without_a_command():
-    assert "no command measures it" in evaluate(SMALL, (2, 1), uniform(SMALL, (2, 1))).cite()
+    assert (
+        "no command measures it"
+        in evaluate(SMALL, (2, 1), lambda hand, bids: "call" if bids else "1x2").cite()
+    )

@@ -5,6 +5,7 @@ import pickle
 import random
 import re
 import sys
+import threading
 from dataclasses import replace
 from functools import cache
 from itertools import product
@@ -16,6 +17,7 @@ from test_advice import rolls, solved, unmended
 from test_sound_advice import best_reply
 
 import liarsolve as ls
+from liarsolve import progress_bar
 from liarsolve.advice.sparring import Sparring
 from liarsolve.cli.advise import split_policies
 from liarsolve.evaluation.as_policy import as_policy
@@ -180,6 +182,28 @@ def test_a_python_file_may_print_and_import_from_beside_itself(cli, tmp_path, mo
 )
 def test_a_command_lists_policies_with_commas(typed, policies):
     assert split_policies(typed) == policies
+
+
+@pytest.mark.parametrize(
+    ("command", "title"),
+    [
+        (["evaluate", "chuiniu", "1v1"], "Evaluating"),
+        (["exploit", "chuiniu", "1v1", "--risk", 2], "Exploiting"),
+        (["advise", "chuiniu", "1v1", "--hand", 2, "--against"], "Advising"),
+        (["play", "chuiniu", "1v1", "--against"], "Playing"),
+    ],
+)
+def test_a_command_shows_progress_while_a_policy_keeps_it_waiting(
+    command, title, cli, tmp_path, monkeypatch
+):
+    shown = threading.Event()
+    monkeypatch.setattr(progress_bar, "_FIRST_LINE_SECONDS", 0)
+    monkeypatch.setattr(progress_bar, "_TICK_SECONDS", 0.01)
+    monkeypatch.setattr(progress_bar.Bar, "say", lambda _, line: title in line and shown.set())
+    monkeypatch.setattr("runpy.run_path", lambda _: {"bot": "timid"} if shown.wait(30) else {})
+    monkeypatch.setattr("sys.stdin", io.StringIO())
+    (tmp_path / "slow.py").touch()
+    assert cli(*command, tmp_path / "slow.py:bot", *HOUSE).status == 0
 
 
 def test_one_line_adds_a_baseline(cli, monkeypatch):

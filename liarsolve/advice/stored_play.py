@@ -59,9 +59,8 @@ def subplan(plan: Plan, node: int, game: Game, seat: int) -> Plan:
         whole = outline(plan.tree)
         nodes = whole.nodes[np.argmax(whole.nodes == node) :][: whole.size[node]]
         part = Plan(packed(plan.tree, nodes), plan.weights[nodes], plan.answers[nodes])
-    return _facing(part, game)._replace(
-        dominated=Dominated(*(np.roll(table, -seat, axis=0) for table in plan.dominated))
-    )
+    turned = Dominated._make(np.roll(table, -seat, axis=0) for table in plan.dominated)
+    return _facing(part, game)._replace(dominated=turned)
 
 
 def action_values(spot: Spot, hand: int) -> dict[Action, float]:

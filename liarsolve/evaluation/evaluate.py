@@ -168,7 +168,9 @@ def evaluate(
         estimate=estimate,
         results=results,
         leaks=tuple(found),
-        best_response=adopt(rules, cups, Transcripts(transcripts), stop_reason, fallback),
+        best_response=adopt(
+            rules, cups, Transcripts(transcripts), stop_reason, fallback, undominated=True
+        ),
         solution=solution,
         _arguments=_arguments(policy, **options, max_seconds=max_seconds, max_memory=max_memory),
     )

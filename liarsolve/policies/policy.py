@@ -133,7 +133,8 @@ class LastBidPolicy(Policy):
 
     def draw(self, hands: Array, histories: Array, luck: Float64) -> Array:
         seat = histories.shape[1] % len(self.dice)
-        lasts, table = last_bids(histories), self._tables[seat]
+        lasts = last_bids(histories)
+        table: DrawTable = self._tables[seat]
         for last in table.missing(lasts):
             table.add(last, self.chances(seat, last))
         return table.draw(lasts, hands, luck)

@@ -115,7 +115,8 @@ class Rounds:
         return Endings(calls, bidders, margins)
 
     def _luck(self) -> Float64:
-        return self._rng.random(self.dealt.shape[1]).take(self.deals)
+        by_deal: Float64 = self._rng.random(size=len(self.dealt[0]))
+        return by_deal.take(self.deals)
 
 
 def play_rounds(

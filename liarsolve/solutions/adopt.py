@@ -4,10 +4,12 @@ from dataclasses import replace
 
 from liarsolve.errors import InputError
 from liarsolve.game import Rules
+from liarsolve.game.ladder import ladder
 from liarsolve.game.notation import show_dice
 from liarsolve.game.sameness import same_round
 from liarsolve.solutions.defaults import DEFAULT_TARGET
 from liarsolve.solutions.solution import Solution
+from liarsolve.solutions.sound import without_blunders
 from liarsolve.solutions.spot import Fallback
 from liarsolve.solver.certify.certificate import certify
 from liarsolve.solver.limits import StopReason
@@ -39,10 +41,17 @@ def adopt(
     policies: Policies,
     stop_reason: StopReason = "iterations",
     fallback: Fallback | None = None,
+    *,
+    undominated: bool = False,
 ) -> Solution:
-    """The solution that plays these policies and else calls or falls back, with its certificate."""
+    """The solution that plays these policies and else calls or falls back, with its certificate.
+
+    With `undominated`, other moves take the place of dominated ones, as in a solved round.
+    """
     game = compile_game(rules, dice)
     snapshots = (planted(game, policies, locked=False),) * (2 if len(dice) == 2 else 1)
+    if undominated:
+        snapshots = without_blunders(ladder(rules, dice), game, snapshots, go_on=lambda: False)
     return Solution(
         rules=rules,
         dice=dice,
