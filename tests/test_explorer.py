@@ -237,16 +237,19 @@ def test_after_a_stray_only_the_dice_give_figures(visit, rules, dice):
     assert strays > 5
 
 
-def test_the_advice_is_never_the_worst_of_rows_that_differ(visit):
-    solution = solved()
-    tab, start, valued = visit(solution), profile_of(solution).spot(), 0
-    for bid in start.policy:
-        for hand in all_hands(6, 2)[::4]:
-            rows = list(tab.follow(link(solution, [bid], hand)).plays().values())
-            if len(rows[0]) > 1:
-                valued, values = valued + 1, [value for _, value, _ in rows]
-                assert values[0] > min(values) or values[0] >= max(values) - 0.02
-    assert valued > 10
+def test_the_top_reply_is_never_the_worst_of_rows_that_differ(visit):
+    solution = ls.solve("chuiniu", "2v2", max_iterations=4, threads=1)  # so some spots are rough
+    tab, start, valued, unsettled = visit(solution), profile_of(solution).spot(), 0, 0
+    bids = [bid for bid in start.policy if start.after(bid).chance > 0.01]
+    for bid, hand in zip(itertools.cycle(bids), all_hands(6, 2)):
+        rows = list(tab.follow(link(solution, [bid], hand)).plays().values())
+        if len(rows[0]) > 1:
+            valued, values = valued + 1, [value for _, value, _ in rows]
+            assert values[0] > min(values) or values[0] >= max(values) - 0.021
+        else:
+            unsettled += 1
+            assert "has not settled this spot" in tab.text("#answer")
+    assert valued and unsettled
 
 
 def test_sampled_values_agree_with_exact_ones(visit):

@@ -87,6 +87,27 @@ def test_no_cut_off_lists_all_play_that_can_matter(solution):
     assert statuses == {"on path", "off path", "unreached"}
 
 
+def test_after_a_stray_a_table_has_the_strategy_and_no_values():
+    solution = ls.solve(SMALL, (2, 2, 1), target=0.02, max_iterations=200)
+    made = {row.history for row in solution.table(min_reach=1e-300, depth=2)}
+    rows = [row for row in solution.table(min_reach=0, depth=2) if row.history not in made]
+    assert sum(row.action is not None for row in rows) > 100
+    for row in rows:
+        assert row.value is None
+        if row.action:
+            assert row.probability == solution.strategy(row.hand, row.history)[row.action]
+
+
+def test_the_compact_tables_odds_are_certain_only_where_the_dice_prove_it():
+    rules = ls.Rules.preset("liarsdice", sides=2, wild=None)
+    rows = ls.solve(rules, (1, 12), max_iterations=2).compact_table(min_reach=0)
+    replies = [row for row in rows if row.facing != "opening"]
+    for row in replies:
+        needs, unseen = int(row.facing.split("x")[0]) - row.matching, 13 - row.dice
+        assert (row.odds == 1) == (needs <= 0) and (row.odds == 0) == (needs > unseen)
+    assert any(row.odds in (0.001, 0.999) for row in replies)
+
+
 def chances(table):
     reach = defaultdict(dict)
     for row in table:

@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterator
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
 from liarsolve.game.bids import CALL, EXACT, Action, Bid, following
 from liarsolve.game.notation import show_dice
@@ -12,10 +12,8 @@ from liarsolve.reports.hand_kinds import Holding, PooledPlay
 from liarsolve.reports.provenance import face_notes, solution_notes
 from liarsolve.reports.strategy_table import read_cut_offs
 from liarsolve.reports.table import Column, Table, figures
+from liarsolve.solutions.solved import SolvedRound, profile_of
 from liarsolve.solutions.tally import tally
-
-if TYPE_CHECKING:
-    from liarsolve.solutions.solution import Solution
 
 MOST_ROWS = 400
 NOTABLE = 0.05  # a rarer bid is not named
@@ -35,7 +33,7 @@ class CompactRow(NamedTuple):
     reach: float
 
 
-def compact_table(solution: "Solution", min_reach: float) -> Table[CompactRow]:
+def compact_table(solution: SolvedRound, min_reach: float) -> Table[CompactRow]:
     """See `Solution.compact_table`."""
     min_reach, _ = read_cut_offs(min_reach, None)
     found = [*_openings(solution), *_replies(solution)]
@@ -81,10 +79,10 @@ def compact_table(solution: "Solution", min_reach: float) -> Table[CompactRow]:
     )
 
 
-def _openings(solution: "Solution") -> Iterator[CompactRow]:
-    ladder = solution._profile.ladder
+def _openings(solution: SolvedRound) -> Iterator[CompactRow]:
+    ladder = profile_of(solution).ladder
     kinds: dict[tuple[Holding, int], PooledPlay] = defaultdict(PooledPlay)
-    for hand, bid, chance in hand_kinds.openings(solution._profile):
+    for hand, bid, chance in hand_kinds.openings(profile_of(solution)):
         kind, face = hand_kinds.holding(ladder, hand), hand_kinds.main_face(ladder, hand)
         kinds[kind, face].actions[bid] += chance
     for (kind, face), play in sorted(kinds.items()):
@@ -93,17 +91,22 @@ def _openings(solution: "Solution") -> Iterator[CompactRow]:
         yield CompactRow(*place, None, None, None, *_bidding(play, face, None), play.reach)
 
 
-def _replies(solution: "Solution") -> Iterator[CompactRow]:
-    ladder = solution._profile.ladder
+def _replies(solution: SolvedRound) -> Iterator[CompactRow]:
+    ladder = profile_of(solution).ladder
     pooled = hand_kinds.replies(ladder, tally(solution).made)
     for (dice, bid, matching), play in pooled.items():
         needs = bid.count - matching
         hand = f"needs {needs}" if needs > 0 else "holds it"
         call, exact = (round(play.actions.get(c, 0) / play.reach, 2) for c in (CALL, EXACT))
         calls = call, exact if ladder.rules.exact else None
-        place = dice, str(bid), hand, matching, round(play.odds / play.reach, 3)
+        place = dice, str(bid), hand, matching, _rounded_odds(play.odds / play.reach)
         same, other, bids = _bidding(play, bid.face, bid)
         yield CompactRow(*place, *calls, same, other, bids, play.reach)
+
+
+def _rounded_odds(odds: float) -> float:
+    """To three decimals, but 0 or 1 only where the dice prove it."""
+    return odds if odds in (0, 1) else min(max(round(odds, 3), 0.001), 0.999)
 
 
 def _bidding(play: PooledPlay, face: int, last: Bid | None) -> tuple[float, float, str]:

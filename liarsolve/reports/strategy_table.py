@@ -17,14 +17,13 @@ from liarsolve.game.notation import HistoryLike, show_dice, show_hand, show_hist
 from liarsolve.game.rulings import with_rulings
 from liarsolve.reports.provenance import face_notes, solution_notes
 from liarsolve.reports.table import Column, Table, figures
-from liarsolve.solutions.solution import Solution
-from liarsolve.solutions.solved import profile_of
+from liarsolve.solutions.solved import SolvedRound, profile_of
 from liarsolve.solutions.spot import Spot
 
 _LEGEND = (
     "Columns: probability is how often the hand takes the action, and actions that it never takes "
-    "have no row; value is what the action then earns that seat (0 opens); reach is how often a "
-    "round comes to this history with this hand.",
+    "have no row; value is what the action then earns that seat (0 opens), if everyone has bid and "
+    "plays on as solved; reach is how often a round comes to this history with this hand.",
     "Status: an unreached hand never bids this way, so no play is shown for it; an off path hand "
     "comes here only if another player deviates, so it has no value.",
     "Outside the table: the solution still answers every legal bid. One that its tree lacks is "
@@ -46,7 +45,7 @@ class StrategyRow(NamedTuple):
 
 
 def strategy_table(
-    solution: Solution, min_reach: float, depth: int | None, history: HistoryLike
+    solution: SolvedRound, min_reach: float, depth: int | None, history: HistoryLike
 ) -> Table[StrategyRow]:
     """See `Solution.table`."""
     min_reach, depth = read_cut_offs(min_reach, depth)

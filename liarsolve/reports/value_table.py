@@ -9,7 +9,7 @@ from liarsolve.game.rulings import with_rulings
 from liarsolve.reports.citation import command, obstacle
 from liarsolve.reports.provenance import UNITS, losing_note
 from liarsolve.reports.table import Column, Table, bound_columns, figures
-from liarsolve.solutions.solution import Solution
+from liarsolve.solutions.solved import SolvedRound
 from liarsolve.solutions.wording import show_error
 
 
@@ -22,10 +22,10 @@ class ValueRow(NamedTuple):
     exploitability: float
 
 
-def value_table(solutions: Solution | Iterable[Solution]) -> Table[ValueRow]:
+def value_table(solutions: SolvedRound | Iterable[SolvedRound]) -> Table[ValueRow]:
     """The opener's value in each round, with its bounds and how to get it again."""
     given = list(solutions) if isinstance(solutions, Iterable) else [solutions]
-    if not given or not all(isinstance(solution, Solution) for solution in given):
+    if not given or not all(isinstance(solution, SolvedRound) for solution in given):
         raise InputError(
             f"Cannot list the values of {quote(solutions)}. Give what solve or load returns, "
             "or a list of those."
@@ -48,12 +48,12 @@ def value_table(solutions: Solution | Iterable[Solution]) -> Table[ValueRow]:
     return Table("The opener's value", (*notes, *map(_source, given)), columns, rows, facts)
 
 
-def _row(s: Solution) -> ValueRow:
+def _row(s: SolvedRound) -> ValueRow:
     low, high = s.bounds or (None, None)
     return ValueRow(s.rules.title, show_dice(s.dice), s.value, low, high, s.exploitability)
 
 
-def _source(solution: Solution) -> str:
+def _source(solution: SolvedRound) -> str:
     s, reason = solution, obstacle(solution)
     terms = f", played for the match with {UNITS['match']}" if s.goal == "match" else ""
     if s.locked:

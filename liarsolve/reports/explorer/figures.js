@@ -4,6 +4,7 @@
 // the solution does. Once anyone has strayed the second is known to be wrong, so only the first is shown.
 
 const MOST_ROWS = 6; // besides the calls, and all that the hand plays
+const CLOSE = data.match ? 0.01 : 0.02; // values this near are alike: one round or match in a hundred
 
 /** Whether the bids, with the user's hand and this one, are still such as the solution makes. */
 function onPath(seat = NONE, place = undefined) {
@@ -48,8 +49,7 @@ function valueColumns() {
   return round.forMatch ? ["value"] : ["value", "chance to lose"];
 }
 
-function valueCells(spot, action, place) {
-  const { mean, sampled } = value(spot, action, spot.seat, place);
+function valueCells(spot, action, place, { mean, sampled }) {
   const proved = !isBid(action) && [0, 1].includes(plainOdds(spot.seat, place, spot.last, action > round.bids));
   const chance = (exact) => {
     const rounded = Math.round(1e12 * exact) / 1e12;
@@ -60,17 +60,39 @@ function valueCells(spot, action, place) {
   return texts.map((text) => (sampled ? `≈${text}` : text));
 }
 
-/** Fill in a row at a time, so that a tap is answered in between. */
+/** Work the values out a row at a time, so that a tap is answered in between. */
 async function showValues(table, spot, place, actions) {
-  const rough = remark("≈ marks a figure from sampled rounds: it is within about 0.02, or one in a hundred as a chance.");
-  for (const [i, action] of actions.entries()) {
-    await new Promise((resume) => setTimeout(resume, i ? 0 : 50));
+  const values = [];
+  for (const action of actions) {
+    await new Promise((resume) => setTimeout(resume, values.length ? 0 : 20));
     if (!table.isConnected || spot !== at.spot) return;
-    const texts = valueCells(spot, action, place);
-    [...table.rows[i + 1].cells].slice(2).forEach((cell, column) => (cell.textContent = texts[column]));
-    if (texts[0].startsWith("≈")) table.after(rough);
+    values.push(value(spot, action, spot.seat, place));
   }
+  const means = values.map(({ mean }) => mean), best = Math.max(...means);
+  // The solver spends little on rare spots. Where its own move comes last, the play that these values assume is unsettled.
+  if (means[0] < Math.min(...means) + 0.001 && means[0] < best - CLOSE) {
+    const better = spoken(actions[means.indexOf(best)], spot.last);
+    const doubt = remark("The solver has not settled this spot, so there are no figures for the moves. Here ", better, " may do better.");
+    table.replaceWith(movesTable(place, actions.filter((action) => spot.share(action, place)), []), doubt);
+    return;
+  }
+  actions.forEach((action, i) => {
+    const texts = valueCells(spot, action, place, values[i]);
+    [...table.rows[i + 1].cells].slice(2).forEach((cell, column) => (cell.textContent = texts[column]));
+  });
+  const notes = ["These figures hold if the others bid, and all play on, as the solution does. Chances within 1% of each other are alike."];
+  if (!data.match) notes.push("A value is what the move earns, where a loss is -1.");
+  if (values.some(({ sampled }) => sampled)) notes.push("≈ marks a figure from sampled rounds, which may be 1% off.");
+  table.after(remark(notes.join(" ")));
   table.setAttribute("aria-busy", false);
+}
+
+function movesTable(place, actions, columns) {
+  const rows = actions.map((action) => {
+    const share = at.spot.share(action, place), move = moveButton(action, {}, swatch(action), spoken(action, at.spot.last));
+    return tableRow("td", [move, often(share), ...columns.map(() => "…")], share ? { class: "played" } : {});
+  });
+  return make("table", { class: "plays", "aria-busy": columns.length > 0 }, tableRow("th", ["move", "how often", ...columns]), ...rows);
 }
 
 /** The hand's moves, commonest first. Others are listed only where there are values to compare. */
@@ -79,16 +101,9 @@ function playTable(place) {
   const ranked = spot.legal.sort((a, b) => share(b) - share(a) || spot.overall(b) - spot.overall(a));
   const rival = (action, rank) => !isBid(action) || (rank < MOST_ROWS && spot.overall(action) >= STRAY);
   const actions = ranked.filter((action, rank) => share(action) || (valued && rival(action, rank)));
-  const columns = valued ? valueColumns() : [];
-  const rows = actions.map((action) => {
-    const cells = [moveButton(action, {}, swatch(action), spoken(action, spot.last)), often(share(action)), ...columns.map(() => "…")];
-    return tableRow("td", cells, share(action) ? { class: "played" } : {});
-  });
-  const table = make("table", { class: "plays", "aria-busy": valued }, tableRow("th", ["move", "share", ...columns]), ...rows);
-  if (!valued) return [table];
-  showValues(table, spot, place, actions);
-  const unit = data.match ? "" : " A value is what the move earns, where a loss is -1.";
-  return [table, remark(`These figures hold if the others bid, and all play on, as the solution does.${unit}`)];
+  const table = movesTable(place, actions, valued ? valueColumns() : []);
+  if (valued) showValues(table, spot, place, actions);
+  return table;
 }
 
 function trust(place) {
@@ -104,7 +119,7 @@ function trust(place) {
 /** The odds of the last bid and, on its turn, how the hand plays. */
 function handFigures(seat, place) {
   const plays = seat === at.spot.seat && !at.call;
-  return [...oddsLine(seat, place), ...(plays ? [...playTable(place), ...trust(place)] : [])];
+  return [...oddsLine(seat, place), ...(plays ? [playTable(place), ...trust(place)] : [])];
 }
 
 /** The move to make: one drawn from the hand's mix, since people are poor at choosing at random. */
