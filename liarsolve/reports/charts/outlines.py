@@ -28,7 +28,8 @@ def font(bold: bool) -> FontProperties:
 @lru_cache(maxsize=4096)
 def font_for(text: str, bold: bool) -> FontProperties:
     """`font`, and behind it installed fonts for what it lacks, such as a title in Chinese."""
-    missing, families = _lacking(findfont(font(bold)), set(text)), []
+    missing = _lacking(findfont(font(bold)), set(text))
+    families: list[str] = []
     if not missing:
         return font(bold)
     for entry in sorted(fontManager.ttflist, key=lambda entry: entry.name):
