@@ -56,7 +56,7 @@ def rows(summary: Summary) -> Table[CallRow]:
         f"{round_name(summary.solution)}: when to call",
         (
             "Averaged over hands, faces, seats and earlier bids. Left out: counts faced in under "
-            f"{MIN_REACH:.1%} of rounds, and cells in under {RARE:.2%}.",
+            f"{MIN_REACH:.1%} of rounds. A blank is rarer than {RARE:.2%}.",
             *frame.seed_notes(summary, compared),
         ),
         (whole[0], Column("bid_on"), *whole[1:], *map(figures, CallRow._fields[4:])),
