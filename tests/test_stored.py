@@ -131,7 +131,7 @@ def test_any_other_damage_is_still_refused(damage, tmp_path):
         ls.load(stored.write(tmp_path / "worse.liar", reseal=damage != "the seal"))
 
 
-def test_a_short_cache_entry_is_used_and_made_whole(cache_folder, cli, monkeypatch):
+def test_a_short_cache_entry_is_repaired_and_used(cache_folder, cli, monkeypatch):
     shutil.copytree(SHORT / "cache", cache_folder, dirs_exist_ok=True)
     monkeypatch.delattr("liarsolve.solutions.cache.solve_round")
     command = "solve", "chuiniu", "2v1", "--rule", "sides=2", "--target", "0.02"

@@ -62,11 +62,6 @@ def test_tables_as_people_save_them(path, content):
     assert read(path, content) == {(): {(1, 2): {4: 0.75, 2: 0.25}}, (1, 2): {(3, 3): {8: 1}}}
 
 
-def test_a_probability_with_no_action_is_not_taken_for_a_total(path):
-    with pytest.raises(ls.FileError, match="line 5: It has a probability but no action"):
-        read(path, CLEAN + "[1x1],[2],,1\n")
-
-
 def test_rounded_thirds_are_thirds(path):
     rows = "".join(f",1 1,1x{face},33%\n" for face in (1, 2, 3))
     assert read(path, HEADER + rows)[()][1, 1] == pytest.approx(dict.fromkeys(range(3), 1 / 3))
@@ -107,7 +102,7 @@ def test_another_encoding_is_refused_and_not_guessed(path, encoding):
         (CLEAN.replace("0.25", "0.2") + "[],12,3x3,0\n" * 20, "line 2: .*sum to 0.95"),
         (CLEAN.replace("0.25", "0.30") + "[],12,3x3,0.00\n" * 20, "line 2: .*sum to 1.05"),
         (HEADER + "[],12,3x3,0.00\n" * 300, "line 2: .*sum to 0"),
-        (CLEAN.replace("3x3", "NA"), "line 4: Cannot read the bid"),
+        (CLEAN.replace("3x3", "NA"), "line 4: It has a probability but no action"),
         (CLEAN.replace("3x3", "三只"), "line 4: Cannot read the bid '三只'"),
         (CLEAN.replace("0.25", "0.20"), "line 2: .*hand 1 2 at the opening.*sum to 0.95"),
         (CLEAN.replace("0.25", "0,25"), "line 3: It has more cells"),
