@@ -158,8 +158,10 @@ def check_sense(solution, now, hand):
         assert advice["call"].frequency == 1
     if true == 1 and isinstance(now.legal[0], ls.Bid):
         assert advice["call"].frequency == 0
-    if now.rules.exact and advice["exact"].odds == 0:
-        assert advice["exact"].frequency == 0
+    if now.rules.exact:
+        exact = advice["exact"]
+        assert exact.odds == ls.odds(now.rules, now.last, hand, others=now.others, exactly=True)
+        assert exact.odds or not exact.frequency
     assert (
         all(row.odds in (0, 1) or 0 < row.odds_given_bids < 1 for row in advice) or advice.on_path
     )

@@ -11,7 +11,6 @@ from liarsolve.game.ladder import Ladder
 from liarsolve.lazy import lazy
 from liarsolve.policies.blunders import blunders, dominated
 from liarsolve.policies.cup_odds import hand_odds
-from liarsolve.probability.exact import odds
 from liarsolve.solver.model.dominated import RAISE
 
 LONG_SHOT = 0.25  # a bluff is wild if its odds are this far below those of the likeliest raise
@@ -22,7 +21,7 @@ class Judge:
 
     def __init__(self, ladder: Ladder, hand: Hand, bids: tuple[Bid, ...], payoffs: Float64) -> None:
         self._seat, self._last = len(bids) % len(ladder.dice), bids[-1] if bids else None
-        self._ladder, self._hand, self._payoffs = ladder, hand, payoffs
+        self._ladder, self._payoffs = ladder, payoffs
         self._view = hand_odds(ladder, self._seat, hand)
         self.legal = ladder.legal(self._seat, self._last)
 
@@ -30,9 +29,10 @@ class Judge:
         """That the bid is true. For a call it is the last bid, and for `exact` exactly that."""
         bid, view = action if isinstance(action, Bid) else self._last, self._view
         assert bid is not None
-        if action is EXACT:
-            return odds(self._ladder.rules, bid, self._hand, others=view.others, exactly=True)
-        return Fraction(view.true_rolls[self._ladder.index[bid], 0], view.all_rolls)
+        rolls = view.true_rolls[self._ladder.index[bid], 0]
+        if action is EXACT and bid.count < self._ladder.top:
+            rolls -= view.reaching((bid.face, bid.zhai))[bid.count + 1, 0]
+        return Fraction(rolls, view.all_rolls)
 
     def choice(self, action: Action, frequency: float, value: float, given_bids: float) -> Choice:
         """The action's row. What the hand proves is not blurred by rounding."""
