@@ -20,9 +20,9 @@ from liarsolve.policies.simulator import play_rounds
 from liarsolve.solutions.wording import show_bounds
 
 KEPT = Path(__file__).parent.parent / "build" / "cards"
-BUDGETS = {"chuiniu-5v5": (5, 30)}
-ROUNDS = "chuiniu-5v5", "taenkeboks-4v4", "taenkeboks-4v4v4v4"
-MATCHES = "chuiniu-5v5-match", "taenkeboks-4v4-match", "perudo-5v5-match"
+BUDGETS = {"chuiniu-5v5": (5, 30), "taenkeboks-4v4-match": (7,)}
+ROUNDS = "chuiniu-5v5", "taenkeboks-4v4", "taenkeboks-4v4v4"
+MATCHES = "taenkeboks-4v4-match", "chuiniu-5v5-match"
 PANEL_ROUNDS = 20_000
 ROUND_COLUMNS = (
     "round",
@@ -33,7 +33,7 @@ ROUND_COLUMNS = (
     "to the panel, at most",
     "exploitability",
 )
-MATCH_COLUMNS = "match", "cells", "chance to win", "fair share"
+MATCH_COLUMNS = "match", "cells (most)", "chance to win", "fair share"
 
 
 def rounds(tables: Sequence[str] = ROUNDS) -> Iterator[tuple[str, ...]]:
@@ -57,10 +57,12 @@ def rounds(tables: Sequence[str] = ROUNDS) -> Iterator[tuple[str, ...]]:
 def matches(tables: Sequence[str] = MATCHES) -> Iterator[tuple[str, ...]]:
     for table in tables:
         game, dice, _ = table.split("-")
-        card = kept(ls.card(ls.solve_match(game, dice, threads=1, cache=True)), table)
-        assert card.match
-        chance = f"{card.chance:.1%} ± {card.match.error:.1%}"
-        yield f"{game} {dice}", str(card.cells), chance, f"{card.fair_share:.0%}"
+        match = ls.solve_match(game, dice, threads=1, cache=True)
+        for budget in BUDGETS.get(table, (30,)):
+            card = kept(ls.card(match, cells=budget), f"{table}-{budget}")
+            assert card.match
+            chance = f"{card.chance:.1%} ± {card.match.error:.1%}"
+            yield f"{game} {dice}", f"{card.cells} ({budget})", chance, f"{card.fair_share:.0%}"
 
 
 def solved(table: str, seed: int) -> ls.Solution:

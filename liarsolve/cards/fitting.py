@@ -31,13 +31,11 @@ SKETCHING = *[Step(20_000, 0.2, 0.3)] * 3, *[Step(40_000, 0.05, 0.6)] * 3
 STARTS = (0, 3), (1, 4), (0, 10)
 """Which raise the first card always makes, and the most cells that a part may have on average.
 A short sketch often leads to a better card than a long one."""
-POLISHING = (Step(100_000, 0.01, 0.4),) * 5
-"""Steps that go on from the best card so far, and also try small changes to it."""
+POLISHING = (Step(80_000, 0.01, 0.2),) * 7
+"""Steps that each go on from the best card not yet polished, and also try small changes to it."""
 SCORING_ROUNDS = 200_000
 """Dealt to each card that is proposed, on the same dice. The findings only foretell one move's
 gain while the rest stay, so a card that is chosen anew may be worse than the last."""
-PANEL_SHARE = 0.05, 0.5
-"""The rounds against the panel for each against solvers: with two seats, and with more."""
 UNUSUAL_FEE = 0.03
 """For an opening that the solution never makes, as a share of the stakes. What such a bid earns
 from one solution says little about the next."""
@@ -54,9 +52,12 @@ def fit(goal: Goal, most: int, rng: np.random.Generator, report: Report) -> Cell
         for step in SKETCHING:
             cells = fitter.improve(cells, step, min(most, each * len(cells)))
     fitter.forget()
+    polished: list[Cells] = []
     for step in POLISHING:
-        fitter.improve(fitter.best, step, most, polish=True)
-    return fitter.best
+        if rough := [cells for cells in fitter.ranked() if cells not in polished]:
+            polished.append(rough[0])
+            fitter.improve(rough[0], step, most, polish=True)
+    return fitter.ranked()[0]
 
 
 class _Fitter:
@@ -68,9 +69,9 @@ class _Fitter:
         self._scored: list[tuple[float, Cells]] = []
         self.forget()
 
-    @property
-    def best(self) -> Cells:
-        return max(self._scored, key=lambda pair: pair[0])[1]
+    def ranked(self) -> list[Cells]:
+        """The cards so far, best first."""
+        return [cells for _, cells in sorted(self._scored, key=lambda pair: -pair[0])]
 
     def forget(self) -> None:
         self._found: dict[Spots, Array] = {}
@@ -107,7 +108,9 @@ class _Fitter:
         if any(cells == known for _, known in self._scored):
             return
         goal, dice = self._goal, np.random.default_rng(self._scoring_seed)
-        chance = goal.chance(cells, math.ceil(SCORING_ROUNDS * goal.effort), dice)
+        times, share = SCORING_ROUNDS * goal.effort, _panel_share(goal.first)
+        chance = goal.chance(cells, math.ceil(times), dice)
+        chance += share * goal.chance(cells, math.ceil(share * times), dice, panel=True)
         cost = sum(map(price, cells.values())) + GUARD_PRICE * len(guards_of(goal.scope, cells))
         self._scored.append((2 * chance - cost, cells))
 
@@ -152,6 +155,11 @@ def try_moves(
     return Trials(Endings(*ended[:, :rounds]), np.concatenate(tried), Endings(*ended[:, rounds:]))
 
 
+def _panel_share(at: Opposition) -> float:
+    """The rounds against the panel for each against solvers."""
+    return 0.02 if len(at.ladder.dice) == 2 else 0.5
+
+
 def _findings(
     goal: Goal, cells: Cells, rounds: int, exploration: float, rng: np.random.Generator
 ) -> dict[Spots, Array]:
@@ -163,7 +171,7 @@ def _findings(
         fees = FORBIDDEN_FEE * spots.forbidden
         fees[OPENING] += UNUSUAL_FEE * ~np.isin(spots.actions[OPENING], at.openings)
         fees *= np.ptp(payoffs)
-        guests = int(PANEL_SHARE[len(at.ladder.dice) > 2] * visits)
+        guests = int(_panel_share(at) * visits)
         solved = try_moves(spots, seat, cells, [at.solver], visits, exploration, rng)
         modelled = try_moves(spots, seat, cells, at.panel, guests, exploration, rng)
         for _, tried, outcomes in solved, modelled:

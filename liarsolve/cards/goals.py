@@ -2,7 +2,7 @@
 
 from abc import ABC, abstractmethod
 from collections import Counter
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from typing import TypeAlias
 
 import numpy as np
@@ -16,7 +16,7 @@ from liarsolve.matches.positions import Position, endings
 from liarsolve.matches.stakes import prospects
 from liarsolve.policies.baselines import baseline
 from liarsolve.policies.panel import HELD_OUT, PANEL
-from liarsolve.policies.policy import PurePolicy
+from liarsolve.policies.policy import Policy, PurePolicy
 from liarsolve.policies.simulator import Endings, Rounds
 from liarsolve.solutions.policy import SolutionPolicy
 from liarsolve.solutions.solution import Solution
@@ -57,14 +57,19 @@ class Goal(ABC):
     def run(self, times: int, play: Play) -> float:
         """The share of the times that the card succeeds, from each seat in turn."""
 
-    def chance(self, cells: Cells, times: int, rng: np.random.Generator) -> float:
-        """The same for these cells, against the solution."""
+    def chance(
+        self, cells: Cells, times: int, rng: np.random.Generator, *, panel: bool = False
+    ) -> float:
+        """The same for these cells, against the solution or the panel."""
 
         def play(at: Opposition, seat: int, rounds: int) -> Endings:
             card = PurePolicy(at.ladder, actions_by_seat(self.scope, cells, at.ladder))
             table = Rounds(at.ladder, rounds, rng)
+            others: Sequence[Policy] = at.panel if panel else [at.solver]
+            seated = np.arange(rounds) % len(others)
             while table.going:
-                table.say(table.draw(card if table.seat == seat else at.solver))
+                own = table.seat == seat
+                table.say(table.draw(card) if own else table.draw_among(others, seated))
             return table.endings()
 
         return self.run(times, play)

@@ -213,12 +213,12 @@ class Search:
         every = [(*kind, *asked) for kind, asked in product(kinds, questions) if kind or asked]
         common = [each for each in every if moves and self._turns @ self._covered(each) >= COMMON]
         covers = np.array([self._covered(each) for each in common], np.float32)
-        return Choices(moves, common, covers, QUESTION_PRICE * np.array([*map(len, common)]))
+        return Choices(moves, common, covers, np.array([*map(_price_of_asking, common)]))
 
 
 def price(cells: Iterable[Cell]) -> float:
     """What it costs to learn these."""
-    return sum(CELL_PRICE + QUESTION_PRICE * len(cell.conditions) for cell in cells)
+    return sum(CELL_PRICE + _price_of_asking(cell.conditions) for cell in cells)
 
 
 def best_within(drafts: Mapping[Part, Sequence[Draft]], most: int) -> Cells:
@@ -226,6 +226,12 @@ def best_within(drafts: Mapping[Part, Sequence[Draft]], most: int) -> Cells:
     cards = (card for card in product(*drafts.values()) if sum(len(d.cells) for d in card) <= most)
     best = max(cards, key=lambda card: sum(draft.score for draft in card))
     return {part: draft.cells for part, draft in zip(drafts, best, strict=True)}
+
+
+def _price_of_asking(conditions: Conditions) -> float:
+    """A question about a raise costs double, as the raise must be worked out first."""
+    questions = (2 if each.clue in ("raise need", "switch need") else 1 for each in conditions)
+    return QUESTION_PRICE * sum(questions)
 
 
 def _without(cells: CellList, place: int) -> CellList:

@@ -38,11 +38,10 @@ def wilds_too(rules: Rules) -> str:
 def holding_in_words(rules: Rules) -> list[str]:
     """What else these rules change about what a hand holds."""
     sentences = {
-        "A trappe (1, 2, 3 and so on, with all your dice) holds its dice plus one of every face.": (
-            rules.trappe
-        ),
+        "A trappe (a cup of just 1, or 1 2, or 1 2 3 ...) holds one more than its dice, of every "
+        "face.": rules.trappe,
         "A full cup holds what it would count in a showdown.": rules.special_cups,
-        "For a bid of ens, count your best face.": rules.faceless,
+        "Of ens you hold as many as of your best face.": rules.faceless,
         "Enter or leave zhai only if you must. Facing zhai, count no wilds at all.": rules.has_zhai,
         "In palifico nothing is wild, and any face may be your best.": rules.palifico,
     }

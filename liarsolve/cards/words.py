@@ -193,7 +193,10 @@ class Wording:
         return f"{text}, to the nearest whole number, with halves up."
 
     def _when(self, part: Part, cell: Cell) -> str:
-        return " and ".join(self._condition(part, condition) for condition in cell.conditions)
+        when = " and ".join(self._condition(part, condition) for condition in cell.conditions)
+        if Condition("ens", 1) in cell.conditions:  # which has no face of its own
+            return when.replace("the bid's face", "your best face")
+        return when
 
     def _condition(self, part: Part, condition: Condition) -> str:
         clue, number, or_more = condition
@@ -227,7 +230,7 @@ class Wording:
         more = ("one", "two")[move.extra]
         if part == "sum reply" and move.kind == "same":
             return f"add {more} to the sum"
-        same = "the same, face or ens" if self.rules.faceless else "the same face"
+        same = "the same face (after ens, of ens)" if self.rules.faceless else "the same face"
         return {
             "call": "call",
             "exact": "say exact",
