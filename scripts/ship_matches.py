@@ -18,7 +18,7 @@ from liarsolve.matches.shipped import PATH
 from liarsolve.solutions.defaults import DEFAULT_TARGET
 from liarsolve.solutions.wording import show_error
 
-CUPS = {"taenkeboks": "4", "chuiniu": "5", "perudo": "5"}
+CUPS = {"liarsdice": "5", "taenkeboks": "4", "chuiniu": "5", "perudo": "5"}
 MATCHES = [f"{game}:{'v'.join(cup * seats)}" for seats in (2, 3, 4) for game, cup in CUPS.items()]
 DERIVED = "dice", "bounds", "round_bounds", "exploitability"  # of a position, and so not kept
 DIRECTORY = Path(__file__).parent.parent / "build" / "matches"

@@ -42,11 +42,17 @@ def dominated(view: CupOdds, payoffs: Array, seat: int) -> Bool:
 def blunders(view: CupOdds, payoffs: Array, seat: int) -> Bool:
     """The dominated moves, and the calls that throw away a safe way out."""
     barred = dominated(view, payoffs, seat)
-    for last, odds in enumerate(view.odds):
-        if len(raises := view.raises(last)):
-            way_out = view.odds[raises].max(axis=0) >= LIKELY_RAISE
-            barred[last, PLAIN_CALL] |= (odds >= LIKELY_BID) & way_out & ~barred[last, RAISE]
+    barred[:, PLAIN_CALL] |= needless_calls(view, view.odds) & ~barred[:, RAISE]
     return barred
+
+
+def needless_calls(view: CupOdds, odds: Float64) -> Bool:
+    """By [last bid, hand], as the `odds` are: whether that bid is likely, and so is some raise."""
+    needless = np.zeros(odds.shape, np.bool_)
+    for last, row in enumerate(odds):
+        if len(raises := view.raises(last)):
+            needless[last] = (row >= LIKELY_BID) & (odds[raises].max(axis=0) >= LIKELY_RAISE)
+    return needless
 
 
 def safest_raise(view: CupOdds, last: int, safe: float) -> Int64:

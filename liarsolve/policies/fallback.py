@@ -15,10 +15,9 @@ import numpy as np
 from liarsolve.arrays import Float64, Int16, Int64
 from liarsolve.game.hands import ways
 from liarsolve.game.ladder import Ladder
-from liarsolve.policies.blunders import PLAIN_CALL, blunders
+from liarsolve.policies.blunders import needless_calls
 from liarsolve.policies.cup_odds import OPENING, CupOdds, cup_odds, plain_odds
 from liarsolve.policies.rough_odds import coarse_dot, dot, rough_tails
-from liarsolve.solver.model.game import round_payoffs
 
 __all__ = ["fallback_moves", "plain_odds"]
 
@@ -77,7 +76,7 @@ def _moves(ladder: Ladder, cups: tuple[int, ...]) -> Int16:
     view, call = cup_odds(ladder, ladder.dice.index(cups[0])), len(ladder.bids)
     me, *others = (_ordinary(ladder, cup) for cup in cups)
     shifts = _shifts(me, others)
-    barred = blunders(view, round_payoffs(ladder.rules, ladder.dice), view.seat)
+    needless = needless_calls(view, me.odds)  # exact ens odds take seconds at a large table
     comes_back = reduce(coarse_dot, (other.raises[:call] for other in others))
 
     def believed(bids: Int64, last: int) -> Float64:
@@ -100,7 +99,7 @@ def _moves(ladder: Ladder, cups: tuple[int, ...]) -> Int16:
             risks = others[0].calls[raises] * (1 - believed(raises, last)) + later[raises]
             calls = risk <= risks.min(axis=0)
             if last != OPENING:  # whatever the model says
-                calls &= ~barred[last, PLAIN_CALL]
+                calls &= ~needless[last]
             moves[last] = np.where(calls, call, raises[risks.argmin(axis=0)])
             risk = np.where(calls, risk, risks.min(axis=0))
         if last > 0:
