@@ -27,6 +27,9 @@ PICTURES: dict[str, Callable[[], Figure]] = {
     "odds": lambda: ls.chart(ls.odds_table(CHUINIU, "1 2 2 5 6", others=[5])),
     "match": lambda: ls.chart(ls.solve_match(CHUINIU, "5v5")),
     "risk": lambda: ls.chart([ls.exploit(CHUINIU, "5v5", "threshold", risk=r) for r in RISKS]),
+    "card": lambda: ls.chart(ls.card(ls.solve(CHUINIU, "5v5"), cells=5)),
+    "match-card": lambda: ls.chart(ls.card(ls.solve_match(TAENKEBOKS, "4v4"), cells=7)),
+    "sheet": lambda: ls.chart(ls.solve(TAENKEBOKS, "3v3"), "sheet"),
 }
 
 
