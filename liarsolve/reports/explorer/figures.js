@@ -127,8 +127,9 @@ function advice(place) {
   const { spot } = at, played = spot.legal.filter((action) => spot.share(action, place));
   let left = luck(deal, [place, ...spot.bids]);
   const action = played.find((move) => (left -= spot.share(move, place)) < 0) ?? played.at(-1);
-  const { words } = nameOf(action, spot.last), hasDie = round.actions[action].face > ENS;
-  const label = isBid(action) ? [`Say “${words}”`, ...(hasDie ? [die(round.actions[action].face)] : [])] : [callWords(action)];
+  const { name, words } = nameOf(action, spot.last), { face } = round.actions[action];
+  const bid = face > ENS ? [`Say “${words}”`, die(face)] : [`Say “${name}”`];
+  const label = isBid(action) ? bid : [callWords(action)];
   const mix = played.length > 1 ? " It was drawn at random from the moves below, so that your bids do not give your hand away." : "";
   return [moveButton(action, { class: "move main" }, ...label), remark(`Tap it once you have said it.${mix}`)];
 }

@@ -54,7 +54,7 @@ function showPad(everyBid = false) {
   byId("calls").replaceChildren(...calls.map((call) => moveButton(call, {}, callWords(call))));
   byId("pad").replaceChildren(...blocks.filter((block) => block.length).map((block) => padBlock(block, rows)));
   byId("bid").placeholder = `or type ${bids.length ? nameOf(bids[bids.length >> 2], spot.last).name : "call"}`;
-  reveal({ higher: byId("pad").querySelectorAll("button").length < bids.length });
+  reveal({ shares: byId("pad").textContent.includes("%"), higher: byId("pad").querySelectorAll("button").length < bids.length });
 }
 
 byId("higher").onclick = () => {

@@ -83,7 +83,7 @@ def write_match_explorer(match: SolvedMatch, path: str | os.PathLike[str], progr
     """See `Match.explorer`."""
     check_name(path)
     rules, positions = match.rules, page_positions(match.rules, match.dice)
-    title = f"{game_name(rules)} {match.dice}, the whole match"
+    title = f"{game_name(rules)} match, {match.dice}"
     rounds: list[str] = []
     numbers: dict[str, int] = {}  # by checksum: with lives, one round serves many positions
     worst, began = 0.0, time.monotonic()
