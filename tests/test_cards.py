@@ -372,7 +372,10 @@ def test_the_command(cli, tmp_path):
     ("command", "jobs"),
     [
         (["card"], ["Fitting the card", "Measuring"]),
-        (["chart", "--kind", "sheet", "--json"], ["Making the cheat sheet", "Measuring"]),
+        (
+            ["chart", "--kind", "sheet", "--json"],
+            ["Making the cheat sheet", "Measuring", "Making the chart"],
+        ),
     ],
 )
 def test_each_long_job_has_a_bar_unless_quiet(command, jobs, cli, tmp_path, monkeypatch):

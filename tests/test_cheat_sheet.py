@@ -89,7 +89,9 @@ def page_for(solution, seat):
 
 
 @pytest.mark.parametrize(("rules", "dice"), ROUNDS)
-def test_the_policy_is_legal_and_is_what_the_page_says(rules, dice, briefly_tuned):
+def test_the_policy_is_legal_and_is_what_the_page_says(rules, dice, briefly_tuned, monkeypatch):
+    monkeypatch.setattr("liarsolve.cards.figures.SECONDS", 0.1)  # the page's foot is not read here
+    monkeypatch.setattr("liarsolve.cards.figures.TRIALS", 300)
     solution = solved(rules, dice)
     for now, hand in turns(solution):
         policy = cheat_sheet(solution)(hand, now.history)

@@ -59,7 +59,7 @@ def test_the_page_names_a_favourite_only_where_the_bounds_do(results):
 
 def test_the_script_draws_the_manuals_charts(results, tmp_path, monkeypatch):
     pictures = import_module("pictures")
-    drawn_elsewhere = {"explorer", "performance", "card", "sheet"}
+    drawn_elsewhere = {"explorer", "performance"}
     kept = {path.stem for path in (ROOT / "docs" / "images").iterdir()}
     assert kept - drawn_elsewhere <= set(pictures.PICTURES) <= kept
     monkeypatch.setattr(pictures, "DOCS", tmp_path)

@@ -22,6 +22,7 @@ from liarsolve.cli.options import (
 from liarsolve.cli.output import note, say_json
 from liarsolve.cli.summary import SeedsOption, names_rules
 from liarsolve.errors import InputError
+from liarsolve.progress_bar import working
 
 
 def chart(
@@ -105,8 +106,10 @@ def chart(
         sheet_figures(subject, progress=not quiet)  # the slow part, which is kept for the chart
 
     if out:
-        save_chart(ls.chart(subject, kind, history=history, seat=seat, title=title), out)
+        with working("Drawing the chart", out.name, shown=not quiet):
+            save_chart(ls.chart(subject, kind, history=history, seat=seat, title=title), out)
         note(f"Saved {out}.")
     if as_json:
-        data = ls.chart_data(subject, kind, history=history, seat=seat).to_dict()
+        with working("Making the chart", "adding up its figures", shown=not quiet):
+            data = ls.chart_data(subject, kind, history=history, seat=seat).to_dict()
         say_json(data if title is None else data | {"title": title})
