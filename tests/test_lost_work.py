@@ -54,6 +54,7 @@ def interrupted(dice=DICE, **options):
         "evaluate chuiniu 1v1 link --out mine.toml",
         "odds mine.toml --unseen 3 --out link.csv",
         "match mine.toml 1v1 --out link.csv",
+        "match mine.toml 1v1 --explorer link",
         "export link.csv --out link.csv",
         "cite link.csv --out link.csv",
         "chart mine.toml 1v1 --out link.png",

@@ -9,7 +9,7 @@ from liarsolve.errors import InputError
 from liarsolve.files import check_not_read, real_path
 from liarsolve.game.rules_file import rules_path
 
-OUTPUTS = "out", "chart"
+OUTPUTS = "out", "chart", "explorer"
 """The options whose file is replaced. `play --log` only ever adds, and only to a log."""
 
 

@@ -36,7 +36,7 @@ class _Choices:
         self, choice: Choice, made: dict[tuple[CupOdds, int], list[_Made]], guesses: int
     ) -> None:
         cues = [np.zeros((0, CUES[choice]), np.float32)]
-        offers, widths, spots, taken, guessed = ([np.zeros(0, np.int32)] for _ in range(5))
+        offers, widths, spots, taken, guessed = (list[Array]([np.zeros(0, int)]) for _ in range(5))
         options_so_far = spots_so_far = 0
         for (view, last), moves in made.items():
             hands, places = np.unique(np.concatenate([m.hands for m in moves]), return_inverse=True)
@@ -58,6 +58,8 @@ class _Choices:
         self.offers = _tally(offering, np.concatenate(offers), spots_so_far, options_so_far)
         self.faced = _tally(guess, np.concatenate(spots), guesses, spots_so_far)
         self.taken = _tally(guess, np.concatenate(taken), guesses, options_so_far)
+        # SciPy would make these anew for each product, at more cost than the product's.
+        self.offered_at, self.faced_by, self.taken_by = self.offers.T, self.faced.T, self.taken.T
 
     def weigh(self, weights: Float64) -> tuple[Float64, Float64, Float64]:
         """By guess, the log chance of its choices; by option, its odds; by spot, their sum."""
@@ -68,7 +70,7 @@ class _Choices:
 
     def expected(self, odds: Float64, totals: Float64, beliefs: Float64) -> Float64:
         """By option: how often it should have been taken, if each guess counts as `beliefs`."""
-        return np.asarray(odds * ((beliefs @ self.faced / totals) @ self.offers))
+        return np.asarray(odds * (self.offered_at @ (self.faced_by @ beliefs / totals)))
 
     def mean_cues(self, odds: Float64, totals: Float64) -> Float64:
         """By [spot, cue]: the mean over its options, by their chances."""
@@ -106,7 +108,7 @@ class Likelihood:
         logs, beliefs, weighed = self._weigh(weights)
         beliefs *= np.repeat(counts, self._sizes)
         slopes = [
-            (beliefs @ kind.taken - kind.expected(*sums, beliefs)).astype(np.float32) @ kind.cues
+            (kind.taken_by @ beliefs - kind.expected(*sums, beliefs)).astype(np.float32) @ kind.cues
             for kind, sums in zip(self._kinds, weighed, strict=True)
         ]
         return float(counts @ logs), np.concatenate(slopes)
@@ -126,7 +128,7 @@ class Likelihood:
         places = split(np.arange(len(weights))).values()
         for kind, sums, mean, own in zip(self._kinds, weighed, means, places, strict=True):
             spread = _second_moment(kind.cues, kind.expected(*sums, beliefs))
-            information[np.ix_(own, own)] += spread - _second_moment(mean, beliefs @ kind.faced)
+            information[np.ix_(own, own)] += spread - _second_moment(mean, kind.faced_by @ beliefs)
         return information
 
     def _weigh(self, weights: Float64) -> tuple[Float64, Float64, list[tuple[Float64, Float64]]]:
@@ -177,7 +179,7 @@ def likeliest(evidence: Evidence, start: Float64, axes: Float64) -> Float64:
         return float(total), slope @ axes
 
     # The steps are in standard errors, so this slope means that a small part of one is left.
-    options: Any = {"maxiter": 300, "gtol": 0.01, "ftol": 1e-7, "maxcor": 30}
+    options: Any = {"maxiter": 300, "gtol": 0.05, "ftol": 1e-7, "maxcor": 30}
     found = minimize(loss, np.zeros(len(start)), jac=True, method="L-BFGS-B", options=options)
     return np.asarray(start + axes @ found.x)
 

@@ -22,7 +22,7 @@ FEWEST_ROUNDS = 20  # with fewer, a figure is too much the panel's
 WHOLE: Range = 0.0, 1.0
 
 # The rounds that are dealt, times the seats. A short log is too unsure to gain from many.
-_FEWEST_PARTS, _PARTS_A_ROUND, _MOST_PARTS = 500, 25, 4000
+_FEWEST_PARTS, _PARTS_A_ROUND, _MOST_PARTS = 600, 8, 4000
 _ERRORS = 2  # standard errors to either side
 
 
