@@ -32,19 +32,24 @@ class Bar:
         self.display = Progress(
             *columns, console=self._console, transient=True, disable=not self._live
         )
-        self._task = self.display.add_task(title, total=None)  # it pulses until told a share
+        self._task = self.display.add_task(_inert(title), total=None)  # pulses at first
         self._title, self._due = title, first_line
 
     def show(self, done: float | None, line: str, seconds: float) -> None:
         """Tell of a job that has run for `seconds`, with a share of it `done` if that is known."""
         total = None if done is None else 1
-        self.display.update(self._task, total=total, completed=done, description=line)
+        self.display.update(self._task, total=total, completed=done, description=_inert(line))
         if not self._live and seconds >= self._due:
             self._due = seconds + _LOG_SECONDS
             self.say(f"{self._title}, {seconds:.0f} s: {line}")
 
     def say(self, line: str) -> None:
-        self._console.print(line, soft_wrap=True)
+        self._console.print(_inert(line), soft_wrap=True)
+
+
+def _inert(text: str) -> str:
+    """With control characters spelt out, as a file's name may have them."""
+    return "".join(letter if letter.isprintable() else ascii(letter)[1:-1] for letter in text)
 
 
 @contextmanager

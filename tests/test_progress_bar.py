@@ -40,3 +40,9 @@ def test_a_short_job_leaves_nothing_in_a_log(shown, capsys):
     with working("Job", "starting", shown=shown) as report:
         report(1, "done")
     assert capsys.readouterr() == ("", "")
+
+
+def test_control_characters_are_shown_and_not_obeyed(capsys):
+    with progress_bar.progress_bar("Job", first_line=0) as bar:
+        bar.show(0.5, "\x1b[2J.svg", 1)
+    assert capsys.readouterr().err == "Job, 1 s: \\x1b[2J.svg\n"
