@@ -11,6 +11,8 @@ import typer
 
 import liarsolve as ls
 from liarsolve.cli import app
+from liarsolve.evaluation.as_policy import ManyRounds
+from liarsolve.policies.policy import Policy, PurePolicy
 
 LISTING = Path(__file__).with_suffix(".txt")
 
@@ -44,16 +46,30 @@ def is_class(value):
     return inspect.isclass(value) and value.__module__.startswith("liarsolve")
 
 
+def is_public(base):
+    return base.__name__ in ls.__all__ if is_class(base) else base is not object
+
+
 def members(kind):
     """A class's public attributes and methods: each name, and its parameters if it has any."""
+    names = attributes(kind)
+    if issubclass(kind, Policy):  # how our searches ask a policy is private
+        names -= (attributes(PurePolicy) | attributes(ManyRounds)) - {
+            "rules",
+            "dice",
+            "last_bid_only",
+        }
+    return {name: parameters(getattr(kind, name, None)) for name in sorted(names)}
+
+
+def attributes(kind):
     names = set()
     for ours in filter(is_class, kind.__mro__):
         names |= {*vars(ours), *inspect.get_annotations(ours)}
         if not (dataclasses.is_dataclass(ours) or issubclass(ours, enum.Enum)):
             names |= set(re.findall(r"self\.(\w+)", inspect.getsource(ours)))
     inherited = {name for base in kind.__mro__ if not is_class(base) for name in vars(base)}
-    own = [name for name in names if name[0] != "_" and name not in inherited - set(vars(kind))]
-    return {name: parameters(getattr(kind, name, None)) for name in sorted(own)}
+    return {name for name in names if name[0] != "_"} - (inherited - set(vars(kind)))
 
 
 def parameters(function):
@@ -96,7 +112,7 @@ def listing():
         value = getattr(ls, name)
         yield name + parameters(value) + f" = {value!r}" * name.isupper()
     for name, kind in kinds.items():
-        bases = ", ".join(base.__name__ for base in kind.__bases__ if base is not object)
+        bases = ", ".join(base.__name__ for base in kind.__bases__ if is_public(base))
         heading = f"{name}({bases})" if bases else name
         yield f"\n{'class' if name in ls.__all__ else 'returned'} {heading}"
         if kind in CONSTRUCTED:

@@ -56,7 +56,7 @@ def test_the_reference_has_every_member_and_no_other(name):
     members = {member + signature for member, signature in interface.members(kind).items()}
     on_another_page = set(OPTIONS) if kind is ls.Rules else set()
     assert members - on_another_page <= set(re.findall("`(.*?)`", text))
-    assert set(re.findall("`(.*?)`", " ".join(re.findall(r"(?m)^\|(.*?)\|", text)))) <= members
+    assert set(re.findall("`(.*?)`", " ".join(re.findall("(?m)^- (.*?`):", text)))) <= members
 
 
 @pytest.mark.parametrize("name", COMMANDS)
