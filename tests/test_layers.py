@@ -10,14 +10,12 @@ from importlinter.cli import lint_imports
 
 import liarsolve as ls
 
-# Results whose methods hand over to the modules that word, save or export them.
-RESULTS = [
-    "game.rules",
-    "probability.exact",
-    "solutions.solution",
-    "matches.match",
-    "reports.table",
-]
+# The methods that close a cycle: `str(rules)` is worded in the rules' own notation, and a solution
+# that solves its round again gets another solution.
+HAND_OVERS = {
+    ("liarsolve.game.rules", "liarsolve.game.plain_words"),
+    ("liarsolve.solutions.solution", "liarsolve.solutions.again"),
+}
 
 
 def graph():
@@ -33,15 +31,9 @@ def test_only_a_results_methods_close_a_cycle():
     imports, order = graph(), TopologicalSorter()
     for module in imports.find_descendants("liarsolve"):
         for used in imports.find_modules_directly_imported_by(module):
-            line = imports.get_import_details(importer=module, imported=used)[0]["line_number"]
-            in_method = module.removeprefix("liarsolve.") in RESULTS and indented(module, line)
-            order.add(module, *[used] * (not in_method))
+            if (module, used) not in HAND_OVERS:
+                order.add(module, used)
     assert "liarsolve.cli" in order.static_order()  # which raises on a cycle
-
-
-def indented(module, line):
-    path = Path(ls.__file__).parents[1] / f"{module.replace('.', '/')}.py"
-    return path.read_text(encoding="utf-8").splitlines()[line - 1].startswith(8 * " ")
 
 
 def test_the_referee_needs_only_the_standard_library():

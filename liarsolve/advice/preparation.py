@@ -15,7 +15,7 @@ from liarsolve.progress_bar import working
 from liarsolve.solutions.cache import cached_round, find
 from liarsolve.solutions.progress import Watcher
 from liarsolve.solutions.run import solve_round
-from liarsolve.solutions.solution import Solution
+from liarsolve.solutions.solved import SolvedRound
 from liarsolve.solver.limits import Limits
 
 # Seconds that no limit cuts short, on one core.
@@ -32,7 +32,7 @@ def load_kernels(announce: bool = False) -> None:
 
 def prepare(
     start: Round, goal: str, limits: Limits, progress: bool | Watcher, cache: bool = True
-) -> tuple[Solution, bool]:
+) -> tuple[SolvedRound, bool]:
     """The solution, and whether it plays for the goal."""
     began = time.monotonic()
     payoffs, goal_met = stakes(start, goal, limits.seconds / 2, progress, cache)
@@ -44,7 +44,7 @@ def prepare(
 
 def round_in_time(
     start: Round, payoffs: Float64 | None, limits: Limits, progress: bool | Watcher, cache: bool
-) -> Solution | None:
+) -> SolvedRound | None:
     """The round, solved further if all of that fits the limit, or else as the cache has it."""
     rules, cups = start.in_force, start.cups
     hands, bids = count_hands(rules, max(cups)), len(ladder(rules, cups).bids)

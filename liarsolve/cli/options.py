@@ -86,7 +86,7 @@ def read_unseen(others: str | None, unseen: int | None, total: int | None) -> st
 def check_solution_name(out: Path | None) -> None:
     """Refuse to save a solution under a name that promises a table or a picture."""
     from liarsolve.reports.charts.pictures import PICTURE_WRITERS
-    from liarsolve.reports.export import TABLE_WRITERS
+    from liarsolve.reports.formats.writers import TABLE_WRITERS
 
     if out and (suffix := out.suffix.lower()) in {*TABLE_WRITERS, *PICTURE_WRITERS}:
         command = "export" if suffix in TABLE_WRITERS else "chart"
@@ -99,6 +99,6 @@ def check_solution_name(out: Path | None) -> None:
 def check_table(out: Path | None) -> None:
     """Refuse a TableOption that cannot be written now, and not after the work."""
     if out:
-        from liarsolve.reports.export import TABLE_WRITERS, writer_for
+        from liarsolve.reports.formats.writers import TABLE_WRITERS, writer_for
 
         writer_for(TABLE_WRITERS, out)

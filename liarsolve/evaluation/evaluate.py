@@ -17,7 +17,8 @@ from liarsolve.evaluation.as_policy import (
     as_policy,
     read_solution,
 )
-from liarsolve.evaluation.evaluation import Bounds, Evaluation
+from liarsolve.evaluation.evaluated import Bounds
+from liarsolve.evaluation.evaluation import Evaluation
 from liarsolve.evaluation.leaks import find_leaks
 from liarsolve.evaluation.opponent_model import OpponentModel
 from liarsolve.evaluation.transcripts import Transcripts, cover

@@ -40,7 +40,7 @@ class Match(SolvedMatch):
         Shipped figures come without strategies, so each `round` is then solved; `progress` shows a
         bar meanwhile. A match too large for a page raises LimitError before that.
         """
-        from liarsolve.reports.explorer.page import write_match_explorer
+        from liarsolve.reports.explorer.match_page import write_match_explorer
 
         write_match_explorer(self, path, read_flag("progress", progress))
 

@@ -12,6 +12,7 @@ from liarsolve.reports.hand_kinds import Holding, PooledPlay
 from liarsolve.reports.provenance import face_notes, solution_notes
 from liarsolve.reports.strategy_table import read_cut_offs
 from liarsolve.reports.table import Column, Table, figures
+from liarsolve.solutions.defaults import COMPACT_REACH
 from liarsolve.solutions.solved import SolvedRound, profile_of
 from liarsolve.solutions.tally import tally
 
@@ -33,7 +34,7 @@ class CompactRow(NamedTuple):
     reach: float
 
 
-def compact_table(solution: SolvedRound, min_reach: float) -> Table[CompactRow]:
+def compact_table(solution: SolvedRound, min_reach: float = COMPACT_REACH) -> Table[CompactRow]:
     """See `Solution.compact_table`."""
     min_reach, _ = read_cut_offs(min_reach, None)
     found = [*_openings(solution), *_replies(solution)]

@@ -1,18 +1,14 @@
 """How to cite the measurement of a policy."""
 
-from typing import TYPE_CHECKING
-
 from liarsolve import __version__
+from liarsolve.evaluation.evaluated import EvaluatedPolicy
 from liarsolve.game.notation import show_dice
 from liarsolve.reports.citation import command_line
 from liarsolve.reports.provenance import UNITS
 from liarsolve.solutions.wording import show_bounds, show_error
 
-if TYPE_CHECKING:
-    from liarsolve.evaluation.evaluation import Evaluation
 
-
-def evaluation_method(found: "Evaluation") -> str:
+def evaluation_method(found: EvaluatedPolicy) -> str:
     """One sentence: what was measured, how surely, and how to measure it again."""
     policy = f"The policy `{found._arguments[0]}`" if found._arguments else "A policy"
     terms = ""
@@ -27,14 +23,14 @@ def evaluation_method(found: "Evaluation") -> str:
     )
 
 
-def evaluation_command(found: "Evaluation") -> str | None:
+def evaluation_command(found: EvaluatedPolicy) -> str | None:
     """The command that measures it again, if the policy has a name that a command takes."""
     if not found._arguments:
         return None
     return command_line("evaluate", found.rules, found.dice, *found._arguments)
 
 
-def _exploitability(found: "Evaluation") -> str:
+def _exploitability(found: EvaluatedPolicy) -> str:
     if not found.is_lower_bound:
         return f"its exploitability is {found.exploitability:.4f} (exact, over the whole game)"
     bounds = (
@@ -50,7 +46,7 @@ def _exploitability(found: "Evaluation") -> str:
     )
 
 
-def _versus(found: "Evaluation") -> str:
+def _versus(found: EvaluatedPolicy) -> str:
     result, solution = found._versus, found.solution
     if result.deals:
         earned = (
@@ -67,7 +63,7 @@ def _versus(found: "Evaluation") -> str:
     )
 
 
-def _again(found: "Evaluation") -> str:
+def _again(found: EvaluatedPolicy) -> str:
     command = evaluation_command(found)
     if not command:
         return "no command measures it again, because it was given to `liarsolve.evaluate` as code"

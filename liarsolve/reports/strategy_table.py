@@ -17,6 +17,7 @@ from liarsolve.game.notation import HistoryLike, show_dice, show_hand, show_hist
 from liarsolve.game.rulings import with_rulings
 from liarsolve.reports.provenance import face_notes, solution_notes
 from liarsolve.reports.table import Column, Table, figures
+from liarsolve.solutions.defaults import TABLE_REACH
 from liarsolve.solutions.solved import SolvedRound, profile_of
 from liarsolve.solutions.spot import Spot
 
@@ -45,7 +46,10 @@ class StrategyRow(NamedTuple):
 
 
 def strategy_table(
-    solution: SolvedRound, min_reach: float, depth: int | None, history: HistoryLike
+    solution: SolvedRound,
+    min_reach: float = TABLE_REACH,
+    depth: int | None = None,
+    history: HistoryLike = (),
 ) -> Table[StrategyRow]:
     """See `Solution.table`."""
     min_reach, depth = read_cut_offs(min_reach, depth)

@@ -7,6 +7,9 @@ from functools import partial
 from typing import Any, Generic, TypeVar, overload
 
 from liarsolve.errors import LiarsolveError
+from liarsolve.reports.formats.text import text_preview
+from liarsolve.reports.formats.web import html_preview
+from liarsolve.reports.formats.writers import export_table
 from liarsolve.solutions.wording import show_bounds
 
 R = TypeVar("R", bound=tuple[Any, ...])
@@ -75,13 +78,9 @@ class Table(Sequence[R], Generic[R]):
         return f"<Table {self.title}: {len(self)} rows>"
 
     def __str__(self) -> str:
-        from liarsolve.reports.formats.text import text_preview
-
         return text_preview(self)
 
     def _repr_html_(self) -> str:
-        from liarsolve.reports.formats.web import html_preview
-
         return html_preview(self)
 
     @property
@@ -128,6 +127,4 @@ class Table(Sequence[R], Generic[R]):
 
     def export(self, path: str | os.PathLike[str]) -> None:
         """Write the table in the format that the path's extension names."""
-        from liarsolve.reports.export import export_table
-
         export_table(self, path)

@@ -7,13 +7,15 @@ from liarsolve.errors import InputError, LimitError, quote
 from liarsolve.game.sameness import same_round
 from liarsolve.solutions.limits import read_limits
 from liarsolve.solutions.run import solve_round
-from liarsolve.solutions.solution import Solution
 from liarsolve.solutions.solve import solve
+from liarsolve.solutions.solved import SolvedRound
 
 MAX_SEEDS = 20
 
 
-def other_seeds(s: Solution, seeds: int | Iterable[Solution], progress: bool) -> list[Solution]:
+def other_seeds(
+    s: SolvedRound, seeds: int | Iterable[SolvedRound], progress: bool
+) -> list[SolvedRound]:
     """The solutions that `Solution.summary` compares: so many new ones, or those given."""
     if isinstance(seeds, Integral) and not isinstance(seeds, bool) and int(seeds) >= 0:
         if int(seeds) > MAX_SEEDS:
@@ -21,15 +23,15 @@ def other_seeds(s: Solution, seeds: int | Iterable[Solution], progress: bool) ->
         return _from_other_seeds(s, int(seeds), progress)
     given = list(seeds) if isinstance(seeds, Iterable) else [seeds]
     for other in given:
-        if not isinstance(other, Solution):
+        if not isinstance(other, SolvedRound):
             raise InputError(f"seeds must be a number or a list of solutions, not {quote(seeds)}.")
         same_table = (other.dice, other.goal) == (s.dice, s.goal)
         if not (same_table and same_round(other.rules, s.rules, s.dice)):
             raise InputError(f"{other!r} is not the round of {s!r}. Give solutions of one round.")
-    return [other for other in given if isinstance(other, Solution) and other is not s]
+    return [other for other in given if isinstance(other, SolvedRound) and other is not s]
 
 
-def comes_out_the_same(s: Solution, progress: bool) -> bool:
+def comes_out_the_same(s: SolvedRound, progress: bool) -> bool:
     """Whether a fresh solve with this solution's settings has its checksum."""
     most = s.iterations if s.stop_reason == "iterations" else None
     fresh = solve(
@@ -38,7 +40,7 @@ def comes_out_the_same(s: Solution, progress: bool) -> bool:
     return fresh.checksum == s.checksum
 
 
-def _from_other_seeds(s: Solution, seeds: int, progress: bool) -> list[Solution]:
+def _from_other_seeds(s: SolvedRound, seeds: int, progress: bool) -> list[SolvedRound]:
     """The same round from the lowest other seeds, solved as closely as this one was."""
     if seeds and s.locked:
         raise InputError(

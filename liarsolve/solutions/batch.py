@@ -47,8 +47,10 @@ class Batcher:
             fallback=fallback.moves if fallback else np.zeros((0, 0, 0), np.int16),
             tree_first=bool(fallback and fallback.tree_first),
         )
-        given, rows = (tables, *profile.plans[:2]), np.zeros((2, 2), np.int64)
-        self._fill = partial(for_types(_fill, *given, rows, rows, rows[0], 1.0 * rows), *given)
+        opener, others = profile.plans[:2]
+        rows, chances = np.zeros((2, 2), np.int64), np.zeros((2, 2))
+        fill = for_types(_fill, tables, opener, others, rows, rows, rows[0], chances)
+        self._fill = partial(fill, tables, opener, others)
         self._actions = len(ladder.actions)
 
     def __call__(self, hands: ArrayLike, histories: ArrayLike) -> Float64:

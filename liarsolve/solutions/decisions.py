@@ -54,8 +54,8 @@ class Decisions:
         self, hand: HandLike, history: HistoryLike
     ) -> tuple[_Turn, list[tuple[int, float]]]:
         turn, said = self._read(history)
-        read = self._read_text if isinstance(hand, str) else self._read_hand
-        faces = read(hand, self._ladder.dice[turn.seat])
+        cup = self._ladder.dice[turn.seat]
+        faces = self._read_text(hand, cup) if isinstance(hand, str) else self._read_hand(hand, cup)
         row = self._batcher.one(faces, said)
         return turn, [(number, row.item(number)) for number in row.nonzero()[0].tolist()]
 

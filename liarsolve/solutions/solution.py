@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, Any
 
 from liarsolve.game.flags import read_flag
 from liarsolve.game.notation import HandLike, HistoryLike
+from liarsolve.solutions.defaults import COMPACT_REACH, TABLE_REACH
 from liarsolve.solutions.solved import SolvedRound
 
 if TYPE_CHECKING:
@@ -34,7 +35,7 @@ class Solution(SolvedRound):
         return advise_from(self, hand, history, max_seconds)
 
     def table(
-        self, *, min_reach: float = 1e-3, depth: int | None = None, history: HistoryLike = ()
+        self, *, min_reach: float = TABLE_REACH, depth: int | None = None, history: HistoryLike = ()
     ) -> "Table[StrategyRow]":
         """A row for each history, hand and action, from `history` on.
 
@@ -44,7 +45,7 @@ class Solution(SolvedRound):
 
         return strategy_table(self, min_reach, depth, history)
 
-    def compact_table(self, *, min_reach: float = 1e-4) -> "Table[CompactRow]":
+    def compact_table(self, *, min_reach: float = COMPACT_REACH) -> "Table[CompactRow]":
         """A few hundred rounded rows for people: one for each bid faced and kind of hand."""
         from liarsolve.reports.compact_table import compact_table
 
@@ -82,7 +83,7 @@ class Solution(SolvedRound):
         export_solution(self, path, compact, min_reach=min_reach, depth=depth, history=history)
 
     def to_pandas(
-        self, *, min_reach: float = 1e-3, depth: int | None = None, history: HistoryLike = ()
+        self, *, min_reach: float = TABLE_REACH, depth: int | None = None, history: HistoryLike = ()
     ) -> Any:
         """`table` as a DataFrame."""
         return self.table(min_reach=min_reach, depth=depth, history=history).to_pandas()

@@ -4,7 +4,7 @@ import os
 from typing import IO, TYPE_CHECKING
 
 from liarsolve.files import atomic_write
-from liarsolve.reports.export import writer_for
+from liarsolve.reports.formats.writers import writer_for
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure

@@ -3,13 +3,10 @@
 The page is always that of a match. A single round is one position that leads nowhere.
 """
 
-import hashlib
 import html
 import json
 import os
-import time
 from collections.abc import Iterable, Sequence
-from contextlib import nullcontext
 from importlib.resources import files
 from string import Template
 from typing import Any
@@ -17,24 +14,18 @@ from typing import Any
 from liarsolve.files import atomic_write
 from liarsolve.game import Rules
 from liarsolve.game.notation import HistoryLike, show_history
-from liarsolve.game.rulings import with_rulings
-from liarsolve.matches.solved import SolvedMatch
-from liarsolve.progress_bar import progress_bar
 from liarsolve.reports.charts.captions import (
-    game_name,
     round_name,
     seat_name,
     seed_note,
     solution_note,
 )
-from liarsolve.reports.explorer.match_data import check_name, page_positions, position_data
 from liarsolve.reports.explorer.round_data import round_data
 from liarsolve.reports.explorer.vocabulary import dice_data, vocabulary
 from liarsolve.reports.hand_kinds import RARE
 from liarsolve.reports.provenance import solution_notes
 from liarsolve.reports.strategy_table import read_cut_offs
 from liarsolve.solutions.solved import SolvedRound, profile_of
-from liarsolve.solutions.wording import show_error
 from liarsolve.solver.model.workspace import PROBABILITY_ONE
 
 SCRIPTS = (
@@ -68,58 +59,18 @@ def write_explorer(
         "seatNames": [seat_name(seat) for seat in range(len(solution.dice))],
         "start": show_history(profile_of(solution).spot(history).history),
     }
-    _write(
+    write_page(
         path,
         solution.rules,
         title=round_name(solution),
         summary=f"{solution_note(solution)} {seed_note(solution)}",
         notes=solution_notes(solution),
         data=data,
-        rounds=[_json(round_data(solution))],
+        rounds=[script_json(round_data(solution))],
     )
 
 
-def write_match_explorer(match: SolvedMatch, path: str | os.PathLike[str], progress: bool) -> None:
-    """See `Match.explorer`."""
-    check_name(path)
-    rules, positions = match.rules, page_positions(match.rules, match.dice)
-    title = f"{game_name(rules)} match, {match.dice}"
-    rounds: list[str] = []
-    numbers: dict[str, int] = {}  # by checksum: with lives, one round serves many positions
-    worst, began = 0.0, time.monotonic()
-    with progress_bar(f"The page of {rules.title}") if progress else nullcontext() as bar:
-        for done, position in enumerate(positions):
-            if bar:
-                line = f"{done} of {len(positions)} rounds, now {position}"
-                bar.show(done / len(positions), line, time.monotonic() - began)
-            if (checksum := match.figures(position).checksum) not in numbers:
-                solution = match.round(position)
-                numbers[checksum] = len(rounds)
-                rounds.append(_json(round_data(solution)))
-                worst = max(worst, solution.exploitability)
-
-    game = rules.to_dict(), str(match.dice)
-    data = {
-        "positions": [
-            position_data(match, position, positions)
-            | {"round": numbers[match.figures(position).checksum]}
-            for position in positions
-        ],
-        "match": {
-            "key": f"liarsolve {hashlib.sha256(_json(game).encode()).hexdigest()[:20]}",
-            "oneLoser": rules.drops in ("winners", None),
-        },
-        "start": "",
-    }
-    summary = (
-        f"Rules: {with_rulings(rules.title, rules, match.dice, match=True)}. Each round is played "
-        f"for the match, with an exploitability of at most {show_error(worst)} (a loss is -1). "
-        f"This is one equilibrium, and another may have other play. liarsolve {match.version}."
-    )
-    _write(path, rules, title=title, summary=summary, notes=(), data=data, rounds=rounds)
-
-
-def _write(
+def write_page(
     path: str | os.PathLike[str],
     rules: Rules,
     *,
@@ -140,7 +91,7 @@ def _write(
         notes="".join(f"<li>{html.escape(note)}</li>" for note in (*rule_notes, *notes)),
         style=(folder / "page.css").read_text("utf-8"),
         script="\n".join((folder / name).read_text("utf-8") for name in SCRIPTS),
-        data=_json(data),
+        data=script_json(data),
         # The rounds come last, so that the page is in use while the browser still reads them.
         rounds="\n".join(
             f'<script id="round-{number}" type="application/json">{text}</script>'
@@ -152,6 +103,6 @@ def _write(
         file.write(page)
 
 
-def _json(data: object) -> str:
+def script_json(data: object) -> str:
     """JSON that cannot end the script element that holds it."""
     return json.dumps(data, separators=(",", ":"), allow_nan=False).replace("<", "\\u003c")

@@ -4,15 +4,17 @@ import csv
 import json
 from collections.abc import Callable
 from itertools import zip_longest
-from typing import IO, Any
+from typing import IO, TYPE_CHECKING, Any
 
 from liarsolve.errors import LimitError
 from liarsolve.files import inert
 from liarsolve.game.limits import MAX_SPREADSHEET_ROWS
-from liarsolve.reports.table import Column, Table
+
+if TYPE_CHECKING:
+    from liarsolve.reports.table import Column, Table
 
 
-def write_csv(table: Table[Any], file: IO[str]) -> None:
+def write_csv(table: "Table[Any]", file: IO[str]) -> None:
     """The notes run down a last column, so that any reader takes the file with no options.
 
     Footnotes follow an empty line, where a spreadsheet's sorting and filters stop.
@@ -30,7 +32,7 @@ def write_csv(table: Table[Any], file: IO[str]) -> None:
         writer.writerow([*(row or [""] * len(table._columns)), note])
 
 
-def write_json(table: Table[Any], file: IO[str]) -> None:
+def write_json(table: "Table[Any]", file: IO[str]) -> None:
     """One object, with a row on each line."""
     encode = json.JSONEncoder(allow_nan=False).encode
     file.write("{\n")
@@ -50,7 +52,7 @@ def _check_length(lines: int) -> None:
         )
 
 
-def _csv_cell(column: Column) -> Callable[[Any], Any]:
+def _csv_cell(column: "Column") -> Callable[[Any], Any]:
     if column.figure:
         return column.plain
     if column.bracketed:

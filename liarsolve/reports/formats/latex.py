@@ -1,10 +1,12 @@
 """A table in LaTeX."""
 
 import re
-from typing import IO, Any
+from typing import IO, TYPE_CHECKING, Any
 
 from liarsolve.reports.formats.text import one_line, printed, widths
-from liarsolve.reports.table import Table
+
+if TYPE_CHECKING:
+    from liarsolve.reports.table import Table
 
 _PAGE_ROWS = 36  # what a floating table can hold beside its notes
 _LINE = 28  # characters in a LaTeX cell before it wraps
@@ -23,7 +25,7 @@ _LATEX_OPENING = r"""% Compile this file as it is, or \input it with the package
 \fi"""
 
 
-def write_latex(table: Table[Any], file: IO[str], name: str = "liarsolve") -> None:
+def write_latex(table: "Table[Any]", file: IO[str], name: str = "liarsolve") -> None:
     """A booktabs table labelled tab:`name`: a float if it fits on a page, or else a longtable."""
     columns, lines = printed(table)
     sizes = widths(lines)

@@ -2,13 +2,15 @@
 
 import html
 import re
-from typing import IO, Any
+from typing import IO, TYPE_CHECKING, Any
 
 from liarsolve.reports.formats.text import lined_up, one_line, printed
-from liarsolve.reports.table import Table
+
+if TYPE_CHECKING:
+    from liarsolve.reports.table import Table
 
 
-def write_markdown(table: Table[Any], file: IO[str]) -> None:
+def write_markdown(table: "Table[Any]", file: IO[str]) -> None:
     """A pipe table, lined up so that its source reads well too."""
     columns, lines = printed(table)
     header, *rows = lined_up(columns, [[_markdown(cell) for cell in line] for line in lines])

@@ -1,13 +1,15 @@
 """A table in HTML, for a browser or a notebook."""
 
 import html
-from typing import IO, Any
+from typing import IO, TYPE_CHECKING, Any
 
 from liarsolve.reports.formats.text import preview, printed
-from liarsolve.reports.table import Table
+
+if TYPE_CHECKING:
+    from liarsolve.reports.table import Table
 
 
-def write_html(table: Table[Any], file: IO[str]) -> None:
+def write_html(table: "Table[Any]", file: IO[str]) -> None:
     """A plain web page."""
     file.write(
         '<!doctype html>\n<html lang="en"><meta charset="utf-8">\n'
@@ -18,7 +20,7 @@ def write_html(table: Table[Any], file: IO[str]) -> None:
     )
 
 
-def html_preview(table: Table[Any]) -> str:
+def html_preview(table: "Table[Any]") -> str:
     """The first rows and the notes, for a notebook."""
     return _html(preview(table))
 
@@ -28,7 +30,7 @@ def html_summary(title: str, notes: list[str]) -> str:
     return f"<div><b>{html.escape(title)}</b><br>{_html_lines(notes)}</div>"
 
 
-def _html(table: Table[Any]) -> str:
+def _html(table: "Table[Any]") -> str:
     columns, (header, *rows) = printed(table)
 
     def line(tag: str, cells: list[str]) -> str:
