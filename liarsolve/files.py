@@ -25,10 +25,10 @@ def read_at_most(path: str | os.PathLike[str], size: int) -> bytes | None:
     return data if len(data) <= size else None
 
 
-def decode(data: bytes, errors: str = "strict") -> str:
+def decode(data: bytes) -> str:
     """UTF-8, with or without the byte order mark that Excel writes."""
     try:
-        return data.decode("utf-8-sig", errors)
+        return data.decode("utf-8-sig")
     except UnicodeDecodeError:
         raise InputError('It is not in UTF-8. Save it as UTF-8 (in Excel, "CSV UTF-8").') from None
 

@@ -216,7 +216,8 @@ def test_two_matches_share_a_log(path, start):
     ("content", "cause"),
     [
         (b"a,b\n", "not a log"),
-        ((HEADER + CLEAN).encode("utf-16"), "saved as UTF-8"),
+        ((HEADER + CLEAN).encode("utf-16"), "Save it as UTF-8"),
+        ((HEADER + CLEAN.replace("Bo", "Søren")).encode("mac_roman"), "Save it as UTF-8"),
         (NOTED.replace("4 5,", '4 5,"open').encode(), "line 6: A quote"),
     ],
 )
@@ -228,14 +229,14 @@ def test_a_file_that_cannot_be_added_to_is_refused_before_play(cli, path, conten
 
 
 @pytest.mark.parametrize("encoding", ["mac_roman", "cp1252"])
-def test_a_log_in_another_encoding_is_added_to_but_not_guessed_at(tmp_path, encoding):
+def test_rounds_wait_for_a_log_that_is_saved_in_another_encoding_meanwhile(tmp_path, encoding):
     content = (HEADER + CLEAN.replace("Bo", "Søren")).encode(encoding)
-    (path := tmp_path / "games.csv").write_bytes(content)
-    writer = LogWriter(path)
-    writer.add(*PLAYED)
+    writer = LogWriter(path := tmp_path / "games.csv")
+    path.write_bytes(content)
     with pytest.warns(ls.LiarsolveWarning, match="Save it as UTF-8"):
-        writer.add(*PLAYED[:2], ["Åse", "Solver"])  # which would mix two encodings
-    assert path.read_bytes().startswith(content)
+        writer.add(*PLAYED)
+    writer.add(*PLAYED[:2], ["Åse", "Solver"])
+    assert path.read_bytes() == content
     with pytest.raises(ls.FileError, match="Save it as UTF-8"):
         read_log(path, RULES)
     path.write_bytes(path.read_bytes().decode(encoding).encode())

@@ -173,8 +173,8 @@ def read_log(
     return dict(players)
 
 
-def open_log(path: str | os.PathLike[str], errors: str = "strict") -> Spreadsheet:
-    return Spreadsheet(path, COLUMNS, "log", verbatim=["player"], errors=errors)
+def open_log(path: str | os.PathLike[str]) -> Spreadsheet:
+    return Spreadsheet(path, COLUMNS, "log", verbatim=["player"])
 
 
 def read_rows(sheet: Spreadsheet) -> Iterator[Row]:

@@ -79,7 +79,7 @@ class LogWriter:
         """What must follow the file as it is now, since others may have added to it."""
         if not path.exists() or _is_blank(path):
             return self._new_log()
-        sheet = open_log(path, "surrogateescape")  # adding to a log needs none of its names
+        sheet = open_log(path)
         written = list(read_rows(sheet))
         sheet.check("Nothing can be added to a log until its rows can be told apart.")
         numbers = [int(r.label) for r in written if r.label.isdecimal() and len(r.label) < 10]
@@ -93,8 +93,6 @@ class LogWriter:
         first, last = sheet.lines[0], sheet.lines[-1]
         newline = first[len(first.rstrip("\r\n")) :] or "\n"
         text = _csv(rows, sheet.header, sheet.delimiter, newline)
-        if not text.isascii():  # only ASCII is the same in every encoding
-            open_log(path)
         return text if last.endswith(("\r", "\n")) else newline + text
 
     def _new_log(self) -> str:

@@ -22,8 +22,7 @@ class Spreadsheet:
     """A CSV file whose header names `columns`. Messages call it a `kind`: "strategy table".
 
     Cells come in lower case, except in the `verbatim` columns. What is wrong with a row goes into
-    `faults`, by line, so that `check` can list every bad line at once. `errors` is as for
-    `bytes.decode`.
+    `faults`, by line, so that `check` can list every bad line at once.
     """
 
     def __init__(
@@ -32,10 +31,9 @@ class Spreadsheet:
         columns: Sequence[str],
         kind: str,
         verbatim: Sequence[str] = (),
-        errors: str = "strict",
     ) -> None:
         self._path, self._columns, self._kind, self._verbatim = path, columns, kind, verbatim
-        self.lines = io.StringIO(_read(path, errors), newline="").readlines()
+        self.lines = io.StringIO(_read(path), newline="").readlines()
         self.faults: dict[int, str] = {}
         self._header_line, self.delimiter, self.header = self._find_header()
 
@@ -138,7 +136,7 @@ def _column_name(cell: str) -> str:
     return cell.lower().rstrip("(%): ")
 
 
-def _read(path: str | os.PathLike[str], errors: str) -> str:
+def _read(path: str | os.PathLike[str]) -> str:
     try:
         data = read_at_most(path, MAX_CSV_BYTES)
     except (OSError, ValueError) as error:
@@ -149,6 +147,6 @@ def _read(path: str | os.PathLike[str], errors: str) -> str:
     if data.startswith((b"PK\x03\x04", b"\xd0\xcf\x11\xe0")):
         raise FileError(f"{path} is a workbook or an archive. Save the table as CSV.")
     try:
-        return decode(data, errors)
+        return decode(data)
     except InputError as error:
         raise FileError(f"{path}: {error}") from None
