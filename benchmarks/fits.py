@@ -18,7 +18,7 @@ from estimates import DICE, RULES, legal, plain
 import liarsolve as ls
 from liarsolve.budget import Budget
 from liarsolve.evaluation.as_policy import as_policy, look_up
-from liarsolve.evaluation.counter import Counter
+from liarsolve.evaluation.counter import CounterPolicy
 from liarsolve.evaluation.opponent_model import OpponentModel
 from liarsolve.evaluation.tree_search import TreeSearch
 from liarsolve.evaluation.versus import find_result, mean_result
@@ -67,7 +67,7 @@ def winnings(solution, truth, known):
         if known:
             model = OpponentModel(game, [known, known], budget)
             model.ask_each_bid()
-            players[seat] = Counter(model, seat, 0, budget, rng)
+            players[seat] = CounterPolicy(model, seat, 0, budget, rng)
         won.append(find_result(TreeSearch(game, players, None, budget), seat, budget, rng, DEALS))
     return mean_result(won).value
 

@@ -9,7 +9,7 @@ import liarsolve as ls
 from liarsolve.budget import Budget
 from liarsolve.evaluation.as_policy import as_policy
 from liarsolve.evaluation.challenges import Challenges
-from liarsolve.evaluation.counter import Counter
+from liarsolve.evaluation.counter import CounterPolicy
 from liarsolve.evaluation.opponent_model import OpponentModel
 from liarsolve.evaluation.tree_search import TreeSearch
 from liarsolve.evaluation.versus import find_result
@@ -23,7 +23,7 @@ def meet(rules, dice, policy, seat, searching):
     players = [as_policy(ladder(rules, dice), policy)] * len(dice)
     model = OpponentModel(game, list(players), budget)
     model.ask_each_bid()
-    players[seat] = Counter(model, seat, 0, budget, np.random.default_rng(0))
+    players[seat] = CounterPolicy(model, seat, 0, budget, np.random.default_rng(0))
     if searching:
         players[seat].search(budget)
     return TreeSearch(game, players, None, budget)

@@ -9,7 +9,7 @@ import numpy as np
 
 from liarsolve.advice.advice import SELDOM, SLACK, Advice, Belief, Choice, Source
 from liarsolve.advice.judging import Judge
-from liarsolve.advice.lookahead import Forecast, Question, look_ahead
+from liarsolve.advice.lookahead import InfoSet, Lookahead, look_ahead
 from liarsolve.advice.opponents import Opponent, rough_cup_odds
 from liarsolve.advice.resolving import load_search, safe_mix
 from liarsolve.advice.stored_play import RARE_HAND, action_odds, action_values, follow
@@ -19,9 +19,8 @@ from liarsolve.game.bids import Action, Bid
 from liarsolve.game.hands import Hand
 from liarsolve.game.ladder import Ladder
 from liarsolve.game.notation import HandLike, HistoryLike, read_hand, read_history
-from liarsolve.policies.cup_odds import OPENING
 from liarsolve.policies.fallback import fallback_moves
-from liarsolve.policies.policy import Policy
+from liarsolve.policies.policy import Policy, last_bid
 from liarsolve.solutions.defaults import DEFAULT_TARGET
 from liarsolve.solutions.limits import read_limits
 from liarsolve.solutions.solved import SolvedRound, profile_of
@@ -74,6 +73,7 @@ class Adviser:
 
     def __post_init__(self) -> None:
         self._history = tuple(self.ladder.index[bid] for bid in self.bids)
+        self._last = last_bid(self._history)
         self._seat = len(self.bids) % len(self.ladder.dice)
         self._view = rough_cup_odds(self.ladder, len(self.hand))
         self._index = self._view.hands.index(self.hand)
@@ -119,34 +119,33 @@ class Adviser:
     def from_models(self, against: Seats | None, reason: str, exploitability: float) -> Advice:
         """The best play against these opponents, or else against people."""
         # First what must be had, whatever the clock says.
-        last = (OPENING, *self._history)[-1]
-        fallback = fallback_moves(self.ladder, self._seat)[last, self._index]
-        question, misread = self._question(against)
+        fallback = fallback_moves(self.ladder, self._seat)[self._last, self._index]
+        infoset, misread = self._infoset(against)
         budget = Budget(0, 0) if misread is None else self.budget
-        forecast = look_ahead(question, self.limits.target, budget)
-        searched, legal = forecast.error < math.inf, self._judge.legal
-        people = any(not other.policy for other in question.opponents.values())
+        ahead = look_ahead(infoset, self.limits.target, budget)
+        searched, legal = ahead.error < math.inf, self._judge.legal
+        people = any(not other.policy for other in infoset.opponents.values())
         allowed = self._judge.sober if people else self._judge.undominated
-        shares = np.where(forecast.actions == fallback, 1.0, 0.0)
+        shares = np.where(ahead.actions == fallback, 1.0, 0.0)
         if searched:
-            values = np.where([action in allowed for action in legal], forecast.values, -np.inf)
+            values = np.where([action in allowed for action in legal], ahead.values, -np.inf)
             if people:  # luck is no reason to stray from the fallback
-                values += shares * min(forecast.error, 3 * CLOSE)
+                values += shares * min(ahead.error, 3 * CLOSE)
             shares = np.exp((values - values.max()) / (CLOSE if people else 1e-9))
             shares *= shares >= min(SELDOM * shares.sum(), 1)
-        rows = zip(legal, shares, forecast.values, self._odds(question, forecast), strict=True)
+        rows = zip(legal, shares, ahead.values, self._odds(infoset, ahead), strict=True)
         choices = _only([self._judge.choice(*row) for row in rows], allowed)
-        unsure = misread or forecast.error > SLACK
+        unsure = misread or ahead.error > SLACK
         unsure = unsure or (people and abs(choices[0].odds_given_bids - choices[0].odds) > 0.3)
         source: Source = "people" if against is None else "against"
         return self._advice(
             choices,
-            {seat: by_kind.sum(axis=0) for seat, by_kind in question.chances.items()},
+            {seat: by_kind.sum(axis=0) for seat, by_kind in infoset.chances.items()},
             source=source if searched else "fallback",
             exploitability=exploitability,
             off_path_reason=reason,
-            resolve_error=min(forecast.error, 2.0),
-            fragile=bool(unsure or _risk(question, forecast, shares / shares.sum()) > FRAGILE),
+            resolve_error=min(ahead.error, 2.0),
+            fragile=bool(unsure or _risk(infoset, ahead, shares / shares.sum()) > FRAGILE),
         )
 
     def _stored(self, spot: Spot, exploitability: float) -> Advice:
@@ -167,8 +166,8 @@ class Adviser:
             fragile=bool(self.bids) and regret > SLACK,
         )
 
-    def _question(self, against: Seats | None) -> tuple[Question, bool | None]:
-        """The question, and whether a bid contradicts its player. None if time ran out asking."""
+    def _infoset(self, against: Seats | None) -> tuple[InfoSet, bool | None]:
+        """The infoset, and whether a bid contradicts its player. None if time ran out asking."""
         ladder, misread = self.ladder, None
         policies = enumerate(against or [None] * len(ladder.dice))
         opponents = {s: Opponent(ladder, s, policy) for s, policy in policies if s != self._seat}
@@ -178,16 +177,16 @@ class Adviser:
         except Exhausted:
             chances = {seat: other.chances(()) for seat, other in opponents.items()}
         view, own = self._view, self._pay[:, :, self._seat]
-        return Question(view, self.hand, self._history, own, opponents, chances), misread
+        return InfoSet(view, self.hand, self._history, own, opponents, chances), misread
 
-    def _odds(self, question: Question, forecast: Forecast) -> Float64:
+    def _odds(self, infoset: InfoSet, ahead: Lookahead) -> Float64:
         """By action: the chance, given the bids, that its bid is true, or for `exact` exact."""
-        deals, call = forecast.deals, len(self.ladder.bids)
-        bids = np.where(forecast.actions < call, forecast.actions, (0, *self._history)[-1])
+        deals, call = ahead.deals, len(self.ladder.bids)
+        bids = np.where(ahead.actions < call, ahead.actions, self._last)
         margins = deals.margins(bids)
-        true = np.where(np.c_[forecast.actions > call], margins == 0, margins >= 0)
+        true = np.where(np.c_[ahead.actions > call], margins == 0, margins >= 0)
         odds: Float64 = true @ deals.weights
-        if deals.whole and all(o.policy and not o.surprised for o in question.opponents.values()):
+        if deals.whole and all(o.policy and not o.surprised for o in infoset.opponents.values()):
             return odds
         # No hand is ruled out, so a certainty would be the sample's. One more deal goes by the
         # plain odds, and only the dice can then prove a bid.
@@ -212,22 +211,22 @@ class Adviser:
         )
 
 
-def _risk(question: Question, forecast: Forecast, shares: Float64) -> float:
+def _risk(infoset: InfoSet, ahead: Lookahead, shares: Float64) -> float:
     """The most that the mix gives up if a neighbour is of one likely kind."""
-    seats, turn, risk = len(question.opponents) + 1, len(question.history), 0.0
+    seats, turn, risk = len(infoset.opponents) + 1, len(infoset.history), 0.0
     for seat in {(turn - 1) % seats, (turn + 1) % seats}:
-        chances = question.chances[seat]
-        kinds = forecast.deals.secrets[seat] // chances.shape[1]
+        chances = infoset.chances[seat]
+        kinds = ahead.deals.secrets[seat] // chances.shape[1]
         for kind in np.flatnonzero(chances.sum(axis=1) >= LIKELY):
-            weights = forecast.deals.weights * (kinds == kind)
-            values = forecast.outcomes @ weights / weights.sum()
+            weights = ahead.deals.weights * (kinds == kind)
+            values = ahead.outcomes @ weights / weights.sum()
             risk = max(risk, values.max() - shares @ values)
     return risk
 
 
 def _only(choices: list[Choice], allowed: set[Action]) -> tuple[Choice, ...]:
     """Share all the frequency among these actions. If they had next to none, the best takes it."""
-    shares = np.array([choice.frequency * (choice.action in allowed) for choice in choices])
+    shares = np.array([c.frequency if c.action in allowed else 0.0 for c in choices])
     if shares.sum() < SELDOM * sum(choice.frequency for choice in choices):
         open_to = (choice for choice in choices if choice.action in allowed)
         best = max(open_to, key=lambda choice: (round(choice.value, 9), choice.odds))

@@ -17,8 +17,8 @@ from liarsolve.advice.opponents import Opponent
 from liarsolve.arrays import Float64, Int64
 from liarsolve.budget import Budget, Exhausted
 from liarsolve.game.hands import Hand
-from liarsolve.policies.cup_odds import OPENING, CupOdds
-from liarsolve.policies.policy import History
+from liarsolve.policies.cup_odds import CupOdds
+from liarsolve.policies.policy import History, last_bid
 from liarsolve.policies.simulator import true_counts
 
 FIRST_DEALS = 256
@@ -61,8 +61,8 @@ def _sample(chances: list[Float64], count: int) -> tuple[list[Int64], Float64]:
 
 
 @dataclass(frozen=True)
-class Question:
-    """One hand's turn, and whom it faces."""
+class InfoSet:
+    """An information set: one hand's turn, and whom it faces."""
 
     view: CupOdds
     hand: Hand
@@ -73,7 +73,7 @@ class Question:
 
 
 @dataclass(frozen=True)
-class Forecast:
+class Lookahead:
     actions: Int64  # the legal ones, in rank order
     outcomes: Float64  # by [action, deal]
     deals: Deals
@@ -86,19 +86,19 @@ class Forecast:
         return self.outcomes @ self.deals.weights
 
 
-def look_ahead(question: Question, target: float, budget: Budget) -> Forecast:
+def look_ahead(infoset: InfoSet, target: float, budget: Budget) -> Lookahead:
     """Refine the values until they hold still within `target`, or the budget is spent."""
-    forecast = _Pass(question, FIRST_DEALS, math.inf, math.inf, Budget(math.inf, math.inf)).run()
-    pools, calm = len(question.view.ladder.dice) * len(question.view.counts), 0
+    ahead = _Pass(infoset, FIRST_DEALS, math.inf, math.inf, Budget(math.inf, math.inf)).run()
+    pools, calm = len(infoset.view.ladder.dice) * len(infoset.view.counts), 0
     with suppress(Exhausted):
         for level in count():
             deals = min(FIRST_DEALS * 3**level, MOST_CELLS // (2 * pools))
-            search = _Pass(question, deals, 0.1 / 4**level, 1e-3 / 8**level, budget)
-            forecast = search.run(forecast)
-            calm = calm + 1 if forecast.error <= target else 0
+            search = _Pass(infoset, deals, 0.1 / 4**level, 1e-3 / 8**level, budget)
+            ahead = search.run(ahead)
+            calm = calm + 1 if ahead.error <= target else 0
             if search.exact or calm == 2 or level == 12:
                 break
-    return forecast
+    return ahead
 
 
 @dataclass(eq=False)
@@ -118,20 +118,20 @@ class _Pass:
     """Lines that weigh `alone` or more are followed apart, and pools below `least` are cut off."""
 
     def __init__(
-        self, question: Question, deals: int, alone: float, least: float, budget: Budget
+        self, infoset: InfoSet, deals: int, alone: float, least: float, budget: Budget
     ) -> None:
-        self._question, self._alone, self._least, self._budget = question, alone, least, budget
-        self._view = view = question.view
+        self._infoset, self._alone, self._least, self._budget = infoset, alone, least, budget
+        self._view = view = infoset.view
         self._seats, self._bids = len(view.ladder.dice), len(view.counts)
-        self._me = len(question.history) % self._seats
-        self._deals = Deals(view, question.hand, question.chances, deals)
+        self._me = len(infoset.history) % self._seats
+        self._deals = Deals(view, infoset.hand, infoset.chances, deals)
         self._pools: list[dict[int, _Node]] = [{} for _ in range(self._bids)]  # by bid, then seat
         self._nodes: list[_Node] = []  # each before all that it leads to
         self._guesses: dict[History | int, Float64] = {}
         self.exact = self._deals.whole
 
-    def run(self, earlier: Forecast | None = None) -> Forecast:
-        root = _Node(self._question.history, self._deals.weights)
+    def run(self, earlier: Lookahead | None = None) -> Lookahead:
+        root = _Node(self._infoset.history, self._deals.weights)
         actions, _ = self._options(root)
         if earlier:
             self._guesses = earlier.guesses
@@ -147,7 +147,7 @@ class _Pass:
             self._gather(node)
         outcomes = self._outcomes(root, actions)
         error = self._error(outcomes, earlier) if earlier else math.inf
-        return Forecast(actions, outcomes, self._deals, self._guesses, error)
+        return Lookahead(actions, outcomes, self._deals, self._guesses, error)
 
     def _in_order(self, root: _Node) -> Iterator[_Node]:
         waiting = list(root.apart.values())
@@ -200,12 +200,12 @@ class _Pass:
 
     def _options(self, node: _Node) -> tuple[Int64, Float64 | None]:
         """The actions to weigh and, unless the choice is ours, their chances by [action, deal]."""
-        seat, last = len(node.history) % self._seats, (OPENING, *node.history)[-1]
+        seat, last = len(node.history) % self._seats, last_bid(node.history)
         if seat == self._me:
             calls = np.arange(self._bids, len(self._view.ladder.actions) if node.history else 0)
             return np.append(self._view.raises(last), calls), None
-        other, secrets = self._question.opponents[seat], self._deals.secrets[seat]
-        needed = np.zeros(self._question.chances[seat].size, bool)
+        other, secrets = self._infoset.opponents[seat], self._deals.secrets[seat]
+        needed = np.zeros(self._infoset.chances[seat].size, bool)
         needed[secrets[node.weights > 0]] = True
         actions, chances = other.mix(node.history, needed)
         return actions, chances.take(secrets, axis=1)
@@ -228,11 +228,11 @@ class _Pass:
         return outcomes
 
     def _showdown(self, call: int, bidder: int, bids: int | Int64) -> Float64:
-        pay = self._question.payoffs[call, bidder]
+        pay = self._infoset.payoffs[call, bidder]
         paid: Float64 = pay.take(self._deals.margins(bids) + len(pay) // 2, mode="clip")
         return paid
 
-    def _error(self, outcomes: Float64, earlier: Forecast) -> float:
+    def _error(self, outcomes: Float64, earlier: Lookahead) -> float:
         """The standard error of the best value, or the last change among the best, if larger."""
         values = outcomes @ self._deals.weights
         better = np.maximum(values - values.max(), earlier.values - earlier.values.max()) > -SPREAD

@@ -8,9 +8,9 @@ import numpy as np
 from liarsolve.arrays import Bool, Float, Float64, Int64
 from liarsolve.game.hands import all_hands, ways
 from liarsolve.game.ladder import Ladder
-from liarsolve.policies.cup_odds import OPENING, CupOdds, cup_odds
+from liarsolve.policies.cup_odds import CupOdds, cup_odds
 from liarsolve.policies.panel import HELD_OUT, PANEL, Traits
-from liarsolve.policies.policy import History, Policy
+from liarsolve.policies.policy import History, Policy, last_bid
 from liarsolve.policies.rough_odds import rough_tails
 
 CLIMBER = Traits(doubt=0.1, waver=0.2, follow=0.9, bluff=0.1)  # says one more, whatever it holds
@@ -43,7 +43,7 @@ class Opponent:
     def mix(self, history: History, needed: Bool) -> tuple[Int64, Float]:
         """The actions in use, and their chances by [action, secret] for the `needed` secrets."""
         if not self.policy:
-            return _people(self.view, history[-1] if history else OPENING)
+            return _people(self.view, last_bid(history))
         mix = self.policy.mix_at(history, needed)
         return np.array(sorted(mix)), np.array([mix[action] for action in sorted(mix)])
 

@@ -19,6 +19,7 @@ from liarsolve.advice.stored_play import subgame, subplan
 from liarsolve.arrays import Float64
 from liarsolve.budget import Budget
 from liarsolve.game import as_rules
+from liarsolve.policies.policy import last_bid
 from liarsolve.solutions.policy import plan_policy, unlocked
 from liarsolve.solutions.solved import SolvedRound, profile_of
 from liarsolve.solutions.spot import Profile
@@ -27,7 +28,7 @@ from liarsolve.solver.limits import Limits
 from liarsolve.solver.model.game import compile_game
 from liarsolve.solver.model.plan import Plan, next_node
 from liarsolve.solver.model.snapshot import History, Snapshot
-from liarsolve.solver.model.tree import NONE, ROOT
+from liarsolve.solver.model.tree import ROOT
 from liarsolve.solver.train.search import Search
 
 MOST_PLANS = 60
@@ -44,7 +45,7 @@ class Line:
 
     def flows(self, history: History) -> dict[int, Float64]:
         """By action, then by hand: the part of `reach` that takes it at this turn of the seat's."""
-        seat, last = len(history) % 2, history[-1] if history else NONE
+        seat, last = len(history) % 2, last_bid(history)
         policy = plan_policy(self.plan, self.node, seat, last, len(self.reach))
         return {action: self.reach * row for action, row in policy.items()}
 
@@ -170,7 +171,7 @@ def _improved(
 
 def _conceded(profile: Profile, me: int, history: History, lines: tuple[Line, ...]) -> Float64:
     """By the opponent's hand: the most that it gets from here, even if told which line we play."""
-    turn, last, beliefs = len(history) % 2, (NONE, *history)[-1], profile.game.priors.copy()
+    turn, last, beliefs = len(history) % 2, last_bid(history), profile.game.priors.copy()
     conceded = []
     for line in lines:
         beliefs[me] = line.reach

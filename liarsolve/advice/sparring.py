@@ -85,13 +85,13 @@ class Sparring:
         self.hands = self.round.roll(random.Random(f"{self.seed} dice {self.number}"))
         self._mixing = random.Random(f"{self.seed} bids {self.number}")
         self._advice: Advice | None = None
-        this_round = ladder(self.round.in_force, self.round.cups)
+        round_ladder = ladder(self.round.in_force, self.round.cups)
         self._policies, self.stand_ins = {}, {}
         for seat in self._rivals.keys() & self.round.seats:
             try:
-                self._policies[seat] = as_policy(this_round, self._rivals[seat])
+                self._policies[seat] = as_policy(round_ladder, self._rivals[seat])
             except InputError:
-                self.stand_ins[seat] = f"It has no play for {show_dice(this_round.dice)}."
+                self.stand_ins[seat] = f"It has no play for {show_dice(round_ladder.dice)}."
         load_kernels(progress)
         self._solution, self._goal_met = prepare(
             self.round, "match", self._limits, progress, self._cache

@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from liarsolve.budget import Budget
-from liarsolve.evaluation.counter import Counter
+from liarsolve.evaluation.counter import CounterPolicy
 from liarsolve.evaluation.opponent_model import OpponentModel
 from liarsolve.evaluation.transcripts import Transcript
 from liarsolve.evaluation.tree_search import TreeSearch
@@ -32,7 +32,7 @@ class ApproximateResponse:
         """Find and measure the winner, and then raise the certain bound."""
         self._compete(model, budget, rng)
         if self.search.seats == 2:  # short lines are the ones that can be proved
-            self.search.guide = Counter(model, self.seat, HASTE, budget, rng)
+            self.search.guide = CounterPolicy(model, self.seat, HASTE, budget, rng)
         self.search.close()
 
     def _compete(self, model: OpponentModel, budget: Budget, rng: np.random.Generator) -> None:
@@ -49,11 +49,11 @@ class ApproximateResponse:
                 return nearly_sure(find_result(table, seat, budget, rng, TRIAL_DEALS))
             return -math.inf
 
-        counters: list[Counter] = []
+        counters: list[CounterPolicy] = []
         with budget.share(0.6):
-            counters.append(Counter(model, seat, 0, budget, rng))
+            counters.append(CounterPolicy(model, seat, 0, budget, rng))
             if duel:
-                counters.append(Counter(model, seat, HOPE, budget, rng))
+                counters.append(CounterPolicy(model, seat, HOPE, budget, rng))
                 with budget.share(0.3):
                     counters[0].search(budget)
         field = [*map(meeting, counters), *self.in_hand]

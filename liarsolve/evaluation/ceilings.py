@@ -12,7 +12,7 @@ import numpy as np
 from liarsolve.arrays import Array
 from liarsolve.budget import Budget
 from liarsolve.policies.cup_odds import cup_odds
-from liarsolve.policies.policy import History, Policy
+from liarsolve.policies.policy import History, Policy, last_bid
 from liarsolve.policies.simulator import true_counts
 from liarsolve.solver.model.game import Game
 from liarsolve.solver.model.tree import NONE
@@ -68,7 +68,7 @@ def turns(game: Game) -> dict[tuple[int, int], History]:
     histories: list[History] = [()]
     for history in histories:
         seat, after = game.turns[len(history) : len(history) + 2].tolist()
-        legal = game.legal[seat, history[-1] if history else NONE, : len(game.counts)]
+        legal = game.legal[seat, last_bid(history), : len(game.counts)]
         for bid in np.flatnonzero(legal).tolist():
             if (bid, after) not in found:
                 found[bid, after] = (*history, bid)

@@ -14,7 +14,7 @@ from liarsolve.arrays import Array
 from liarsolve.budget import Budget
 from liarsolve.evaluation.opponent_model import OpponentModel
 from liarsolve.evaluation.rollout import Rollout
-from liarsolve.policies.policy import History, Mix, Policy
+from liarsolve.policies.policy import History, Mix, Policy, last_bid
 from liarsolve.solver.model.tree import NONE
 
 SURPRISE = 1e-4  # the chance that any hand is given of a bid that the model does not expect
@@ -32,7 +32,7 @@ class _Node:
     calls: Array | float = 0.0  # what the other's calls add
 
 
-class Counter(Policy):
+class CounterPolicy(Policy):
     """Plays the `free` seat, and never mixes. It does not change once its search is over."""
 
     def __init__(
@@ -99,7 +99,7 @@ class Counter(Policy):
         return np.asarray(node.calls + node.weights @ node.values)
 
     def _own_node(self, history: History) -> _Node:
-        last = history[-1] if history else NONE
+        last = last_bid(history)
         actions = np.flatnonzero(self._game.legal[self._free, last]).astype(np.int16)
         return _Node(actions, self._values(history)[actions], np.zeros(len(actions)))
 
@@ -120,7 +120,7 @@ class Counter(Policy):
         return node
 
     def _values(self, history: History, hands: Array | slice = slice(None)) -> Array:
-        return self._rollout.values(history[-1] if history else NONE, self._beliefs(history), hands)
+        return self._rollout.values(last_bid(history), self._beliefs(history), hands)
 
     def _beliefs(self, history: History) -> Array:
         """By [seat, hand]: each other cup's chances, given its bids."""

@@ -80,13 +80,13 @@ def evaluate(
     limits = read_limits(DEFAULT_TARGET, max_seconds, None, max_memory)
     last_bid_only = read_flag("last_bid_only", last_bid_only)
     _check(len(cups), seat, default, leaks=leaks, seed=seed)
-    game, this_round = compile_game(rules, cups), ladder(rules, cups)
+    game, round_ladder = compile_game(rules, cups), ladder(rules, cups)
     budget = Budget()
-    given = as_policy(this_round, policy, budget, batched=batched, last_bid_only=last_bid_only)
+    given = as_policy(round_ladder, policy, budget, batched=batched, last_bid_only=last_bid_only)
     if against is None:
         solution = solve(rules, cups, max_seconds=max_seconds and SOLVING * max_seconds)
     else:
-        solution = read_solution(this_round, against)
+        solution = read_solution(round_ladder, against)
     # Compiling on a first run must not eat the search's time.
     left = max(limits.seconds - (time.monotonic() - began), (1 - SOLVING) * limits.seconds)
     # Only with ceilings is the exact search likely to finish a large round.
@@ -96,7 +96,7 @@ def evaluate(
     budget.restart(left, max(memory - RESERVE, memory / 2))
 
     if isinstance(given, TablePolicy) and default != "call":
-        rest = as_policy(this_round, solution if default == "solution" else default)
+        rest = as_policy(round_ladder, solution if default == "solution" else default)
         given = TablePolicy(given.table, rest)
     theirs = [given] * len(cups)
     if isinstance(given, SolutionPolicy):
@@ -146,7 +146,7 @@ def evaluate(
     if unsettled and len(cups) > 2:
         with budget.share(0.7):
             cover(transcripts, model, budget)
-    found = find_leaks(this_round, play, {s: searches[s] for s in measured}, leaks, budget)
+    found = find_leaks(round_ladder, play, {s: searches[s] for s in measured}, leaks, budget)
 
     values = _certified_values(game, play) or [play.bounds(s) for s in places]
     best = [certified[s] or responses[s].result for s in places]
@@ -154,7 +154,7 @@ def evaluate(
     estimate = mean_result(best)
     if estimate.value < 0:  # copies of the policy win 0 between them
         estimate = Result(0.0, (0.0, max(estimate.bounds[1], 0.0)))
-    fallback = usual_fallback(this_round, tree_first=True) if len(cups) > 2 else None
+    fallback = usual_fallback(round_ladder, tree_first=True) if len(cups) > 2 else None
     best_bounds = tuple(result.bounds for result in best)
     unfinished = any(high - low > 2 * EXACT for low, high in (*values, *best_bounds))
     options = {"seat": seat, "default": default, "against": against, "seed": seed}

@@ -7,7 +7,7 @@ import numpy as np
 from liarsolve.arrays import Array
 from liarsolve.budget import Budget
 from liarsolve.evaluation.ceilings import turns
-from liarsolve.policies.policy import History, Mix, Policy
+from liarsolve.policies.policy import History, Mix, Policy, last_bid
 from liarsolve.solver.model.game import Game
 from liarsolve.solver.model.tree import NONE
 
@@ -39,7 +39,7 @@ class OpponentModel(Policy):
         return self._asked[history]
 
     def mix(self, state: object, history: History, needed: Array | None = None) -> Mix:
-        seat, last = len(history) % len(self._policies), history[-1] if history else NONE
+        seat, last = len(history) % len(self._policies), last_bid(history)
         return self._asked.get(history) or self._after(last, seat)
 
     def table(self, seat: int) -> Array:

@@ -14,10 +14,9 @@ import numpy as np
 from liarsolve.arrays import Array
 from liarsolve.budget import Budget
 from liarsolve.evaluation.ceilings import Ceilings, ceilings_apply, find_ceilings
-from liarsolve.policies.policy import History, Mix, Policy
+from liarsolve.policies.policy import History, Mix, Policy, last_bid
 from liarsolve.solver.certify.playout import Evaluator
 from liarsolve.solver.model.game import Game
-from liarsolve.solver.model.tree import NONE
 
 EXACT = 1e-12  # bounds this close differ only by rounding
 FULL_EFFORT = 1e16  # one that leaves no such gap
@@ -217,7 +216,7 @@ class TreeSearch:
     def _raises(self, node: Node) -> Iterator[int]:
         """The free seat's bids, but for those that are called as surely as a lower count is."""
         game, called = self.game, set()
-        legal = game.legal[self.free, node.history[-1] if node.history else NONE, : self.bids]
+        legal = game.legal[self.free, last_bid(node.history), : self.bids]
         for bid in np.flatnonzero(legal).tolist():
             if self._ceilings and game.monotone and self._ceilings.called[bid]:
                 if game.claims[bid] in called:
@@ -239,7 +238,7 @@ class TreeSearch:
                 values = self._ceilings.values[self.turn(node), history[-1]]
                 node.high = beliefs.chances[1 - self.free, : len(values)] @ values
             if self.turn(node) == self.free:
-                legal = self.game.legal[self.free, history[-1] if history else NONE]
+                legal = self.game.legal[self.free, last_bid(history)]
                 first = self.bids if history else legal.argmax()
                 node.choice = np.full(len(self._weights), first, np.int16)
                 for call in range(self.bids, len(legal)) if history else ():

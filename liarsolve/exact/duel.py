@@ -25,20 +25,21 @@ class Duel:
     """The moves and payoffs of a round."""
 
     def __init__(self, rules: Rules, dice: tuple[int, ...]) -> None:
-        rungs, cups = ladder(rules, dice), [all_hands(rules.sides, cup) for cup in dice]
+        round_ladder, cups = ladder(rules, dice), [all_hands(rules.sides, cup) for cup in dice]
+        bids, calls, index = round_ladder.bids, round_ladder.calls, round_ladder.index
         self.hands = [len(cup) for cup in cups]
         self.rolls: int = rules.sides ** sum(dice)
-        self.call = len(rungs.bids)
+        self.call = len(bids)
         """The plain call. Bids are below it, and any other call is above."""
         self._legal = [
-            [[rungs.index[a] for a in rungs.legal(seat, last)] for last in (*rungs.bids, None)]
+            [[index[a] for a in round_ladder.legal(seat, last)] for last in (*bids, None)]
             for seat in (0, 1)
         ]
-        won = np.zeros((len(rungs.calls), len(rungs.bids), *self.hands), np.int64)
+        won = np.zeros((len(calls), len(bids), *self.hands), np.int64)
         for call, bid, i, j in np.ndindex(won.shape):
-            deal, claim = (cups[0][i], cups[1][j]), rungs.bids[bid]
+            deal, claim = (cups[0][i], cups[1][j]), bids[bid]
             margin = true_count(rules, deal, claim) - claim.count
-            loser = verdict(rules, dice, 0, rungs.calls[call], margin).loser
+            loser = verdict(rules, dice, 0, calls[call], margin).loser
             won[call, bid, i, j] = ways(deal[0]) * ways(deal[1]) * (1 if loser else -1)
         self.stakes = won, won.swapaxes(2, 3)
         """By [bidder][call, bid, own hand, other]: the deal's rolls, negative if the bid loses."""

@@ -27,7 +27,8 @@ def exact_value(rules: RulesLike, dice: DiceLike, *, max_seconds: float = 120) -
     from liarsolve.exact.duel import Duel, proved_guarantee
     from liarsolve.exact.search import Candidate, candidates
 
-    budget = Budget(seconds := float(min(max_seconds, 1e9)), math.inf)
+    seconds = float(min(max_seconds, 1e9))
+    budget = Budget(seconds, math.inf)
     duel, sure = Duel(rules, cups), [-1.0, -1.0]
     best: dict[int, Candidate] = {}
     with suppress(Exhausted):
@@ -43,11 +44,11 @@ def exact_value(rules: RulesLike, dice: DiceLike, *, max_seconds: float = 120) -
                 if low is not None and rival == -low:
                     return low
                 best.clear()
-    when = f" in {seconds:g} s" * budget.spent
+    when = f" in {seconds:g} s" if budget.spent else ""
+    more_time = ", or raise max_seconds" if budget.spent else ""
     raise LimitError(
         f"Found no proof for {rules.title} {show_dice(cups)}{when}, only that its value is about "
-        f"{show_bounds((sure[0], -sure[1]))}. Use solve, which gives certified bounds"
-        f"{', or raise max_seconds' * budget.spent}."
+        f"{show_bounds((sure[0], -sure[1]))}. Use solve, which gives certified bounds{more_time}."
     )
 
 

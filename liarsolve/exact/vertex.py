@@ -42,7 +42,7 @@ def _eliminate(
     for number, row in enumerate(rows):
         for column in row:
             users[column].add(number)
-    queue, steps = sorted((len(row), number) for number, row in enumerate(rows)), []
+    queue, pivots = sorted((len(row), number) for number, row in enumerate(rows)), []
     while queue:
         length, number = heapq.heappop(queue)
         if length != len(rows[number]) or length == 1:
@@ -52,7 +52,7 @@ def _eliminate(
             users[column].discard(number)
         pivot = min(row.keys() - {_CONSTANT}, key=lambda column: len(users[column]))
         rest = {column: factor / row[pivot] for column, factor in row.items() if column != pivot}
-        steps.append((pivot, rest))
+        pivots.append((pivot, rest))
         for user in users.pop(pivot):
             budget.check()
             other = rows[user]
@@ -64,4 +64,4 @@ def _eliminate(
                     del other[column]
                     users[column].discard(user)
             heapq.heappush(queue, (len(other), user))
-    return steps
+    return pivots

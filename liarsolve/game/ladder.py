@@ -93,9 +93,9 @@ class Ladder:
         """The openings and all that can be raised to from them."""
         rules = self.rules
         claims = [(ENS, False)] if rules.faceless else []
-        claims += [
-            (face, zhai) for zhai in (False, True)[: 1 + rules.has_zhai] for face in rules.faces
-        ]
+        claims += [(face, False) for face in rules.faces]
+        if rules.has_zhai:
+            claims += [(face, True) for face in rules.faces]
         counts = range(self._lowest, self.top + 1)
         bids: list[Bid] = []
         lowest: dict[tuple[int, bool], Bid] = {}

@@ -144,10 +144,10 @@ def split_history(history: HistoryLike | None) -> list[ActionLike]:
 
 def check_bid(rules: Rules, dice: tuple[int, ...], seat: int, last: Bid | None, bid: Bid) -> None:
     """Refuse a bid that `seat` may not make after `last`, and say what they could do."""
-    steps = ladder(rules, dice)
-    if fault := steps.fault(seat, last, bid):
+    round_ladder = ladder(rules, dice)
+    if fault := round_ladder.fault(seat, last, bid):
         where = f"follow {last}" if last else "open"
-        first = steps.legal(seat, last)[0]
+        first = round_ladder.legal(seat, last)[0]
         fix = (
             f"The lowest legal bid is {first}" if isinstance(first, Bid) else "Only a call is left"
         )

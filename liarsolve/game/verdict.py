@@ -82,5 +82,5 @@ def verdict(
         winners = left
     if not rules.lives:
         return Verdict(loser, after, opener, winners)
-    cups = tuple(cup * (seat in left) for seat, cup in enumerate(dice))
+    cups = tuple(cup if seat in left else 0 for seat, cup in enumerate(dice))
     return Verdict(loser, cups, opener, winners, after)

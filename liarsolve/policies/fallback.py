@@ -16,10 +16,8 @@ from liarsolve.arrays import Float64, Int16, Int64
 from liarsolve.game.hands import ways
 from liarsolve.game.ladder import Ladder
 from liarsolve.policies.blunders import needless_calls
-from liarsolve.policies.cup_odds import OPENING, CupOdds, cup_odds, plain_odds
+from liarsolve.policies.cup_odds import OPENING, CupOdds, cup_odds
 from liarsolve.policies.rough_odds import coarse_dot, dot, rough_tails
-
-__all__ = ["fallback_moves", "plain_odds"]
 
 # The ordinary player, tuned on the panel without its held-out players.
 _DOUBT = 0.42  # the plain odds at which they call half the time

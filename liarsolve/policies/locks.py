@@ -31,9 +31,9 @@ OPENING, OTHERS = "opening", "others"
 def read_locks(rules: Rules, dice: tuple[int, ...], lock: LockLike) -> Policies:
     """The probabilities at each locked history."""
     check_size(rules, dice)
-    steps, locks = ladder(rules, dice), dict[History, Array]()
+    round_ladder, locks = ladder(rules, dice), dict[History, Array]()
     parts = lock if isinstance(lock, list | tuple) else [lock]
-    plays = [play for part in parts for play in _plays(steps, part)]
+    plays = [play for part in parts for play in _plays(round_ladder, part)]
     for turn, play in sorted(plays, key=lambda pair: pair[0].history):
         if turn.history in locks:
             raise InputError(f"The play {turn.where()} is locked twice. Keep one of the locks.")
@@ -48,15 +48,15 @@ def check_same_locks(game: Game, earlier: Plan, locks: Policies) -> None:
         raise InputError("Cannot resume a solve with other locks than it had. Start afresh.")
 
 
-def _plays(steps: Ladder, lock: object) -> Iterator[tuple[Turn, Any]]:
+def _plays(ladder: Ladder, lock: object) -> Iterator[tuple[Turn, Any]]:
     if isinstance(lock, str | os.PathLike):
-        for history, rows in read_table(lock, steps).items():
-            named = {h: {steps.actions[a]: p for a, p in row.items()} for h, row in rows.items()}
-            yield Turn(steps, history), named
+        for history, rows in read_table(lock, ladder).items():
+            named = {h: {ladder.actions[a]: p for a, p in row.items()} for h, row in rows.items()}
+            yield Turn(ladder, history), named
     elif isinstance(lock, Mapping):
         for key, play in lock.items():
-            bids = () if _word(key) == OPENING else read_history(steps.rules, steps.dice, key)
-            yield Turn(steps, tuple(steps.index[bid] for bid in bids)), play
+            bids = () if _word(key) == OPENING else read_history(ladder.rules, ladder.dice, key)
+            yield Turn(ladder, tuple(ladder.index[bid] for bid in bids)), play
     else:
         raise InputError(
             f"lock must be {{history: play}}, as in {{'opening': 'honest'}}, or the path of a "
@@ -74,10 +74,10 @@ def _arrivals(turn: Turn, locks: Policies) -> Array:
 
 
 def _probabilities(turn: Turn, play: Any, comes: Array) -> Array:
-    steps = turn.ladder
+    ladder = turn.ladder
     by_hand = isinstance(play, Mapping) and not any(isinstance(p, Real) for p in play.values())
     plays: dict[Hand | str, Any] = _by_hand(turn, play) if by_hand else {OTHERS: play}
-    policy = np.zeros((len(steps.actions), len(turn.hands)))
+    policy = np.zeros((len(ladder.actions), len(turn.hands)))
     for index, hand in enumerate(turn.hands):
         answer = plays.get(hand, plays.get(OTHERS, ... if comes[index] else "call"))
         if answer is ...:
@@ -86,7 +86,7 @@ def _probabilities(turn: Turn, play: Any, comes: Array) -> Array:
                 f"or, in Python, a play for {OTHERS!r}."
             )
         if get_close_matches(_word(answer) or "", BASELINES, cutoff=0.8):  # or a slip for one
-            answer = baseline(answer, steps.rules, steps.dice)
+            answer = baseline(answer, ladder.rules, ladder.dice)
         mix = turn.read(hand, answer(hand, turn.bids) if callable(answer) else answer)
         policy[list(mix), index] = list(mix.values())
     return policy

@@ -126,7 +126,7 @@ class LastBidPolicy(Policy):
         """By [action, hand]: how the seat answers the bid numbered `last`, or OPENING."""
 
     def mix(self, state: None, history: History, needed: Bool) -> Mix:
-        key = len(history) % len(self.dice), history[-1] if history else OPENING
+        key = len(history) % len(self.dice), last_bid(history)
         if key not in self._mixes:
             self._mixes[key] = as_mix(self.chances(*key))
         return self._mixes[key]
@@ -186,6 +186,11 @@ def spoken(ladder: Ladder, mix: Mix, hand: int, last: Bid | None) -> dict[Action
             action = ladder.actions[number]
             chances[following(action, last) if isinstance(action, Bid) else action] = chance
     return chances
+
+
+def last_bid(history: History) -> int:
+    """The bid to answer, or OPENING."""
+    return history[-1] if history else OPENING
 
 
 def last_bids(histories: Array) -> Array:

@@ -37,16 +37,16 @@ def expected_by_share(cups: NDArray[np.float64], pay: NDArray[np.float64]) -> ND
     `cups` has a row for each cup, the distribution of its share. `pay` is zero past its end.
     """
     spread = np.zeros(cups.size + 1)
-    worth = np.zeros(padded(len(pay)))
+    expected = np.zeros(padded(len(pay)))
     long_pay = np.pad(np.asarray(pay, np.float64), (0, len(spread) + LANES))
-    _expected_by_share(np.ascontiguousarray(cups, np.float64), long_pay, spread, worth)
-    return worth[: len(pay)]
+    _expected_by_share(np.ascontiguousarray(cups, np.float64), long_pay, spread, expected)
+    return expected[: len(pay)]
 
 
 @kernel
-def _expected_by_share(cups: Array, pay: Array, spread: Array, worth: Array) -> None:
+def _expected_by_share(cups: Array, pay: Array, spread: Array, expected: Array) -> None:
     spread[0], size = 1, 1
     for cup in range(len(cups)):
         size = add_cup(spread, size, cups[cup], cups.shape[1], spread)
-    for start in range(0, len(worth), LANES):
-        worth[block(start)] = expected_pay(spread, size, pay, start)
+    for start in range(0, len(expected), LANES):
+        expected[block(start)] = expected_pay(spread, size, pay, start)

@@ -119,7 +119,7 @@ def _expand(rules: Rules, cases: Cases, cups: tuple[int, ...]) -> dict[Fixed, Te
         wild_step = rules.wild is not None and rules.wild <= size
         grown: dict[Fixed, Terms] = defaultdict(lambda: defaultdict(int))
         for minus in range(number + 1):
-            added = [minus * (face <= size) for face in faces]
+            added = [minus if face <= size else 0 for face in faces]
             for plus in range(number - minus + 1):
                 taken, lift = (minus + plus) * size, minus * wild_step + plus * (size + 1)
                 ways = comb(number, minus) * comb(number - minus, plus)

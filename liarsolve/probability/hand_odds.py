@@ -128,7 +128,7 @@ class AssumingOdds(HandOdds):
         """The number of its rolls that add 0, 1, 2, ... to a face."""
         if face != ENS and (face, zhai) == (self.held.face, self.held.zhai):
             every = rolls_by_count(self.rules, self.cups[-1:], face, zhai)
-            return [rolls * (added >= self.held.count) for added, rolls in enumerate(every)]
+            return [rolls if added >= self.held.count else 0 for added, rolls in enumerate(every)]
         by_share: Counter[int] = Counter()
         for hand, rolls in self._hands.items():
             by_share[true_count(self.rules, [hand], Bid(0, face, zhai))] += rolls

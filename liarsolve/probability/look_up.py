@@ -85,8 +85,8 @@ def _table(rules: Rules, cups: tuple[int, ...], exactly: bool, with_sum: bool) -
         padded = np.zeros((len(rows), max(map(len, rows), default=1)))
         for row, chances in zip(padded, rows, strict=True):
             row[: len(chances)] = chances
-        worth = expected_by_share(padded, pay)[beyond + 1 :: -1]
-        table[claim] = worth if exactly else np.minimum(worth / worth[0], 1)  # certain is 1.0
+        by_need = expected_by_share(padded, pay)[beyond + 1 :: -1]
+        table[claim] = by_need if exactly else np.minimum(by_need / by_need[0], 1)  # certain is 1.0
     if rules.faceless:
         table[0, ENS + 1] = 0
     return table

@@ -24,7 +24,7 @@ Given: TypeAlias = Any  # an argument as the user gave it
 _WHOLE_OR_TEXT: tuple[type, ...] = Integral, str
 
 
-class Game:
+class HashedRules:
     """Rules that hash by identity, which is far quicker than by every option."""
 
     def __init__(self, rules: Rules) -> None:
@@ -35,7 +35,7 @@ class Game:
 class Claim:
     """What a bid asks of the dice, whatever its count."""
 
-    def __init__(self, game: Game, face: int, zhai: bool, exactly: bool) -> None:
+    def __init__(self, game: HashedRules, face: int, zhai: bool, exactly: bool) -> None:
         self.game, self.face, self.zhai, self.exactly = game, face, zhai, exactly
 
 
@@ -97,7 +97,7 @@ def chance_from_parts(
     return chances[count - shares[claim]]
 
 
-_game = lru_cache(maxsize=256)(Game)
+_game = lru_cache(maxsize=256)(HashedRules)
 
 
 @lru_cache(maxsize=4096, typed=True)
@@ -114,17 +114,17 @@ def _claim_of_fields(rules: Rules | str, exactly: Given, *fields: Given) -> tupl
 
 
 @lru_cache(maxsize=2048)
-def _shares(game: Game, hand: Hand) -> Shares:
+def _shares(game: HashedRules, hand: Hand) -> Shares:
     return Shares(hand)
 
 
 @lru_cache(maxsize=8192)  # five dice can be rolled in 7,776 ways
-def _shares_of_text(game: Game, hand: str | None) -> Shares:
+def _shares_of_text(game: HashedRules, hand: str | None) -> Shares:
     return _shares(game, () if hand is None else read_faces(game.rules, hand))
 
 
 @lru_cache(maxsize=2048, typed=True)
-def _shares_of_dice(game: Game, *dice: Given) -> Shares:
+def _shares_of_dice(game: HashedRules, *dice: Given) -> Shares:
     return _shares(game, read_faces(game.rules, dice))
 
 

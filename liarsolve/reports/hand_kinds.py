@@ -15,7 +15,7 @@ from liarsolve.game.ladder import Ladder
 from liarsolve.game.notation import face_in_words
 from liarsolve.policies.cup_odds import cup_odds
 from liarsolve.solutions.spot import Profile
-from liarsolve.solutions.tally import Turn
+from liarsolve.solutions.tally import SeatAction
 
 RARE = 0.01  # of the likeliest hand's arrivals at a spot: below this, a hand's play is mostly noise
 
@@ -125,19 +125,19 @@ def opening(ladder: Ladder, hand: Hand, bid: Bid) -> Opening:
     return Opening(bid.count, ("of its best face" if best else "of another face") + bid_flag(bid))
 
 
-def replies(ladder: Ladder, made: Mapping[Turn, Array]) -> dict[Situation, PooledPlay]:
+def replies(ladder: Ladder, made: Mapping[SeatAction, Array]) -> dict[Situation, PooledPlay]:
     """The answers to each bid in a tally, in rank order. Seats with equal cups are pooled."""
     pooled: dict[Situation, PooledPlay] = defaultdict(PooledPlay)
-    for turn, often in made.items():
-        if turn.facing is None:
+    for taken, often in made.items():
+        if taken.facing is None:
             continue
-        seen, number = cup_odds(ladder, turn.seat), ladder.index[turn.facing]
+        seen, number = cup_odds(ladder, taken.seat), ladder.index[taken.facing]
         matching = seen.held[seen.claim_of[number]]
         reach = np.bincount(matching, often)
         odds = np.bincount(matching, often * seen.odds[number])
         for held in np.flatnonzero(reach).tolist():
-            play = pooled[Situation(ladder.dice[turn.seat], following(turn.facing, None), held)]
-            play.actions[turn.action] += float(reach[held])
+            play = pooled[Situation(ladder.dice[taken.seat], following(taken.facing, None), held)]
+            play.actions[taken.action] += float(reach[held])
             play.odds += float(odds[held])
     order = sorted(pooled, key=lambda at: (-at.dice, ladder.index[at.facing], at.matching))
     return {at: pooled[at] for at in order}

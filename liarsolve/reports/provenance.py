@@ -19,9 +19,9 @@ def solution_notes(solution: "SolvedRound") -> list[str]:
     """The rules, dice, goal, certificate and version, each as "Name: text."."""
     s = solution
     if s.bounds:
-        worth = f"Bounds: the opener's value lies in {show_bounds(s.bounds)}."
+        values = f"Bounds: the opener's value lies in {show_bounds(s.bounds)}."
     else:
-        worth = (
+        values = (
             f"Values: {', '.join(f'{value:z.4f}' for value in s.values)}, opener first. "
             f"{losing_note(s)} With more than two players "
             "there are no bounds: another equilibrium may have other values."
@@ -32,7 +32,7 @@ def solution_notes(solution: "SolvedRound") -> list[str]:
         f"Rules: {s.rules.title}.",
         f"Dice: {show_dice(s.dice)}, opener first.",
         f"Goal: the {s.goal}, with {UNITS[s.goal]}.",
-        worth,
+        values,
         f"Exploitability: {show_error(s.exploitability)}{missed}.",
         *([locked] if s.locked else []),
         f"Version: liarsolve {s.version}.",

@@ -20,7 +20,7 @@ from liarsolve.reports import hand_kinds
 from liarsolve.reports.charts.captions import seat_name
 from liarsolve.reports.provenance import solution_notes
 from liarsolve.reports.table import Column, Table, bound_columns, figures
-from liarsolve.solutions.solved import SolvedRound
+from liarsolve.solutions.solved import SolvedRound, profile_of
 from liarsolve.solutions.spot import Profile
 from liarsolve.solutions.tally import Tally, tally
 
@@ -193,13 +193,13 @@ def summarise(solution: SolvedRound, others: Iterable[SolvedRound], progress: bo
 
 
 def _summary(solution: SolvedRound, counted: Tally) -> Summary:
-    ladder = solution._profile.ladder
+    ladder = profile_of(solution).ladder
     wrong_call, caught = np.zeros((2, len(solution.dice)))
-    for turn, lost in counted.lost.items():
-        wrong_call[turn.seat] += lost.sum()
-        caught[turn.seat - 1] += (counted.made[turn] - lost).sum()
+    for taken, lost in counted.lost.items():
+        wrong_call[taken.seat] += lost.sum()
+        caught[taken.seat - 1] += (counted.made[taken] - lost).sum()
     bids, bluffs, forced, opening_bluffs = _bids_and_bluffs(ladder, counted)
-    by_kind, by_face = _openings(solution._profile)
+    by_kind, by_face = _openings(profile_of(solution))
     return Summary(
         solution=solution,
         loses=tuple((wrong_call + caught).tolist()),
@@ -269,7 +269,7 @@ def _openings(profile: Profile) -> tuple[dict[str, dict[str, float]], dict[str, 
 
 def kind_names(solution: SolvedRound) -> dict[str, str]:
     """What a table calls each key of `Summary.openings`. A kind of one hand names that hand."""
-    ladder, names = solution._profile.ladder, {}
+    ladder, names = profile_of(solution).ladder, {}
     for kind, hands in hand_kinds.opening_hands(ladder).items():
         alone = len(hands) == 1 and not ladder.sum_round
         only = f" (only {show_hand(ladder.rules, hands[0])})" if alone else ""

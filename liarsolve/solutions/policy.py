@@ -8,7 +8,7 @@ import numpy as np
 from liarsolve.arrays import Array, Bool, Float64
 from liarsolve.lazy import lazy
 from liarsolve.policies.drawing import DrawTable, grown, pick
-from liarsolve.policies.policy import History, Mix, Policy
+from liarsolve.policies.policy import History, Mix, Policy, last_bid
 from liarsolve.solutions.batch import Batcher
 from liarsolve.solutions.spot import Profile, Spot, tree_policy, undominated
 from liarsolve.solver.model.plan import Plan, next_node
@@ -85,7 +85,7 @@ class PlanPolicy(SolutionPolicy):
         return self._child(state, bid)
 
     def mix(self, state: int, history: History, needed: Bool) -> Mix:
-        last = history[-1] if history else NONE
+        last = last_bid(history)
         return plan_policy(self._plan, state, self._seat, last, len(needed))
 
     def _find_child(self, node: int, bid: int) -> int:

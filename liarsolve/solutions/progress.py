@@ -26,8 +26,9 @@ def stall_in(trace: Sequence[Progress]) -> str:
     for point in trace:
         if PROGRESS * point.exploitability <= trace[-1].exploitability:
             idle = trace[-1].seconds - point.seconds
-            stalled = idle >= max(point.seconds, QUIET_SECONDS)
-            return f"no gain of {1 - PROGRESS:.0%} in the last {idle:.0f} s" * stalled
+            if idle < max(point.seconds, QUIET_SECONDS):
+                return ""
+            return f"no gain of {1 - PROGRESS:.0%} in the last {idle:.0f} s"
     return ""
 
 
@@ -37,14 +38,14 @@ def watching(progress: bool | Watcher, title: str, target: float) -> Iterator[Wa
     if callable(progress) or not progress:
         yield progress if callable(progress) else lambda _: None
         return
-    steps: list[Progress] = []
+    trace: list[Progress] = []
     with progress_bar(title) as bar:
 
         def show(now: Progress) -> None:
-            if is_step(steps, now):
-                steps.append(now)
+            if is_step(trace, now):
+                trace.append(now)
             line = f"exploitability {show_error(now.exploitability)}"
-            if stall := stall_in([*steps, now]):
+            if stall := stall_in([*trace, now]):
                 line += f", {stall}"
             elif now.bounds:
                 line += f", value {show_bounds(now.bounds)}"

@@ -141,23 +141,23 @@ class Spot:
         if isinstance(action, Bid):
             then = self.after(action)
             number = ladder.index[action]
-            worth = profile.evaluator.played(
+            values = profile.evaluator.played(
                 profile.plans, then.nodes, self.seat, then.seat, number, self.reach
             )
         else:
             assert self.last is not None
             number, call = ladder.index[self.last], ladder.calls.index(action)
-            worth = profile.evaluator.called(self.seat, self.seat, number, call, self.reach)
-        return self._given_bids(worth)
+            values = profile.evaluator.called(self.seat, self.seat, number, call, self.reach)
+        return self._given_bids(values)
 
     def odds(self, bid: Bid) -> Array:
         """The chance by hand that a bid is true, given the others' bids. NaN as for `value`."""
         number = self.profile.ladder.index[bid]
         return self._given_bids(self.profile.evaluator.chance(self.seat, number, self.reach))
 
-    def _given_bids(self, worth: Array) -> Array:
+    def _given_bids(self, values: Array) -> Array:
         others = float(np.delete(self.reach.sum(axis=1), self.seat).prod())
-        return worth[: len(self.hands)] / (others or np.nan)
+        return values[: len(self.hands)] / (others or np.nan)
 
     def _spoken(self, action: Action) -> Action:
         return following(action, self.last) if isinstance(action, Bid) else action

@@ -11,13 +11,13 @@ from weakref import WeakKeyDictionary
 from liarsolve.arrays import Array
 from liarsolve.game.bids import CALL, Action, Bid, Call
 from liarsolve.progress_bar import progress_bar
-from liarsolve.solutions.solved import SolvedRound
+from liarsolve.solutions.solved import SolvedRound, profile_of
 from liarsolve.solutions.spot import Spot
 from liarsolve.solver.certify.playout import Evaluator
 from liarsolve.solver.model.game import compile_game
 
 
-class Turn(NamedTuple):
+class SeatAction(NamedTuple):
     """What a seat says to the bid that it faces, whatever was bid before that."""
 
     seat: int
@@ -27,11 +27,11 @@ class Turn(NamedTuple):
 
 @dataclass(frozen=True)
 class Tally:
-    """Arrays run over the hands of the turn's seat."""
+    """Arrays run over the hands of the seat that acts."""
 
-    made: dict[Turn, Array]
-    """The share of rounds in which the hand takes the turn."""
-    lost: dict[Turn, Array]
+    made: dict[SeatAction, Array]
+    """The share of rounds in which the hand takes the action."""
+    lost: dict[SeatAction, Array]
     """For a call: the share of rounds in which the hand makes it, and loses."""
     false_bids: float
     """How many bids in a round are false."""
@@ -62,15 +62,15 @@ _TALLIES: WeakKeyDictionary[SolvedRound, Tally] = WeakKeyDictionary()
 def tally(solution: SolvedRound, progress: bool = False) -> Tally:
     """The tally of the whole round, which is worked out once."""
     if solution not in _TALLIES:
-        spots = walk(solution._profile.spot())
+        spots = walk(profile_of(solution).spot())
         _TALLIES[solution] = add_up(_with_progress(spots) if progress else spots)
     return _TALLIES[solution]
 
 
 def add_up(spots: Iterable[Spot]) -> Tally:
     """What is said at these spots, each counted as often as it is reached."""
-    made: dict[Turn, Array] = {}
-    lost: dict[Turn, Array] = {}
+    made: dict[SeatAction, Array] = {}
+    lost: dict[SeatAction, Array] = {}
     false_bids, judge = 0.0, None
     for spot in spots:
         if judge is None:
@@ -85,10 +85,10 @@ def add_up(spots: Iterable[Spot]) -> Tally:
             false_bids += own @ (others - losing[CALL])
         for action, chances in spot.policy.items():
             if own @ chances:
-                turn, taking = Turn(seat, last, action), own * chances
-                made[turn] = made.get(turn, 0.0) + others * taking
+                taken, taking = SeatAction(seat, last, action), own * chances
+                made[taken] = made.get(taken, 0.0) + others * taking
                 if isinstance(action, Call):
-                    lost[turn] = lost.get(turn, 0.0) + taking * losing[action].clip(0, others)
+                    lost[taken] = lost.get(taken, 0.0) + taking * losing[action].clip(0, others)
     return Tally(made, lost, float(false_bids))
 
 

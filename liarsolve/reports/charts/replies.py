@@ -24,7 +24,7 @@ from liarsolve.reports.charts.palette import CALLS, HUES, PALE, RAISE, tint
 from liarsolve.reports.table import Column, Table, figures
 from liarsolve.solutions.solved import SolvedRound
 from liarsolve.solutions.spot import Spot
-from liarsolve.solutions.tally import Turn, add_up, walk
+from liarsolve.solutions.tally import SeatAction, add_up, walk
 from liarsolve.solutions.wording import percent
 
 MIN_REACH, MOST_BIDS = 1e-3, 48
@@ -119,7 +119,7 @@ def _whose(solution: SolvedRound, history: HistoryLike, seat: int | None) -> int
     return 1 if len(set(solution.dice)) > 1 else None
 
 
-def _turns(start: Spot, seat: int | None) -> dict[Turn, Array]:
+def _turns(start: Spot, seat: int | None) -> dict[SeatAction, Array]:
     """The seat's turns, as shares of the rounds that begin at `start`.
 
     After a stray nothing says what is bid next, so there is only the answer of each hand as dealt.
@@ -129,12 +129,14 @@ def _turns(start: Spot, seat: int | None) -> dict[Turn, Array]:
         made = {turn: often / start.chance for turn, often in made.items()}
     else:
         dealt = start.profile.game.priors[start.seat, : len(start.hands)]
-        made = {Turn(start.seat, start.last, a): dealt * row for a, row in start.policy.items()}
+        made = {
+            SeatAction(start.seat, start.last, a): dealt * row for a, row in start.policy.items()
+        }
     return {turn: often for turn, often in made.items() if seat in (None, turn.seat)}
 
 
 def _table(
-    solution: SolvedRound, start: Spot, seat: int | None, made: Mapping[Turn, Array]
+    solution: SolvedRound, start: Spot, seat: int | None, made: Mapping[SeatAction, Array]
 ) -> Table[ReplyRow]:
     ladder = start.profile.ladder
     pooled = hand_kinds.replies(ladder, made)
@@ -215,7 +217,7 @@ def _legend(ladder: Ladder, used: set[str]) -> Iterator[tuple[str, Phrase]]:
     return ((colour, [name]) for colour, name in names.items() if colour in used)
 
 
-def _how_to_switch(start: Spot, made: Mapping[Turn, Array]) -> str:
+def _how_to_switch(start: Spot, made: Mapping[SeatAction, Array]) -> str:
     """The rule of thumb for a switch, and how much of the play it covers."""
     ladder, by_rule, otherwise = start.profile.ladder, 0.0, 0.0
     for (seat, faced, bid), often in made.items():

@@ -19,7 +19,7 @@ from liarsolve.solutions.storage.archive import HEADER, Archive, Member, open_ar
 from liarsolve.solutions.storage.header import check_seal, number, require
 from liarsolve.solutions.storage.old_versions import repaired, stored_keys
 from liarsolve.solutions.storage.validation import (
-    Moves,
+    LegalMoves,
     checked_fallback,
     checked_payoffs,
     stored_dominated,
@@ -45,8 +45,9 @@ def load(path: str | os.PathLike[str]) -> Solution:
             header = FORMAT.read(member, path)
         rules, dice = Rules.from_dict(header["rules"]), read_dice(header["dice"])
         check_size(rules, dice)
-        moves = Moves.of(steps := ladder(rules, dice))
-        solution = _solution(header, rules, dice, *_contents(archive, header, steps, moves))
+        round_ladder = ladder(rules, dice)
+        moves = LegalMoves.of(round_ladder)
+        solution = _solution(header, rules, dice, *_contents(archive, header, round_ladder, moves))
         _check_summary(header, solution)
         solution = repaired(solution, header["format_version"])
         check_plans(moves, seat_plans(solution._snapshots, len(dice)))
@@ -54,19 +55,20 @@ def load(path: str | os.PathLike[str]) -> Solution:
 
 
 def _contents(
-    archive: Archive, header: dict[str, Any], steps: Ladder, moves: Moves
+    archive: Archive, header: dict[str, Any], ladder: Ladder, moves: LegalMoves
 ) -> tuple[Array, tuple[Snapshot, ...], Fallback | None]:
     """The payoffs, plans and fallback. Nothing is kept in memory until the seal is seen to hold."""
-    actions, entries = [str(action) for action in steps.actions], header["plans"]
+    rules, dice = ladder.rules, ladder.dice
+    actions, entries = [str(action) for action in ladder.actions], header["plans"]
     require(header["actions"] == actions, "its actions are not those of its rules")
-    require(len(entries) == (2 if len(steps.dice) == 2 else 1), "it has the wrong number of plans")
+    require(len(entries) == (2 if len(dice) == 2 else 1), "it has the wrong number of plans")
 
-    payoffs = Member("payoffs", "<f8", round_payoffs(steps.rules, steps.dice).shape)
-    plans = [_plan_members(steps, index, entry["nodes"]) for index, entry in enumerate(entries)]
+    payoffs = Member("payoffs", "<f8", round_payoffs(rules, dice).shape)
+    plans = [_plan_members(ladder, index, entry["nodes"]) for index, entry in enumerate(entries)]
     members = [payoffs, *(member for plan in plans for member in plan)]
     kind, checked = stored_keys(header)
     require(kind in (None, *FALLBACKS), "its fallback is unknown")
-    seats, bids, hands = len(steps.dice), len(steps.bids), count_hands(steps.rules, max(steps.dice))
+    seats, bids, hands = len(dice), len(ladder.bids), count_hands(rules, max(dice))
     fallback_moves = Member("fallback", "<i2", (seats, bids + 1, hands))
     barred = Member("dominated/barred", "u1", (seats, bids, KINDS, hands))
     instead = Member("dominated/instead", "<i2", (seats, bids, hands))
@@ -97,9 +99,12 @@ def _state_number(value: Any) -> Any:
     return number(value, int if isinstance(value, int) else float)
 
 
-def _plan_members(steps: Ladder, index: int, nodes: Any) -> list[Member]:
+def _plan_members(ladder: Ladder, index: int, nodes: Any) -> list[Member]:
     rows = number(nodes, int, least=2)
-    widths = {"weights": [count_hands(steps.rules, max(steps.dice))], "answers": [len(steps.bids)]}
+    widths = {
+        "weights": [count_hands(ladder.rules, max(ladder.dice))],
+        "answers": [len(ladder.bids)],
+    }
     return [
         Member(f"plan{index}/{name}", dtype, (rows, *widths.get(name, [])))
         for name, dtype in COLUMNS.items()

@@ -15,7 +15,7 @@ from liarsolve.solver.model.plan import Plan
 from liarsolve.solver.model.tree import NONE
 
 
-class Moves(NamedTuple):
+class LegalMoves(NamedTuple):
     """What a plan is checked against. Even a tiny file's whole `Game` can take gigabytes."""
 
     legal: Array  # as a Game's
@@ -23,9 +23,9 @@ class Moves(NamedTuple):
     standing: int = NONE
 
     @staticmethod
-    def of(steps: Ladder) -> "Moves":
-        hands = np.array([count_hands(steps.rules, cup) for cup in steps.dice])
-        return Moves(legal_table(steps), np.arange(padded(hands.max())) < hands[:, None])
+    def of(ladder: Ladder) -> "LegalMoves":
+        hands = np.array([count_hands(ladder.rules, cup) for cup in ladder.dice])
+        return LegalMoves(legal_table(ladder), np.arange(padded(hands.max())) < hands[:, None])
 
 
 def checked_payoffs(payoffs: Array) -> Array:
@@ -35,7 +35,7 @@ def checked_payoffs(payoffs: Array) -> Array:
 
 
 def stored_plan(
-    moves: Moves, parent: Array, action: Array, lock: Array, weights: Array, answers: Array
+    moves: LegalMoves, parent: Array, action: Array, lock: Array, weights: Array, answers: Array
 ) -> Plan:
     """The plan with these columns. Only its tree is checked yet."""
     padding = (0, 0), (0, moves.priors.shape[1] - weights.shape[1])
@@ -44,7 +44,7 @@ def stored_plan(
     return Plan(tree, weights, answers.astype(np.int16, copy=False))
 
 
-def stored_dominated(moves: Moves, barred: Array, instead: Array) -> Dominated:
+def stored_dominated(moves: LegalMoves, barred: Array, instead: Array) -> Dominated:
     """The table of dominated moves with these arrays, checked."""
     spare = 0, moves.priors.shape[1] - instead.shape[-1]
     barred = np.pad(barred.astype(np.uint8), ((0, 0), (0, 0), (0, 0), spare))
@@ -52,7 +52,7 @@ def stored_dominated(moves: Moves, barred: Array, instead: Array) -> Dominated:
     return checked_dominated(moves, barred, instead)
 
 
-def checked_fallback(moves: Moves, table: Array) -> Array:
+def checked_fallback(moves: LegalMoves, table: Array) -> Array:
     """The fallback's moves by [seat, last bid, hand], if all are legal."""
     require(((table >= 0) & (table < moves.legal.shape[2])).all(), "a fallback move is unknown")
     legal = np.take_along_axis(moves.legal, table, axis=2)
