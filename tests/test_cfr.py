@@ -9,9 +9,11 @@ from naive_solver import Table
 import liarsolve as ls
 from liarsolve.arrays import aligned
 from liarsolve.game.ladder import ladder
+from liarsolve.solver.model.dominated import UNCHECKED
 from liarsolve.solver.model.game import compile_game
 from liarsolve.solver.model.tree import linked, outline
 from liarsolve.solver.model.workspace import PROBABILITY_ONE, new_workspace
+from liarsolve.solver.train.calls import Windfalls
 from liarsolve.solver.train.cfr import PASS, Regrets, publish, sweep
 from liarsolve.solver.train.whole_tree import SmallSweeper
 
@@ -98,6 +100,7 @@ class Textbook:
             rows[1],
             dormant,
             fees,
+            Windfalls.of(game, UNCHECKED),
             branch,
             rows[2],
             spent,

@@ -85,6 +85,19 @@ def test_no_dominated_move_is_made_at_any_history(table, iterations, seed):
             assert not any(mix[a] for a in dominated_moves(table, seat, number, history[-1]))
 
 
+@pytest.mark.parametrize("dice", ["3v1v2v1", "1v1v2v1"])
+def test_a_round_of_a_match_leans_on_no_hopeless_call(dice):
+    """Where a seat prefers one loser to another, such a call deters until it is overruled."""
+    solution = ls.solve_match("taenkeboks", "4v4v4v4").round(dice)
+    assert solution.stop_reason == "target" and solution.exploitability <= solution.target
+
+
+def test_an_old_round_that_leans_on_one_keeps_its_certificate(monkeypatch):
+    monkeypatch.setattr(run, "dominated_moves", lambda ladder, game: UNCHECKED)
+    old = ls.solve_match("taenkeboks", "4v4v4v4").round("3v1v2v1")
+    assert made_sound(old).exploitability == old.exploitability <= old.target
+
+
 def test_blunders_are_rare_after_random_low_bids(duel):
     rng, blunders = random.Random(0), []
     for _ in range(300):
@@ -100,7 +113,8 @@ def test_blunders_are_rare_after_random_low_bids(duel):
 @given(small_tables(), st.sampled_from([1, 20, 60]))
 def test_mending_helps_no_best_response(table, iterations):
     with as_if_large(), pytest.MonkeyPatch.context() as patch:
-        patch.setattr(run, "without_blunders", lambda steps, game, trained, go_on: trained)
+        patch.setattr(run, "mend", lambda ladder, game, trained, go_on: trained)
+        patch.setattr(run, "dominated_moves", lambda ladder, game: UNCHECKED)
         raw = dataclasses.replace(solve(table, iterations), _fallback=None)
     sound = made_sound(raw)
     assert_certified(sound, table)

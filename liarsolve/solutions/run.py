@@ -12,7 +12,7 @@ from liarsolve.jit.compiling import clock
 from liarsolve.solutions.checkpoint import Checkpoint
 from liarsolve.solutions.progress import Watcher, is_step, watching
 from liarsolve.solutions.solution import Solution
-from liarsolve.solutions.sound import memory_to_train, usual_fallback, without_blunders
+from liarsolve.solutions.sound import dominated_moves, memory_to_train, mend, usual_fallback
 from liarsolve.solutions.storage.writing import MAX_TRACE
 from liarsolve.solver.limits import Limits, Progress
 from liarsolve.solver.model.game import compile_game
@@ -73,8 +73,15 @@ def solve_round(
     with watching(progress, f"{rules.title} {show_dice(dice)}", limits.target) as show:
         start = earlier._snapshots if earlier else ()
         training = replace(limits, memory=memory_to_train(game, limits.memory))
-        finish = partial(without_blunders, steps, game)
-        search = Search(game, training, start=start, locks=locks, seed=seed, finish=finish)
+        search = Search(
+            game,
+            training,
+            start=start,
+            locks=locks,
+            seed=seed,
+            dominated=dominated_moves(steps, game),
+            finish=partial(mend, steps, game),
+        )
         due = clock() + CHECKPOINT_SECONDS
 
         def watch(now: Progress) -> None:

@@ -1,7 +1,6 @@
 """Making a trained plan fit for a real table: mending it, and adding the fallback."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import replace
 
 import numpy as np
 
@@ -12,7 +11,7 @@ from liarsolve.solutions.mending.mend import MEND_NODES, mended, sound_replies
 from liarsolve.solutions.spot import Fallback
 from liarsolve.solver.model.dominated import UNCHECKED, Dominated
 from liarsolve.solver.model.game import Game
-from liarsolve.solver.model.snapshot import Snapshot
+from liarsolve.solver.model.snapshot import Snapshot, overruled
 
 _MENDING_BYTES = 36  # for each node and hand: some float64 rows, and two copies of the plan
 _TRAINING_SHARE = 0.8  # the trained nodes need such rows too
@@ -25,17 +24,24 @@ def without_blunders(
     go_on: Callable[[], bool] = lambda: True,
 ) -> tuple[Snapshot, ...]:
     """The plans, mended while `go_on`, and rid of every dominated move."""
-    snapshots = _with_dominated(trained, UNCHECKED)
-    if go_on():
-        replies = [sound_replies(ladder, game, seat) for seat in range(len(ladder.dice))]
-        snapshots = tuple(mended(game, snapshots, replies, go_on))
+    return overruled(mend(ladder, game, trained, go_on), dominated_moves(ladder, game))
+
+
+def mend(
+    ladder: Ladder, game: Game, trained: Sequence[Snapshot], go_on: Callable[[], bool]
+) -> tuple[Snapshot, ...]:
+    """The plans as their trees have them, mended while `go_on`."""
+    snapshots = overruled(trained, UNCHECKED)
+    if not go_on():
+        return snapshots
+    replies = [sound_replies(ladder, game, seat) for seat in range(len(ladder.dice))]
+    return tuple(mended(game, snapshots, replies, go_on))
+
+
+def dominated_moves(ladder: Ladder, game: Game) -> Dominated:
+    """Those of this round, at the game's stakes."""
     middle, widest = game.pay.shape[-1] // 2, max(ladder.dice)
-    payoffs = game.pay[..., middle - widest : middle + widest + 1]
-    return _with_dominated(snapshots, dominated_table(ladder, payoffs))
-
-
-def _with_dominated(snapshots: Sequence[Snapshot], table: Dominated) -> tuple[Snapshot, ...]:
-    return tuple(replace(s, plan=s.plan._replace(dominated=table)) for s in snapshots)
+    return dominated_table(ladder, game.pay[..., middle - widest : middle + widest + 1])
 
 
 def memory_to_train(game: Game, memory: float) -> float:

@@ -32,18 +32,24 @@ def stored_keys(header: dict[str, Any]) -> tuple[str | None, bool]:
 
 
 def made_sound(solution: S) -> S:
-    """The solution, or for one of an earlier format, the same with today's play off the plan."""
+    """The solution, or for one of an earlier format, the same with today's play off the plan.
+
+    It stays as it is if it needs a dominated move, as a threat, to meet its target.
+    """
     if len(solution._snapshots[0].plan.dominated.barred):
         return solution
     profile, unmended = profile_of(solution), solution._fallback is None
     snapshots = without_blunders(
         profile.ladder, profile.game, solution._snapshots, lambda: unmended
     )
+    certificate = certify(profile.game, seat_plans(snapshots, len(solution.dice)))
+    if certificate.exploitability > max(solution.target, solution.exploitability):
+        return solution
     return replace(
         solution,
         _snapshots=snapshots,
         _fallback=solution._fallback or usual_fallback(profile.ladder),
-        _certificate=certify(profile.game, seat_plans(snapshots, len(solution.dice))),
+        _certificate=certificate,
         _repeatable=False,
     )
 

@@ -9,15 +9,12 @@ from liarsolve.jit import routine, step
 from liarsolve.jit.simd import TABLE, blocks, look_up, total, where, zero_like
 from liarsolve.probability.counts import add_cup, expected_pay
 from liarsolve.solver.model.game import FACELESS, Game
-from liarsolve.solver.model.plan import Plan
-from liarsolve.solver.model.tree import NONE, Tree
 from liarsolve.solver.model.workspace import (
     JOINT_ROW,
     JOINT_SEAT,
     JOINT_SIZE,
     WORK,
     Workspace,
-    apply_action,
 )
 
 # The plain call. Numba would compile another showdown just for a literal 0.
@@ -37,44 +34,6 @@ def showdown(
         _faceless(game, work, seat, depth, pay, start, out)
     else:
         _named(game, work, seat, depth, game.claims[bid], pay, start, out)
-
-
-@step
-def settle(
-    game: Game, tree: Tree, work: Workspace, seat: int, node: int, depth: int, out: Float
-) -> None:
-    """The showdown at a node with no children: a call, or a bid that is always called."""
-    bid, turn, call = tree.action[node], depth - 1, PLAIN
-    if bid >= len(game.counts):
-        bid, turn, call = tree.action[tree.parent[node]], depth - 2, bid - len(game.counts)
-    showdown(game, work, seat, depth, bid, game.turns[turn], call, out)
-
-
-@step
-def add_calls(
-    game: Game,
-    plan: Plan,
-    work: Workspace,
-    node: int,
-    depth: int,
-    bid: int,
-    again: bool,
-    out: Float,
-) -> None:
-    """Add what the seat that bids at `depth` gets from the calls at `node`, were they of `bid`.
-
-    `again` says that the workspace's last showdown was for this same node.
-    """
-    tree, seats, seat = plan.tree, len(game.widths), game.turns[depth]
-    child = tree.first[node]
-    while child != NONE:
-        call = tree.action[child] - len(game.counts)
-        if call >= 0:
-            if not again or len(game.pay) > 1:
-                width = game.widths[game.turns[depth + 1]]
-                apply_action(work, depth + 1, depth + 1 + seats, plan.weights[child], width)
-            showdown(game, work, seat, depth + 2, bid, seat, call, out)
-        child = tree.sibling[child]
 
 
 @step

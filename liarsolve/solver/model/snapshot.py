@@ -1,12 +1,13 @@
 """A plan together with what it takes to go on training it."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import TypeAlias
 
 import numpy as np
 
 from liarsolve.arrays import Array, Float32
+from liarsolve.solver.model.dominated import Dominated
 from liarsolve.solver.model.game import Game
 from liarsolve.solver.model.plan import Plan
 from liarsolve.solver.model.tree import FREE, LOCKED, NONE, PINNED, linked, outline, packed
@@ -33,6 +34,11 @@ class Snapshot:
 def seat_plans(snapshots: Sequence[Snapshot], seats: int) -> tuple[Plan, ...]:
     """The plan that each seat follows."""
     return tuple(snapshots[seat % len(snapshots)].plan for seat in range(seats))
+
+
+def overruled(snapshots: Sequence[Snapshot], dominated: Dominated) -> tuple[Snapshot, ...]:
+    """The same plans, less these moves."""
+    return tuple(replace(s, plan=s.plan._replace(dominated=dominated)) for s in snapshots)
 
 
 def planted(game: Game, policies: Policies, *, locked: bool) -> Snapshot:

@@ -13,7 +13,6 @@ from liarsolve.jit import kernel, step
 from liarsolve.jit.simd import blocks, larger, prefetch, total, where, zero_like
 from liarsolve.jit.struct_pointer import by_reference
 from liarsolve.solver.model.game import Game
-from liarsolve.solver.model.showdown import settle
 from liarsolve.solver.model.tree import LOCKED, NONE, ROOT, Tree, walk
 from liarsolve.solver.model.workspace import (
     PROBABILITY_ONE,
@@ -24,6 +23,7 @@ from liarsolve.solver.model.workspace import (
     forget,
     others_mass,
 )
+from liarsolve.solver.train.calls import Windfalls, settle
 
 TINY = 1e-20  # the first child's head start: with no regrets at all, a hand takes that action
 NEGLIGIBLE = 1e-10  # reach below this is dropped before it can become a slow denormal
@@ -51,6 +51,7 @@ class Regrets(NamedTuple):
     average: Float32  # [node, hand]
     dormant: Bool  # [node]: whether no hand takes the action
     fees: Float32  # [seat, action, hand]: a handicap in training
+    windfalls: Windfalls
     branch: Int64  # [node]: its number if the subtree can be swept apart, or NONE
     branch_values: Float32  # [branch, hand]
     branch_work: Int64  # [seat, branch]
@@ -148,7 +149,7 @@ def _look_ahead(at: _Sweep, node: int, depth: int) -> None:
 def _leave(at: _Sweep, node: int, depth: int) -> None:
     value = at.work.values[at.work.value_row[depth]]
     if at.tree.first[node] == NONE:
-        settle(at.game, at.tree, at.work, at.seat, node, depth, value)
+        settle(at.game, at.regrets.windfalls, at.tree, at.work, at.seat, node, depth, value)
     elif at.game.turns[depth] == at.seat:
         _update_regrets(at, node, depth, value)
     if node != at.top:

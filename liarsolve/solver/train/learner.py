@@ -9,10 +9,12 @@ import numpy as np
 
 from liarsolve.arrays import Array, Bool, Float64
 from liarsolve.jit.thread_pool import ThreadPool
+from liarsolve.solver.model.dominated import UNCHECKED, Dominated
 from liarsolve.solver.model.game import Game
 from liarsolve.solver.model.snapshot import Snapshot
 from liarsolve.solver.model.tree import NONE, ROOT, child_for
 from liarsolve.solver.model.workspace import WORK, Workspace, new_workspace
+from liarsolve.solver.train.calls import Windfalls
 from liarsolve.solver.train.cfr import PASS, publish
 from liarsolve.solver.train.floors import Floors
 from liarsolve.solver.train.growth import Growth
@@ -39,6 +41,7 @@ class Terms:
     most_nodes: int
     pool: ThreadPool
     seed: int = 0
+    dominated: Dominated = UNCHECKED
 
 
 class Sweeps(Protocol):
@@ -73,7 +76,8 @@ class Learner:
         """The work of one iteration that prunes nothing."""
         self._unit = max(self.iterations, 16)  # the iteration whose weight is 1
         sweeps = self.iterations * (self._seats - 1) / (schedule.gamma + 1)
-        self.training = TrainingTree(game, start, self._weight() * sweeps, schedule.optimistic)
+        windfalls, averaged = Windfalls.of(terms.game, terms.dominated), self._weight() * sweeps
+        self.training = TrainingTree(game, start, averaged, schedule.optimistic, windfalls)
         easing = start.state.get("bar", 1.0)
         self.growth = Growth(game, schedule, hero, terms.floors.room, terms.most_nodes, easing)
         if terms.seed:
@@ -128,7 +132,8 @@ class Learner:
         for seat in seats:
             work, role = self._workspaces[seat], self._roles[seat]
             work.meter[WORK] = 0
-            task = Task(seat, menus[seat], steers, role.response_weight, role.used * (error or 0.0))
+            rarest, windfalls = role.used * (error or 0.0), training.regrets.windfalls
+            task = Task(seat, menus[seat], steers, role.response_weight, rarest, windfalls)
             jobs.append(partial(oracle, self.game, training.tree, notes, work, task))
         values = self._terms.pool.run(jobs, together=self.pace > SHARED_PACE)
         spent = [int(work.meter[WORK]) for work in self._workspaces]

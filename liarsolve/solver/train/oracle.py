@@ -13,7 +13,7 @@ from liarsolve.jit.simd import blocks, larger, total, where, zero_like
 from liarsolve.jit.struct_pointer import by_reference
 from liarsolve.solver.model.game import Game
 from liarsolve.solver.model.plan import Plan, can_answer_as
-from liarsolve.solver.model.showdown import PLAIN, add_calls, settle, showdown
+from liarsolve.solver.model.showdown import PLAIN
 from liarsolve.solver.model.tree import FREE, LOCKED, NONE, ROOT, Tree, walk
 from liarsolve.solver.model.workspace import (
     PROBABILITY_ONE,
@@ -24,6 +24,7 @@ from liarsolve.solver.model.workspace import (
     clear,
     dot,
 )
+from liarsolve.solver.train.calls import Windfalls, add_call, settle
 
 # Larger numbers find more in one walk, and make each dearer.
 CANDIDATES = 2  # the most bids that one node may put forward at a time
@@ -58,6 +59,7 @@ class Task(NamedTuple):
     steers: bool  # False for one that only answers bids and measures
     response_weight: float  # the weight of hands that the strategy itself does not bring to a node
     used: float  # the own reach below which an action counts as unused
+    windfalls: Windfalls
 
 
 class _Oracle(NamedTuple):
@@ -119,7 +121,7 @@ def _leave(at: _Oracle, node: int, depth: int) -> None:
         called = work.values[action_row(at.game, depth, len(game.counts))] if decides else value
         if decides:
             clear(called, width)
-        settle(game, tree, work, seat, node, depth, called)
+        settle(game, at.task.windfalls, tree, work, seat, node, depth, called)
     if not decides:
         return
     _best_in_tree(at, node, depth)
@@ -187,7 +189,7 @@ def _try_calls(at: _Oracle, node: int, depth: int) -> bool:
             bid, bidder, call = action, seat, PLAIN
             if action >= bids:
                 bid, bidder, call = last, game.turns[seat - 1], action - bids
-            showdown(game, at.work, seat, depth, bid, bidder, call, value)
+            add_call(game, at.task.windfalls, at.work, seat, depth, bid, bidder, call, value)
             leaks[action] = _leak(at, value)
             leaky |= leaks[action] > 0
             if leaks[action] == 0 and game.monotone:
@@ -224,19 +226,37 @@ def _try_sibling(at: _Oracle, node: int, depth: int, sibling: int) -> None:
         work.tries[bid] -= 1
         if not prepared:  # only the showdowns differ, so take out the sibling's
             clear(rest, width)
-            add_calls(game, plan, work, sibling, depth, like, False, rest)
+            _add_calls(at, sibling, depth, like, False, rest)
             for hands in blocks(width):
                 rest[hands] = work.values[action_row(game, depth, like)][hands] - rest[hands]
             prepared = True
         for hands in blocks(width):
             trial[hands] = rest[hands]
-        add_calls(game, plan, work, sibling, depth, bid, True, trial)
+        _add_calls(at, sibling, depth, bid, True, trial)
         leak = _leak(at, trial)
         if leak < work.leaks[bid]:
             work.leaks[bid], plan.answers[node, bid] = leak, like
             value = work.values[action_row(game, depth + len(game.widths), bid)]
             for hands in blocks(width):
                 value[hands] = trial[hands]
+
+
+@step
+def _add_calls(at: _Oracle, node: int, depth: int, bid: int, again: bool, out: Float) -> None:
+    """Add what the seat gets from the calls at `node`, were they of `bid`.
+
+    `again` says that the workspace's last showdown was for this same node.
+    """
+    game, tree, work, seat = at.game, at.tree, at.work, at.task.seat
+    child = tree.first[node]
+    while child != NONE:
+        call = tree.action[child] - len(game.counts)
+        if call >= 0:
+            if not again or len(game.pay) > 1:
+                row, width = depth + 1 + len(game.widths), game.widths[game.turns[depth + 1]]
+                apply_action(work, depth + 1, row, at.notes.weights[child], width)
+            add_call(game, at.task.windfalls, work, seat, depth + 2, bid, seat, call, out)
+        child = tree.sibling[child]
 
 
 @step

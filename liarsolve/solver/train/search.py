@@ -5,6 +5,7 @@ They meet at fixed amounts of work, never at fixed times, which keeps the result
 """
 
 import math
+import operator
 from collections.abc import Callable, Sequence
 from contextlib import ExitStack
 from dataclasses import dataclass
@@ -15,8 +16,16 @@ from liarsolve.jit.compiling import clock
 from liarsolve.jit.thread_pool import ThreadPool
 from liarsolve.solver.certify.certificate import Certificate, certify
 from liarsolve.solver.limits import Limits, Progress, StopReason
+from liarsolve.solver.model.dominated import UNCHECKED, Dominated
 from liarsolve.solver.model.game import Game
-from liarsolve.solver.model.snapshot import Policies, Snapshot, planted, seat_plans, whole_tree
+from liarsolve.solver.model.snapshot import (
+    Policies,
+    Snapshot,
+    overruled,
+    planted,
+    seat_plans,
+    whole_tree,
+)
 from liarsolve.solver.model.tree import NONE
 from liarsolve.solver.train.company import CompanyTrainer
 from liarsolve.solver.train.duel import DuelTrainer
@@ -48,7 +57,10 @@ class Outcome:
 
 
 class Search:
-    """One solve. It goes on from `start` if given, or else from a tree that holds only `locks`."""
+    """One solve. It goes on from `start` if given, or else from a tree that holds only `locks`.
+
+    The finished plans make none of the `dominated` moves.
+    """
 
     def __init__(
         self,
@@ -58,10 +70,12 @@ class Search:
         start: Sequence[Snapshot] = (),
         locks: Policies | None = None,
         seed: int = 0,
+        dominated: Dominated = UNCHECKED,
         finish: Finish = lambda snapshots, _: snapshots,
     ) -> None:
         self._game, self._limits, self._began = game, limits, clock()
-        self._finish, self._stopping = finish, False
+        self._finish, self._dominated, self._stopping = finish, dominated, False
+        self._checked: tuple[Snapshot, ...] = ()  # the last strategies that were held to the target
         self._last_reports: list[Report] = []
         floors, heroes = Floors(game), _heroes(game, start, locks)
         start = start[: len(heroes)] or [_first_tree(game, floors, hero, locks) for hero in heroes]
@@ -71,7 +85,9 @@ class Search:
             *(ThreadPool(limits.threads // len(heroes)) for _ in heroes),
         ]
         trainers = [
-            _trainer(Terms(game, floors, limits.target, most, pool, seed), hero, snapshot)
+            _trainer(
+                Terms(game, floors, limits.target, most, pool, seed, dominated), hero, snapshot
+            )
             for hero, snapshot, pool in zip(heroes, start, self._pools[1:], strict=True)
         ]
         last = max(trainer.learner.iterations for trainer in trainers) + limits.iterations
@@ -103,8 +119,11 @@ class Search:
         due = self._began + (1 + FINISH_OVERTIME) * self._limits.seconds
         if reason == "interrupted":
             due = min(due, clock() + 1)
-        snapshots = self._finish(self._best(), lambda: clock() < due)
+        snapshots = overruled(self._finish(self._best(), lambda: clock() < due), self._dominated)
         certificate = self._certify(snapshots)
+        if reason == "target" and certificate.exploitability > self._limits.target:
+            snapshots = overruled(self._best(), self._dominated)  # which did meet it
+            certificate = self._certify(snapshots)
         iterations = max(report.iterations for report in reports)
         cramped = any(report.cramped for report in reports) or clock() >= due
         return Outcome(snapshots, certificate, reason, iterations, cramped)
@@ -127,11 +146,17 @@ class Search:
         self._stopping, self._trainings = True, []
 
     def _meets_target(self, error: float) -> bool:
-        """Whether the certificate will, given this float32 estimate of it."""
-        target = self._limits.target
-        if error <= target < error + ESTIMATE_ERROR:
-            error = self._certify(self._best()).exploitability
-        return error <= target
+        """Whether the certificate will, given this float32 estimate of it.
+
+        To overrule a dominated move can help a third seat, but never the other of two.
+        """
+        target, best = self._limits.target, self._best()
+        if error > target or (len(self._game.widths) == 2 and error + ESTIMATE_ERROR <= target):
+            return error <= target
+        if self._checked and all(map(operator.is_, best, self._checked)):
+            return False
+        self._checked = best
+        return self._certify(overruled(best, self._dominated)).exploitability <= target
 
     def _train(self, watch: Callable[[Progress], None]) -> StopReason:
         reports = [training.begin() for training in self._trainings]

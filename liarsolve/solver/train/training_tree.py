@@ -8,6 +8,7 @@ from liarsolve.solver.model.plan import Plan
 from liarsolve.solver.model.snapshot import Snapshot
 from liarsolve.solver.model.tree import LOCKED, NONE, Tree, empty_tree, outline, packed
 from liarsolve.solver.model.workspace import PROBABILITY_ONE
+from liarsolve.solver.train.calls import Windfalls
 from liarsolve.solver.train.cfr import Regrets
 from liarsolve.solver.train.oracle import CANDIDATES, Notes
 
@@ -27,9 +28,11 @@ def bytes_per_node(game: Game) -> int:
 class TrainingTree:
     """A tree with its rows. Nodes from `used` on are blank."""
 
-    def __init__(self, game: Game, start: Snapshot, averaged: float, optimistic: bool) -> None:
+    def __init__(
+        self, game: Game, start: Snapshot, averaged: float, optimistic: bool, windfalls: Windfalls
+    ) -> None:
         """Play as in `start`, whose average counts for a total weight of `averaged`."""
-        self._game, self._optimistic = game, optimistic
+        self._game, self._optimistic, self._windfalls = game, optimistic, windfalls
         self._allocate(start.plan.tree)
         tree, seats = start.plan.tree, len(game.widths)
         regret_scale = (
@@ -97,6 +100,7 @@ class TrainingTree:
             average=aligned((room, width), np.float32),
             dormant=np.zeros(room, np.bool_),
             fees=aligned((seats, self._game.legal.shape[2], width), np.float32),
+            windfalls=self._windfalls,
             branch=np.full(room, NONE),
             branch_values=aligned((BRANCHES, width), np.float32),
             branch_work=np.zeros((seats, BRANCHES), np.int64),

@@ -1,0 +1,95 @@
+"""What a call is worth in training, where a plan still makes the calls that it will be denied.
+
+When a match is at stake, a seat may prefer one loser to another. A hopeless call then works as a
+threat, and a plan that leaned on it would leak once its dominated moves are overruled. So in
+training such a call pays every other seat its most, which draws them in until it is mended.
+"""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from liarsolve.arrays import Float, Float32
+from liarsolve.jit import routine, step
+from liarsolve.jit.simd import blocks, total, zero_like
+from liarsolve.solver.model.dominated import Dominated
+from liarsolve.solver.model.game import Game
+from liarsolve.solver.model.showdown import PLAIN, showdown
+from liarsolve.solver.model.tree import Tree
+from liarsolve.solver.model.workspace import Workspace
+
+_SAME_PAYOFF = 1e-9
+
+
+class Windfalls(NamedTuple):
+    dominated: Dominated
+    amounts: Float32  # [call, bidder, seat]: what a hopeless call adds to the seat's payoff
+
+    @staticmethod
+    def of(game: Game, dominated: Dominated) -> "Windfalls":
+        """They are all zero with two seats, and in a round that stands alone."""
+        amounts, most = np.zeros(game.pay.shape[:3], np.float32), game.pay.max(axis=(0, 1, 3))
+        for call, bidder in np.ndindex(amounts.shape[:2] if len(dominated.kinds) else (0, 0)):
+            pay, caller = game.pay[call, bidder], game.turns[bidder + 1]
+            hopeless = pay[caller] < pay[caller].min() + _SAME_PAYOFF
+            short = most - pay[:, hopeless].min(axis=1)
+            amounts[call, bidder] = np.where(short > _SAME_PAYOFF, short, 0)
+            amounts[call, bidder, caller] = 0
+        return Windfalls(dominated, amounts)
+
+
+@step
+def add_call(
+    game: Game,
+    windfalls: Windfalls,
+    work: Workspace,
+    seat: int,
+    depth: int,
+    bid: int,
+    bidder: int,
+    call: int,
+    out: Float,
+) -> None:
+    """As `showdown`, with the windfall."""
+    showdown(game, work, seat, depth, bid, bidder, call, out)
+    amount, caller = windfalls.amounts[call, bidder, seat], game.turns[bidder + 1]
+    if amount > 0 and windfalls.dominated.kinds[caller, bid] >> call & 1:
+        barred = windfalls.dominated.barred[caller, bid, call]
+        amount *= _hopeless_mass(game, work, seat, depth, caller, barred)
+        for hands in blocks(game.widths[seat]):
+            out[hands] += amount
+
+
+@step
+def settle(
+    game: Game,
+    windfalls: Windfalls,
+    tree: Tree,
+    work: Workspace,
+    seat: int,
+    node: int,
+    depth: int,
+    out: Float,
+) -> None:
+    """The end at a node with no children: a call, or a bid that is always called."""
+    bid, turn, call = tree.action[node], depth - 1, PLAIN
+    if bid >= len(game.counts):
+        bid, turn, call = tree.action[tree.parent[node]], depth - 2, bid - len(game.counts)
+    add_call(game, windfalls, work, seat, depth, bid, game.turns[turn], call, out)
+
+
+@routine
+def _hopeless_mass(
+    game: Game, work: Workspace, seat: int, depth: int, caller: int, barred: Float
+) -> float:
+    """How often the other seats come here with a `barred` hand in the caller's cup."""
+    chance = 1.0
+    for row in range(depth, depth + len(game.widths)):
+        if game.turns[row] == caller:
+            mass = zero_like(work.mass)
+            for hands in blocks(game.widths[caller]):
+                mass += work.reach[row][hands] * barred[hands]
+            chance *= total(mass)
+        elif game.turns[row] != seat:
+            chance *= work.mass[row]
+    return chance
