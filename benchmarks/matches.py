@@ -9,32 +9,31 @@ from functools import cache, lru_cache
 from pathlib import Path
 
 import liarsolve as ls
-from liarsolve.solutions.defaults import DEFAULT_TARGET
 from liarsolve.solutions.spot import Spot
 from liarsolve.solutions.wording import show_bounds, show_error
 
 DIRECTORY = Path(__file__).parent.parent / "build" / "matches"
-FULL = [("chuiniu", "5v5", 15), ("taenkeboks", "4v4v4", 60), ("taenkeboks", "4v4v4v4", 60)]
+FULL = [("chuiniu", "5v5"), ("taenkeboks", "4v4v4"), ("taenkeboks", "4v4v4v4")]
 GAMES = 10_000
+COLUMNS = "match", "positions", "time", "solved chances", f"won in {GAMES:,} plays", "errors apart"
 # From https://github.com/lanctot/iioos: the opener's value, and the gap between his bounds.
 LANCTOT = [("1v1", -7 / 258, 0.0), ("2v1", 0.61891, 0.00022), ("2v2", 0.01265, 0.0027)]
 BLUFF_TARGETS = {"1v1": 5e-5, "2v1": 5e-5, "2v2": 5e-4}
 
-Row = tuple[str, str, str]
+Row = tuple[str, ...]
 
 
 def full_matches() -> list[Row]:
-    """Rows of (figure, ours, the peer or the target)."""
-    return [row for match in FULL for row in full_match(*match)]
+    return [full_match(*match) for match in FULL]
 
 
 def bluff_values() -> list[Row]:
     return [bluff(*published) for published in LANCTOT]
 
 
-def full_match(name: str, dice: str, minutes: int) -> list[Row]:
+def full_match(name: str, dice: str) -> Row:
     match = ls.solve_match(name, dice, directory=DIRECTORY / name)
-    title, played = f"{name} {dice} match", play_out(match, GAMES)
+    title, played = f"{name} {dice}", play_out(match, GAMES)
     errors = max(
         abs(share - chance) / max(chance * (1 - chance) / GAMES, 1e-12) ** 0.5
         for share, chance in zip(played, match.chances(), strict=True)
@@ -42,22 +41,8 @@ def full_match(name: str, dice: str, minutes: int) -> list[Row]:
     if errors > 4:
         raise AssertionError(f"{title}: play gave {played}, not {match.chances()}")
     short = "" if match.converged else f", worst round {show_error(match.exploitability)}"
-    bounds = match.bounds()
-    return [
-        (
-            f"{title}, {len(match.positions)} positions at {DEFAULT_TARGET:g}",
-            f"{match.seconds:.0f} s{short}",
-            f"target {minutes} min",
-        ),
-        (f"{title}, opener's chance", show_bounds(bounds), "")
-        if bounds
-        else (f"{title}, largest gain", show_error(max(match.gains)), "target 0.01"),
-        (
-            f"{title}, won in {GAMES:,} plays",
-            show(played),
-            f"solved {show(match.chances())}, within {errors:.1f} standard errors",
-        ),
-    ]
+    work = str(len(match.positions)), f"{match.seconds:.0f} s{short}"
+    return title, *work, show(match.chances()), show(played), f"{errors:.1f}"
 
 
 def play_out(match: ls.Match, games: int) -> tuple[float, ...]:

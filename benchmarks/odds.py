@@ -10,7 +10,6 @@ import timeit
 from collections.abc import Callable
 from fractions import Fraction
 
-import icepool
 import numpy as np
 from scipy.stats import binom
 
@@ -45,18 +44,14 @@ EVERY_ROLL = "('7x6', roll) for roll in itertools.product(faces, repeat=5)"
 
 
 def measure() -> list[tuple[str, str, str]]:
-    """Rows of (figure, ours, the peer and the ratio, or the target)."""
+    """Rows of the question, our time, and any peer's with the ratio."""
     return [
         *one_bid(),
         *a_million_bids(),
         ens_beside_icepool(),
-        ("First ens bid, 8 cups of 4", show(first_ens(18, [4] * 8)[0]), "target 100 ms"),
-        (
-            "First ens bid, 20 cups of 1 to 4",
-            show(first_ens(27, [1, 2, 3, 4] * 5, runs=1)[0]),
-            "target 15 s",
-        ),
-        ("`liarsolve odds`, one bid, start to exit", show(whole_command()), "target 600 ms"),
+        ("First ens bid, 8 cups of 4", show(first_ens(18, [4] * 8)[0]), ""),
+        ("First ens bid, 20 cups of 1 to 4", show(first_ens(27, [1, 2, 3, 4] * 5, runs=1)[0]), ""),
+        ("`liarsolve odds`, one bid, start to exit", show(whole_command()), ""),
     ]
 
 
@@ -92,6 +87,8 @@ def a_million_bids() -> list[tuple[str, str, str]]:
 
 
 def ens_beside_icepool() -> tuple[str, str, str]:
+    import icepool
+
     def shares(cup: tuple[int, ...]) -> icepool.Vector:
         staircase = sorted(cup) == [1, 2, 3, 4]
         return icepool.Vector(
@@ -130,7 +127,7 @@ def best(
 
 
 def versus(figure: str, ours: float, peer: str, theirs: float) -> tuple[str, str, str]:
-    return figure, show(ours), f"{peer} {show(theirs)}, {theirs / ours:,.1f} times ours"
+    return figure, show(ours), f"{peer} {show(theirs)}, {theirs / ours:,.0f} times ours"
 
 
 def show(seconds: float) -> str:

@@ -19,6 +19,7 @@ from liarsolve.solutions.wording import show_error
 ROOT = Path(__file__).parent.parent
 SOLVED = ROOT / "build" / "rounds"
 COLUMNS = "round", "target", "time", "exploitability", "nodes"
+SUMMARY_COLUMNS = "rounds", "target", "mean", "slowest", "never reached it"
 PAIR_TARGET, TABLE_TARGET = 0.005, 0.01
 
 # The rules, the dice, the target, and the seconds allowed.
@@ -98,13 +99,13 @@ def timed(rules: str, dice: str, target: float, allowed: float) -> Row:
 
 
 def summary(title: str, target: float, rounds: Mapping[str, Any]) -> Row:
-    slowest = sorted(rounds, key=lambda dice: -rounds[dice].seconds)[:5]
+    slowest = max(rounds, key=lambda dice: rounds[dice].seconds)
     missed = [dice for dice, one in rounds.items() if one.exploitability > target]
     return (
         title,
         f"{target:g}",
         f"{statistics.mean(one.seconds for one in rounds.values()):.2g} s",
-        ", ".join(f"{dice} {rounds[dice].seconds:.0f} s" for dice in slowest),
+        f"{slowest}, {rounds[slowest].seconds:.0f} s",
         ", ".join(missed) or "none",
     )
 

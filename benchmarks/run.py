@@ -9,11 +9,11 @@ import argparse
 from collections.abc import Callable, Iterable
 
 import cards
+import decisions
 import kernels
 import matches
 import odds
 import peers
-import release
 import rounds
 import start_up
 from pages import line, publish
@@ -26,14 +26,14 @@ Rows = Iterable[tuple[str, ...]]
 SECTIONS: dict[str, tuple[tuple[str, ...], Callable[[], Rows]]] = {
     "two-players": (rounds.COLUMNS, rounds.two_players),
     "more-players": (rounds.COLUMNS, rounds.more_players),
-    "pairs": (("rounds", "target", "mean", "slowest", "never reached it"), rounds.every_pair),
-    "tables": (("rounds", "target", "mean", "slowest", "never reached it"), rounds.every_table),
-    "release": (release.COLUMNS, release.measure),
+    "pairs": (rounds.SUMMARY_COLUMNS, rounds.every_pair),
+    "tables": (rounds.SUMMARY_COLUMNS, rounds.every_table),
     "peers": (("peer", "its time", "ours", "ratio"), peers.measure),
     "start-up": (("figure", "measured"), start_up.measure),
     "kernels": (("figure", "measured"), kernels.measure),
-    "odds": (("figure", "ours", "peer or target"), odds.measure),
-    "matches": (("figure", "ours", "peer or target"), matches.full_matches),
+    "odds": (("question", "ours", "peer"), odds.measure),
+    "decisions": (decisions.COLUMNS, decisions.measure),
+    "matches": (matches.COLUMNS, matches.full_matches),
     "cards": (cards.ROUND_COLUMNS, cards.rounds),
     "match-cards": (cards.MATCH_COLUMNS, cards.matches),
 }
