@@ -16,7 +16,7 @@ from liarsolve.game.hands import all_hands
 ROOT = Path(__file__).parent.parent
 PAGES = {
     page: page.read_text(encoding="utf-8")
-    for page in sorted([ROOT / "README.md", *ROOT.glob("docs/*.md")])
+    for page in sorted([*ROOT.glob("*.md"), *ROOT.glob("docs/*.md")])
 }
 COMMANDS = interface.commands()
 # Added to each command that takes them, so that even five dice a cup take a moment.
