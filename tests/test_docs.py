@@ -116,3 +116,9 @@ def test_the_readme_has_its_two_commands_for_windows_too():
 def test_the_readme_links_every_page():
     linked = set(re.findall(r"\]\(docs/([\w-]+\.md)\)", PAGES[ROOT / "README.md"]))
     assert linked == {page.name for page in ROOT.glob("docs/*.md")}
+
+
+def test_the_architecture_names_files_that_exist():
+    named = re.findall(r"`([\w/*]+\.py)`", PAGES[ROOT / "docs" / "architecture.md"])
+    sources = [*ROOT.glob("liarsolve/**/*.py"), *ROOT.glob("tests/*.py")]
+    assert named and not [name for name in named if not any(s.match(name) for s in sources)]
