@@ -58,7 +58,7 @@ class Reader:
 
     def best(self, among=None):
         assert re.search(
-            "Your best face is the .* hold most.*, or the highest of equals", self.text
+            "Your best face is the face that you hold most of.*the highest in a tie", self.text
         )
         faces = [face for face in self.rules.faces if face != self.rules.wild]
         faces = [face for face in faces if among is None or face in among]

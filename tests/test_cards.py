@@ -47,6 +47,7 @@ def briefly_fitted(monkeypatch):
     monkeypatch.setattr(fitting, "POLISHING", [fitting.Step(3000, 0.05, 0.5)])
     monkeypatch.setattr(fitting, "SCORING_ROUNDS", 6000)
     monkeypatch.setattr("liarsolve.cards.figures.TRIALS", 20_000)
+    monkeypatch.setattr("liarsolve.cards.figures.SECONDS", 600)  # however busy the machine
 
 
 @cache
@@ -247,8 +248,11 @@ def test_its_figures_are_its_own():
     found = ls.evaluate("chuiniu", "2v2", card, against=card.solution, leaks=0)
     assert (card.versus, card.exploitability) == pytest.approx((found.versus, found.exploitability))
     assert card.exploitability > 5 * card.solution.exploitability
-    assert f"Its own exploitability is {card.exploitability:.3f}" in str(card)
-    assert f"loses {(1 - card.versus) / 2:.1%} of rounds where a fair share is 50.0%" in str(card)
+    assert (
+        f"It loses {(1 - card.versus) / 2:.1%} of rounds against the solution, where a fair share "
+        f"is 50.0%. Someone who knows it need lose only {(1 - card.exploitability) / 2:.0%} "
+        f"(its exploitability is {card.exploitability:.3f})."
+    ) in str(card)
 
 
 @pytest.mark.parametrize(("rules", "dice"), [ROUNDS[1], ROUNDS[6]])

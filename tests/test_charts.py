@@ -2,6 +2,7 @@
 
 import io
 import itertools
+import re
 import subprocess
 import sys
 from collections import Counter, defaultdict
@@ -21,7 +22,8 @@ import liarsolve as ls
 from liarsolve.game.hands import all_hands, true_count
 from liarsolve.game.ladder import ladder
 from liarsolve.game.presets import PRESETS
-from liarsolve.reports.charts import canvas, palette, range_grid
+from liarsolve.reports.charts import canvas, frame, palette, range_grid, replies
+from liarsolve.reports.charts.captions import in_hundred
 from liarsolve.reports.charts.kinds import KINDS
 from liarsolve.reports.charts.match_map import colour_of
 from liarsolve.reports.charts.pictures import save_chart
@@ -75,7 +77,7 @@ def test_a_chart_fits_its_page_and_states_its_rules_and_error(rules, dice, monke
         figure = ls.chart(solution, kind, history=history)
         assert solution.rules.title in words(figure)
         if kind == "sheet":  # which is not the solution, and must not borrow its figure
-            assert "Its own exploitability is" in words(figure)
+            assert "its exploitability is" in words(figure)
         else:
             assert show_error(solution.exploitability) in words(figure)
         # Drawing is slow, so the ordinary presets share the check.
@@ -141,12 +143,12 @@ def test_after_a_stray_bid_no_hand_is_ruled_out_and_no_figure_is_given(dice, his
         if share
     }
     assert {row.value for row in rows} == {None}
-    replies = ls.chart_data(solution, "reply", history=history)
-    for held, reach in {row.matching: row.reach for row in replies}.items():
+    answers = ls.chart_data(solution, "reply", history=history)
+    for held, reach in {row.matching: row.reach for row in answers}.items():
         rolls = itertools.product(range(1, 7), repeat=cup)
-        counts = [true_count(solution.rules, [tuple(sorted(r))], replies[0].bid) for r in rolls]
+        counts = [true_count(solution.rules, [tuple(sorted(r))], answers[0].bid) for r in rolls]
         assert reach == pytest.approx(counts.count(held) / 6**cup)
-    assert sum(row.reach * row.probability for row in replies) == pytest.approx(1)
+    assert sum(row.reach * row.probability for row in answers) == pytest.approx(1)
     for kind in "range", "reply":
         figure = ls.chart(solution, kind, history=history)
         assert "no hand is ruled out" in words(figure) and "%" not in words(figure)
@@ -305,8 +307,66 @@ def test_the_error_ends_at_the_certificate():
     solution = solved("taenkeboks", "2v1")
     rows, figure = ls.chart_data(solution, "error"), ls.chart(solution, "error")
     assert (rows[-1].exploitability, rows[-1].certified) == (solution.exploitability, True)
-    assert list(figure.axes[0].lines[0].get_ydata()) == [row.exploitability for row in rows]
+    plotted = figure.axes[0].lines[0].get_ydata()
+    assert plotted == pytest.approx([50 * row.exploitability for row in rows])
+    assert figure.axes[0].get_ylabel() == "error, in rounds in 100"
     assert_fits(figure)
+
+
+@pytest.mark.parametrize("dice", ["2v1", "1v1v1"])
+def test_a_value_in_rounds_is_how_many_fewer_are_lost(dice):
+    solution = solved("taenkeboks", dice)
+    for value, loses in zip(solution.values, solution.summary().loses, strict=True):
+        fair_share = 1 / len(solution.dice)
+        assert in_hundred(solution, value) == pytest.approx(100 * (fair_share - loses), abs=0.01)
+
+
+@pytest.mark.parametrize(("dice", "point"), [("2v1", (50, 65)), ("1v1v1", (200 / 3, 260 / 3))])
+def test_risk_is_drawn_in_rounds(dice, point):
+    solution = replace(solved("taenkeboks", dice), earnings=0.3)
+    drawn, fair_share = ls.chart([solution]).axes[0].lines
+    assert drawn.get_xydata()[0] == pytest.approx((point[0] * solution.exploitability, point[1]))
+    assert fair_share.get_ydata()[0] == pytest.approx(point[0])
+
+
+def test_a_bid_of_ens_has_one_colour_whatever_it_follows():
+    faced = ls.Bid(4, ls.ENS), ls.Bid(4, 3)
+    assert {replies._colour(bid, ls.Bid(5, ls.ENS)) for bid in faced} == {replies.TO_ENS}
+
+
+def test_the_example_of_a_switch_is_one_that_the_hand_makes(monkeypatch):
+    monkeypatch.setattr(replies, "spoken", lambda action: [str(action)])
+    monkeypatch.setattr(frame, "given", lambda bid, hand: [f"<{bid}|{''.join(map(str, hand))}> "])
+    solution = solved("taenkeboks", "2v1")
+    said = words(ls.chart(solution, "reply", seat=0))
+    faced, hand, bid = re.search(r"<([^<]+)\|(\d+)> Your switch is (\w+)\.", said).groups()
+    made = {
+        (str(row.history[-1]), row.hand, str(row.action))
+        for row in solution.table(min_reach=0)
+        if row.history and row.probability
+    }
+    assert (faced, tuple(map(int, hand)), bid) in made and bid[-1] != faced[-1]
+
+
+def test_notes_speak_only_of_blanks_and_stars_that_are_there():
+    solution = solved("taenkeboks", "2v1")
+    assert frame.BLANK in words(ls.chart(solution, "reply"))  # no hand holds 0 towards ens
+    assert "blank" not in words(ls.chart(solution, "reply", history="5x5"))
+    for kind in "openings", "calls":
+        assert "*" not in words(ls.chart(solution.summary(seeds=[solution]), kind))
+
+
+@pytest.mark.parametrize("kind", ["range", "reply", "openings", "calls", "odds", "match"])
+def test_no_letters_stand_on_a_middling_colour(kind):
+    sources = {
+        "odds": lambda: ls.odds_table("chuiniu", others=9),
+        "match": lambda: ls.solve_match("chuiniu", "5v5"),
+    }
+    source = sources[kind]() if kind in sources else solved("chuiniu", "1v2")
+    fills = ls.chart(source, kind).axes[0].collections[0].get_facecolor()
+    for colour in *map(to_hex, fills), *palette.HUES:
+        luminance = np.array(to_rgb(colour)) ** 2.2 @ [0.2126, 0.7152, 0.0722]
+        assert luminance < 0.18 if palette.ink_on(colour) == palette.WHITE else luminance > 0.33
 
 
 def test_a_chart_scales_into_the_axes_given():

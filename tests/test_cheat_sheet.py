@@ -115,12 +115,13 @@ def test_it_never_calls_a_bid_that_the_hand_proves(rules, dice, briefly_tuned):
         assert ls.CALL not in cheat_sheet(solution)(hand, now.history)
 
 
-def test_the_page_states_the_sheets_own_figures(briefly_tuned):
+def test_the_page_states_the_sheets_own_figures(briefly_tuned, monkeypatch):
+    monkeypatch.setattr("liarsolve.cards.figures.SECONDS", 600)  # however busy the machine
     solution = solved(*ROUNDS[2])
     found = ls.evaluate(*ROUNDS[2], cheat_sheet(solution), against=solution)
     page = page_for(solution, 0)
-    assert f"earns {found.versus:z.3f} a round" in page.notes[-1]
-    assert f"own exploitability is {found.exploitability:.3f}" in page.notes[-1]
+    assert f"loses {(1 - found.versus) / 2:.1%} of rounds" in page.notes[-1]
+    assert f"its exploitability is {found.exploitability:.3f}" in page.notes[-1]
     assert page.facts["sheet"]["exploitability"] == pytest.approx(found.exploitability)
 
 

@@ -161,9 +161,9 @@ def test_what_differs_between_solutions_is_marked():
     assert [bluffs.least, bluffs.most] == sorted(one.summary().bluff_rate for one in (s, rough))
     assert all(row.most - row.least <= 0.15 for row in rows.values() if row.seeds == "steady")
     for kind in "openings", "calls":
-        assert "*" in words(ls.chart(told, kind)).split("Compared")[0]
+        assert "*" in words(ls.chart(told, kind)).split("Solved")[0]
         assert "*" not in words(ls.chart(s, kind))
-    assert "another seed may give another" in words(ls.chart(s, "openings"))
+    assert "Other strategies may be just as good" in words(ls.chart(s, "openings"))
 
     first = rows["chance that the opener loses"]
     assert first.low <= (1 - ls.exact_value(FOUR_SIDES, "2v1")) / 2 <= first.high
@@ -176,7 +176,7 @@ def test_a_number_of_seeds_solves_the_round_again(cli, tmp_path):
     assert [told.solution.seed for told in again[1].summary(seeds=2).seeds] == [1, 0, 2]
     s.save(file := tmp_path / "round.liar")
     assert len(cli("summary", file, "--seeds", 1, "--json").json["other_seeds"]) == 1
-    assert "2 seeds" in cli("chart", file, "--kind", "seats", "--seeds", 1, "--json").out
+    assert "Solved 2 times" in cli("chart", file, "--kind", "seats", "--seeds", 1, "--json").out
     with pytest.raises(ls.InputError, match="locked"):
         careless(FOUR_SIDES, "2v1").summary(seeds=1)
 

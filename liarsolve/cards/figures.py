@@ -15,7 +15,7 @@ from liarsolve.progress_bar import working
 from liarsolve.solutions.policy import PlanPolicy, SolutionPolicy
 from liarsolve.solutions.solution import Solution
 from liarsolve.solutions.solved import profile_of
-from liarsolve.solutions.wording import show_bounds, show_error
+from liarsolve.solutions.wording import show_bounds
 from liarsolve.solver.model.game import compile_game
 
 SECONDS = 20  # the most that the search for a best response may take
@@ -33,19 +33,24 @@ class Figures(NamedTuple):
 
     def in_words(self, subject: str) -> str:
         """Both figures, in sentences about this subject."""
-        (low, high), value, error = self.exploitability, self.versus.value, self.versus.error
-        earned = f"{value:z.3f}"
-        if error >= SURE:
-            earned += f" (± {show_error(round(error, 4))})"
-        lost = (1 - value * (self.seats - 1)) / self.seats
-        leak = f"{low:.3f}" if high - low < 5e-4 else show_bounds((low, high), 3)
-        if self.estimate.value - 2 * self.estimate.error > low + 0.01:
-            leak += f", and the best counter found wins {self.estimate.value:.2f}"
+        (low, high), found = self.exploitability, self.estimate
+        lost = f"{self._lost(self.versus.value):.1%}"
+        if self.versus.error >= SURE:
+            lost += f" (± {self._lost(0) - self._lost(self.versus.error):.2%})"
+        leak, known = f"{low:.3f}", f"only {self._lost(low):.0%}"
+        if high - low >= 5e-4:
+            leak, known = show_bounds((low, high), 3), f"{self._lost(low):.0%} or fewer"
+            if found.value - 2 * found.error > low + 0.01:
+                known = f"about {self._lost(found.value):.0%} or fewer"
         return (
-            f"{subject} earns {earned} a round against the solution, and so loses {lost:.1%} of "
-            f"rounds where a fair share is {1 / self.seats:.1%}. Its own exploitability is {leak}. "
-            "That is what someone who knows it earns a round, where a loss is -1."
+            f"{subject} loses {lost} of rounds against the solution, where a fair share is "
+            f"{self._lost(0):.1%}. Someone who knows it need lose {known} "
+            f"(its exploitability is {leak})."
         )
+
+    def _lost(self, value: float) -> float:
+        """The share of rounds that is lost by a player who earns this."""
+        return (1 - value * (self.seats - 1)) / self.seats
 
     def to_dict(self) -> dict[str, Any]:
         """Ready for JSON."""

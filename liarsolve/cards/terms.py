@@ -24,10 +24,10 @@ SWITCH = "To switch, make the lowest raise on your best face among the others th
 
 
 def best_face_in_words(rules: Rules) -> str:
-    face = "face" if rules.wild is None else f"face other than {face_in_words(rules, rules.wild)}"
+    never = "" if rules.wild is None else f"never {face_in_words(rules, rules.wild)}, and "
     return (
-        f"Your best face is the {face} that you hold most{wilds_too(rules)}, "
-        "or the highest of equals."
+        f"Your best face is the face that you hold most of{wilds_too(rules)}: "
+        f"{never}the highest in a tie."
     )
 
 
@@ -38,10 +38,11 @@ def wilds_too(rules: Rules) -> str:
 def holding_in_words(rules: Rules) -> list[str]:
     """What else these rules change about what a hand holds."""
     sentences = {
-        "A trappe (a cup of just 1, or 1 2, or 1 2 3 ...) holds one more than its dice, of every "
-        "face.": rules.trappe,
+        "A trappe is a cup that runs from 1 (just 1, or 1 2, or 1 2 3 ...), and holds one more "
+        "than its dice, of every face.": rules.trappe,
         "A full cup holds what it would count in a showdown.": rules.special_cups,
-        "Of ens you hold as many as of your best face.": rules.faceless,
+        "A bid of ens (alike) names no face, and you hold as many of it as of your best "
+        "face.": rules.faceless,
         "Enter or leave zhai only if you must. Facing zhai, count no wilds at all.": rules.has_zhai,
         "In palifico nothing is wild, and any face may be your best.": rules.palifico,
     }

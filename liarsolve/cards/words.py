@@ -80,7 +80,8 @@ class Wording:
         if "reply" in self.cells:
             terms.append(best_face_in_words(rules))
             terms.append(
-                f"A bid needs its count minus what you hold of its face{wilds_too(rules)}."
+                "What a bid needs from the others is its count minus what you hold of its "
+                f"face{wilds_too(rules)}."
             )
             terms += holding_in_words(rules)
             moves = {cell.move.kind for cell in self.cells["reply"]}

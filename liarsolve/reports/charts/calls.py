@@ -50,17 +50,18 @@ class CallRow(NamedTuple):
 
 
 def rows(summary: Summary) -> Table[CallRow]:
-    compared = f"A * marks a cell that changes by over {100 * STEADY:g} points: do not quote it."
+    found = list(_rows([_pooled(one.solution) for one in summary.seeds]))
+    compared = frame.star_note("cell", STEADY, [row.most - row.least for row in found])
     whole = [Column(name, plain=int, figure=True) for name in ("dice", "bid_count", "matching")]
     return Table(
         f"{round_name(summary.solution)}: when to call",
         (
-            "Averaged over hands, faces, seats and earlier bids. Left out: counts faced in under "
-            f"{MIN_REACH:.1%} of rounds. A blank is rarer than {RARE:.2%}.",
+            "Each cell is an average over hands, faces, seats and earlier bids. Bids met in under "
+            f"{MIN_REACH:.1%} of rounds are left out.",
             *frame.seed_notes(summary, compared),
         ),
         (whole[0], Column("bid_on"), *whole[1:], *map(figures, CallRow._fields[4:])),
-        list(_rows([_pooled(one.solution) for one in summary.seeds])),
+        found,
         summary.solution.to_dict(),
     )
 
@@ -72,15 +73,18 @@ def draw(summary: Summary, ax: Axes | None, title: str | None = None) -> Figure:
     shown += [EXACT for row in table if _usual(row)[0] == "exact"]
     lines = frame.setting(ladder, shown), [key, *_example(ladder, table)]
     page = frame.begin(summary.solution, title, ["do I call “liar”, or raise?"], *lines)
+    blanks = 0
     for _, group in groupby(table, lambda row: (row.dice, row.bid_on)):
         listed = list(group)
         columns = sorted({row.matching for row in listed})
         for start in range(0, len(columns), MOST_COLUMNS):
-            _panel(page, ladder, listed, columns[start : start + MOST_COLUMNS])
+            blanks += _panel(page, ladder, listed, columns[start : start + MOST_COLUMNS])
     reading = (
         f"A move with no percentage is made about {frame.NEARLY_ALWAYS:.0%} of the time or more, "
         "or is a call of a bid that the hand proves false."
     )
+    if blanks:
+        reading += f" {frame.BLANK}"
     return frame.end(page, [reading, *table.notes], ax)
 
 
@@ -145,7 +149,8 @@ def _example(ladder: Ladder, table: Table[CallRow]) -> Phrase:
     return frame.example(ladder, row.dice, _a_bid(ladder, row), row.matching, [answer])
 
 
-def _panel(page: Canvas, ladder: Ladder, listed: list[CallRow], columns: list[int]) -> None:
+def _panel(page: Canvas, ladder: Ladder, listed: list[CallRow], columns: list[int]) -> int:
+    """Draw these columns, and count the blanks."""
     width, bid = (page.width - LABELS) / len(columns), _a_bid(ladder, listed[0])
     heading = {SUM: "Your die", ENS: "How many you have of your best face"}.get(
         bid.face, "How many of that face you have"
@@ -162,6 +167,7 @@ def _panel(page: Canvas, ladder: Ladder, listed: list[CallRow], columns: list[in
             LABELS + (place + 0.5) * width, page.y + 25, label, 11, align="centre", bold=True
         )
     page.y += 35
+    blanks = 0
     for count, group in groupby(listed, lambda row: row.bid_count):
         label = spoken(Bid(count, bid.face, bid.zhai))
         if bid.face in ens_faces(ladder.rules):
@@ -172,8 +178,10 @@ def _panel(page: Canvas, ladder: Ladder, listed: list[CallRow], columns: list[in
         for place, held in enumerate(columns):
             if held in cells:
                 _cell(page, LABELS + place * width, width, cells[held])
+        blanks += len(set(columns) - set(cells))
         page.y += ROW
     page.y += 10
+    return blanks
 
 
 def _with_sure_calls(ladder: Ladder, line: list[CallRow]) -> dict[int, CallRow]:

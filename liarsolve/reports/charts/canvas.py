@@ -8,10 +8,12 @@ import os
 import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
+from itertools import product
 from typing import Any, Literal, NamedTuple, TypeAlias
 
 from matplotlib.axes import Axes
 from matplotlib.backend_bases import RendererBase
+from matplotlib.backends.backend_agg import RendererAgg
 from matplotlib.collections import PolyCollection
 from matplotlib.figure import Figure
 from matplotlib.patches import PathPatch
@@ -67,7 +69,11 @@ class _ScaledText(Text):
 
     def draw(self, renderer: RendererBase) -> None:
         (left, _), (right, _) = self.get_transform().transform([(0, 0), (72, 0)])
-        self.set_fontsize(self.points * (right - left) / renderer.points_to_pixels(72))
+        pixels = self.points * (right - left) / 72
+        # A raster rounds a font to whole pixels, which would push a line of tiny text off the page.
+        if isinstance(renderer, RendererAgg) and pixels > 1 and round(pixels) > 1.05 * pixels:
+            pixels = int(pixels)
+        self.set_fontsize(pixels / renderer.points_to_pixels(1))
         super().draw(renderer)
 
 
@@ -76,10 +82,6 @@ def spoken(action: Action) -> Phrase:
     if isinstance(action, Bid) and action.face > ENS:
         return [str(action.count), action.face, *filter(None, [bid_flag(action)])]
     return [str(action)]
-
-
-def spoken_history(history: Iterable[Bid]) -> Phrase:
-    return [part for bid in history for part in (", ", *spoken(bid))][1:]
 
 
 def width_of(phrase: Phrase, size: float, bold: bool = False) -> float:
@@ -139,13 +141,16 @@ class Canvas:
                 self._texts.append(text)
             x += width_of([part], size, bold)
 
-    def heading(self, title: Phrase, *lines: Phrase) -> None:
+    def heading(self, title: Phrase, *lines: Phrase, story: Phrase = ()) -> None:
         """A title, which shrinks a little before it wraps, and how to read the chart."""
         fitting = 0.96 * self.width / (width_of(_joined(title), 1, bold=True) or 1)
         size = min(15, max(12, fitting))
         for line in wrap(title, 0.98 * self.width / size, bold=True):
             self.write(0, self.y + 8, line, size, bold=True)
             self.y += 22
+        if story:
+            self.paragraphs([story], 12.5, INK)
+            self.y += 5
         self.paragraphs(lines, 10, INK)
         self.y += 6
 
@@ -170,14 +175,16 @@ class Canvas:
     def bar(
         self, x: float, y: float, width: float, height: float, parts: Iterable[Segment], size: float
     ) -> None:
-        """A bar split by shares. Each part gets the fullest of its labels that fits."""
+        """A bar split by shares. Each part gets the fullest label that fits, small if need be."""
         for share, colour, labels in parts:
             span = share * width
             self.box(x, y, span, height, colour, WHITE if span > 1.5 else "none")
             room = span - 1 if height >= 1.2 * size else 0
-            if label := next((each for each in labels if width_of(each, size) <= room), None):
-                middle = x + span / 2, y + height / 2
-                self.write(*middle, label, size, align="centre", colour=ink_on(colour))
+            for points, label in product((size, SMALL), labels):
+                if width_of(label, points) <= room:
+                    middle = x + span / 2, y + height / 2
+                    self.write(*middle, label, points, align="centre", colour=ink_on(colour))
+                    break
             x += span
 
     def footer(self, notes: Iterable[str]) -> None:

@@ -9,12 +9,12 @@ from liarsolve.game.notation import face_in_words, show_dice
 from liarsolve.game.rulings import with_rulings
 from liarsolve.game.words import NAMES
 from liarsolve.reports.provenance import losing_note
-from liarsolve.solutions.wording import show_bounds, show_error
+from liarsolve.solutions.wording import show_error
 
 if TYPE_CHECKING:
     from liarsolve.solutions.solved import SolvedRound
 
-ONE_EQUILIBRIUM = "This is one equilibrium, and another seed may give another."
+ONE_EQUILIBRIUM = "Other strategies may be just as good, and look different."
 
 
 def rules_note(rules: Rules, dice: tuple[int, ...] = (), *, match: bool = False) -> str:
@@ -31,13 +31,25 @@ def version_note(version: str = __version__) -> str:
 def solution_note(solution: "SolvedRound") -> str:
     """The rules and the error, in one line."""
     s = solution
-    bounds = f"; the opener's value is {show_bounds(s.bounds, 4)}" if s.bounds else ""
-    locked = " with some play locked" if s.locked else ""
+    locked = ", with some play fixed" if s.locked else ""
+    gain = show_error(in_hundred(s, s.exploitability))
     return (
-        f"{rules_note(s.rules, s.dice)} Dice: {show_dice(s.dice)}, played for the {s.goal}"
-        f"{locked}. Exploitability {show_error(s.exploitability)}"
-        f"{bounds} (a loss is -1). {version_note(s.version)}"
+        f"{rules_note(s.rules, s.dice)} Dice: {show_dice(s.dice)}, played to win the {s.goal}"
+        f"{locked}. Someone who knows this strategy gains at most {gain} {hundredths(s)}, averaged "
+        f"over the seats (exploitability {show_error(s.exploitability)}). "
+        f"{version_note(s.version)}"
     )
+
+
+def in_hundred(solution: "SolvedRound", gain: float) -> float:
+    """A gain in value as `hundredths` of the gap between losing the round and not losing it."""
+    seats = len(solution.dice)
+    return 100 * gain * (seats - 1) / seats
+
+
+def hundredths(solution: "SolvedRound") -> str:
+    """The unit of `in_hundred`. In a match, some losses cost more than others."""
+    return "rounds in 100" if solution.goal == "round" else "percent of the round's stakes"
 
 
 def seed_note(solution: "SolvedRound") -> str:
@@ -66,7 +78,11 @@ def table_in_words(dice: tuple[int, ...]) -> str:
     players = f"{NAMES[len(dice)].capitalize()} players"
     if len(set(dice)) == 1:
         return f"{players} with {dice_count(dice[0])} each"
-    return f"{players} with {', '.join(map(str, dice[:-1]))} and {dice[-1]} dice, opener first"
+    return f"{players} with {cups_in_words(dice)}, opener first"
+
+
+def cups_in_words(dice: tuple[int, ...]) -> str:
+    return f"{', '.join(map(str, dice[:-1]))} and {dice[-1]} dice"
 
 
 def dice_count(dice: int) -> str:

@@ -8,7 +8,7 @@ from matplotlib.ticker import LogLocator, NullFormatter
 
 from liarsolve.errors import InputError
 from liarsolve.reports.charts import frame
-from liarsolve.reports.charts.captions import round_name, solution_note
+from liarsolve.reports.charts.captions import hundredths, in_hundred, round_name, solution_note
 from liarsolve.reports.charts.palette import HUES, MUTED
 from liarsolve.reports.table import Column, Table, figures
 from liarsolve.solutions.solved import SolvedRound
@@ -43,15 +43,14 @@ def rows(solution: SolvedRound) -> Table[ErrorRow]:
 def draw(solution: SolvedRound, ax: Axes | None, title: str | None = None) -> Figure:
     table, ax = rows(solution), frame.plot_axes(ax)
     seconds = [max(row.seconds, 1e-4) for row in table]
-    errors = [max(row.exploitability, FLOOR) for row in table]
+    errors = [max(in_hundred(solution, row.exploitability), FLOOR) for row in table]
     ax.plot(seconds, errors, ".-", color=HUES[5], markersize=4, label="estimate while solving")
-    certified = f"certified: {show_error(solution.exploitability)}"
+    certified = f"proved at the end: {show_error(in_hundred(solution, solution.exploitability))}"
     ax.plot(seconds[-1], errors[-1], "D", color=HUES[6], label=certified)
-    if solution.target:
-        ax.axhline(
-            solution.target, color=MUTED, ls="--", lw=1, label=f"target: {solution.target:g}"
-        )
-    ax.set(xscale="log", yscale="log", xlabel="seconds of solving", ylabel="error (exploitability)")
+    if target := in_hundred(solution, solution.target):
+        ax.axhline(target, color=MUTED, ls="--", lw=1, label=f"target: {target:.3g}")
+    ax.set(xscale="log", yscale="log", xlabel="seconds of solving")
+    ax.set_ylabel(f"error, in {hundredths(solution)}")
     ax.set_xlim(min(seconds) / 1.6, max(seconds) * 1.6)
     for axis in ax.xaxis, ax.yaxis:
         low, high = axis.get_view_interval()
@@ -61,8 +60,8 @@ def draw(solution: SolvedRound, ax: Axes | None, title: str | None = None) -> Fi
     ax.legend(frameon=False)
     own = f"{round_name(solution)}: would more solving help?"
     key = (
-        "The error is what a player could gain in a round by changing strategy, where a loss "
-        "costs 1. If the line is still falling at its end, more time should lower it."
+        "The error is how much more a player could win by knowing the strategy. If the line is "
+        "still falling at its end, more time should lower it."
     )
     note = f"Both axes are logarithmic. {table.notes[0]}"
     return frame.frame_plot(ax, own if title is None else title, key, note)

@@ -1,6 +1,6 @@
 """What stands around every chart: its question, the words that it needs, and the footnote."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from typing import TYPE_CHECKING
 
 from matplotlib.axes import Axes
@@ -35,6 +35,7 @@ from liarsolve.reports.charts.canvas import (
 from liarsolve.reports.charts.captions import (
     ONE_EQUILIBRIUM,
     round_name,
+    seat_name,
     solution_note,
     table_in_words,
 )
@@ -47,6 +48,11 @@ if TYPE_CHECKING:
     from liarsolve.solutions.solved import SolvedRound
 
 NEARLY_ALWAYS = 0.95
+BLANK = "A blank seldom or never comes up between good players."
+STRAYED = (
+    "The solver never makes one of these bids. It cannot tell what such a bidder holds, so no hand "
+    "is ruled out, and the bars are its stock answers to a surprise."
+)
 
 
 def is_mixed(share: float) -> bool:
@@ -59,12 +65,16 @@ def begin(
     title: str | None,
     question: Phrase,
     *lines: Phrase,
+    story: Phrase = (),
     width: float = WIDTH,
 ) -> Canvas:
-    """A page that asks its question, unless the user has a `title`, and says how to read it."""
+    """A page that asks its question, unless the user has a `title`, and says how to read it.
+
+    The `story` of the round so far stands out below the question.
+    """
     page = Canvas(solution.rules, width, solution.dice)
     own = [f"{round_name(solution)}: ", *question]
-    page.heading(own if title is None else title, *lines)
+    page.heading(own if title is None else title, *lines, story=story)
     return page
 
 
@@ -87,18 +97,32 @@ def setting(ladder: Ladder, shown: Iterable[Action] = ()) -> Phrase:
     if named := next((bid for bid in bids if bid.face > ENS and not bid.zhai), None):
         said += *spoken(named), f" is a bid of {in_words(rules, named)}. "
     if ens := next((bid for bid in bids if bid.face == ENS), None):
-        said.append(f"“{ens}” is a bid of {in_words(rules, ens)}, naming no face. ")
+        alike = f"{NAMES.get(ens.count, ens.count)} of one face, whichever face it is"
+        said.append(f"“Ens” means alike: “{ens}” is a bid that the table has {alike}. ")
     if any(bid.zhai for bid in bids):
         said.append("In a “zhai” bid, wilds do not count. ")
     if EXACT in moves:
         said.append("“Exact” is a call that the count is just right. ")
     if cup := max((cup for cup in ladder.dice if can_be_staircase(rules, cup)), default=0):
-        said += "A trappe, ", *range(1, cup + 1), f", counts as {cup + 1} of any face. "
+        said += "A “trappe” is the run ", *range(1, cup + 1)
+        said.append(f", and counts as {cup + 1} of any face. ")
         if min(ladder.dice) < cup:
             said.append("A smaller cup's trappe is shorter, and counts one more than its dice. ")
     if any(can_be_special(rules, cup) for cup in ladder.dice):
         said.append("Special cups count as in a showdown.")
     return said
+
+
+def story(ladder: Ladder, history: Sequence[Bid], you: int | None) -> Phrase:
+    """Who has said what, as told to the seat `you`."""
+    seats, said = len(ladder.dice), list[str | int]()
+    for turn, bid in enumerate(history):
+        other = "they" if seats == 2 and you is not None else seat_name(turn % seats)
+        who = "you" if turn % seats == you else other
+        said += f"{', then' if turn else 'So far:'} {who} bid ", *spoken(bid)
+    if said:
+        said.append(". ")
+    return said if you is None else [*said, f"You are {seat_name(you)}."]
 
 
 def kind_in_words(kind: "Holding") -> str:
@@ -114,8 +138,12 @@ def example(ladder: Ladder, dice: int, bid: Bid, matching: int, answer: Phrase) 
     rules = ladder.rules
     fitting = [h for h in all_hands(rules.sides, dice) if true_count(rules, [h], bid) == matching]
     hand = telling_hand(rules, fitting)
-    given = "Example: they bid ", *spoken(bid), " and you hold ", *hand
-    return [*given, f". You have {matching}, so ", *answer, "."]
+    return [*given(bid, hand), f"That is {matching} towards the bid, so ", *answer, "."]
+
+
+def given(bid: Bid, hand: Hand) -> Phrase:
+    """How an example begins."""
+    return ["Example: they bid ", *spoken(bid), " and you hold ", *hand, ". "]
 
 
 def telling_hand(rules: Rules, hands: Iterable[Hand]) -> Hand:
@@ -130,9 +158,20 @@ def telling_hand(rules: Rules, hands: Iterable[Hand]) -> Hand:
     )
 
 
+def star_note(thing: str, steady: float, changes: Iterable[float]) -> str:
+    """What a star means, if any of these changes between seeds earns one."""
+    if max(changes, default=0) <= steady:
+        return f"No {thing} changed by over {100 * steady:g} in 100."
+    return f"A {thing} with a * changed by over {100 * steady:g} in 100, so do not quote it."
+
+
+def solves_note(summary: "Summary") -> str:
+    return f"Solved {len(summary.seeds)} times, from different starts (seeds)."
+
+
 def seed_notes(summary: "Summary", compared: str) -> tuple[str, str]:
     """How far a summary's figures can be trusted. `compared` says how other seeds are shown."""
-    seeds = f"Compared over {len(summary.seeds)} seeds. {compared}"
+    seeds = f"{solves_note(summary)} {compared}"
     return seeds if summary.others else ONE_EQUILIBRIUM, solution_note(summary.solution)
 
 

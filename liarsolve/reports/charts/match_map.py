@@ -41,7 +41,7 @@ def draw(match: "Match", ax: Axes | None, title: str | None = None) -> Figure:
     own = f"{game_name(match.rules)} {match.dice}: who is ahead in the match?"
     page.heading(own if title is None else title, _key(match))
     verdicts = "the opener is ahead", "the opener is behind", "too close to tell"
-    colours = tint(BETTER, 0.6), tint(WORSE, 0.6), TOO_CLOSE
+    colours = tint(BETTER, 0.45), tint(WORSE, 0.45), TOO_CLOSE
     page.legend((colour, [name]) for colour, name in zip(colours, verdicts, strict=True))
     width, top = (page.width + GAP) / abreast - GAP, page.y
     for number, (name, panel) in enumerate(panels.items()):
@@ -67,8 +67,8 @@ def colour_of(figures: Figures) -> str:
     if low <= fair <= high or percent(chance, 1) == percent(fair, 1):
         return TOO_CLOSE
     if chance > fair:
-        return tint(BETTER, 0.25 + 0.75 * (chance - fair) / (1 - fair))
-    return tint(WORSE, 0.25 + 0.75 * (fair - chance) / fair)
+        return tint(BETTER, 0.2 + 0.4 * (chance - fair) / (1 - fair))
+    return tint(WORSE, 0.2 + 0.4 * (fair - chance) / fair)
 
 
 def _fair(chances: Sequence[float]) -> float:
@@ -116,11 +116,11 @@ def _panel(
 
 def _notes(match: "Match", shown: list[Position], cells: int) -> Iterator[str]:
     gain = show_error(100 * max(max(match.figures(at).gains) for at in shown))
-    yield f"No player can add more than {gain} percentage points by deviating."
+    yield f"By playing otherwise, nobody can win over {gain} more matches in 100."
     if len(match.dice) == 2:
         yield "Each true chance is that close to the one shown, before rounding."
     else:
-        yield "With more than two players, another equilibrium may have other chances."
+        yield "With more than two players, other good strategies may give other chances."
     if len(shown) < cells:
         yield "A blank is a position that this match never comes to."
     if len(shown) < len(match.positions):

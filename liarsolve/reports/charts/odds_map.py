@@ -17,7 +17,13 @@ from liarsolve.game.rulings import rulings
 from liarsolve.probability.exact import OddsTable
 from liarsolve.reports.charts import frame
 from liarsolve.reports.charts.canvas import SMALL, WIDTH, Canvas, Phrase, Segment
-from liarsolve.reports.charts.captions import dice_count, game_name, rules_note, version_note
+from liarsolve.reports.charts.captions import (
+    cups_in_words,
+    dice_count,
+    game_name,
+    rules_note,
+    version_note,
+)
 from liarsolve.reports.charts.palette import MUTED
 from liarsolve.reports.odds_table import OddsRow, caveats, odds_rows, terms
 from liarsolve.reports.table import Table
@@ -57,7 +63,7 @@ def draw(odds: OddsTable, ax: Axes | None, title: str | None = None) -> Figure:
     for bid, chance in chances.items():
         x = LABELS + claims.index((bid.zhai, bid.face)) * cell
         y = page.y + counts.index(bid.count) * ROW
-        colour = to_hex(colormaps["Blues"](0.04 + 0.86 * float(chance / darkest)))
+        colour = to_hex(colormaps["Blues"](0.02 + 0.5 * float(chance / darkest)))
         whole = Segment(1, colour, [[percent(chance, 1)], [percent(chance)]])
         page.bar(x, y, cell, ROW, [whole], 10 if cell > 50 else SMALL)
     page.y += len(counts) * ROW
@@ -82,7 +88,10 @@ def _situation(odds: OddsTable, chances: dict[Bid, Fraction]) -> Phrase:
     if rules.wild is not None and not is_sum_round(rules, odds._question.dice):
         said += rules.wild, " is wild, and is counted in. "
     if any(bid.face == ENS for bid in chances):
-        said.append("“Ens” is so many of a kind, of whichever face. ")
+        said.append("“Ens” means alike: so many of one face, whichever face it is. ")
+    if rules.trappe:
+        said += "A cup that runs ", 1, 2, 3, " and so on is a “trappe”, and counts one more than "
+        said.append("its dice, of any face. ")
     if any(bid.zhai for bid in chances):
         said.append("In a “zhai” bid, wilds do not count. ")
     if odds.assume:
@@ -95,10 +104,12 @@ def _situation(odds: OddsTable, chances: dict[Bid, Fraction]) -> Phrase:
 
 def _notes(odds: OddsTable, shown: int, cells: int) -> Iterator[str]:
     question = odds._question
-    unseen = ", ".join(map(str, odds.others)) or "none"
     ruled = rulings(odds.rules, question.dice)  # which the note on the rules has
     asked = [term for term in terms(question) if term not in ruled]
-    yield "; ".join([f"Unseen cups: {unseen}", *asked]) + "."
+    if len(odds.others) > 1:
+        yield f"The other players have {cups_in_words(odds.others)}."
+    if asked:
+        yield f"The question: {'; '.join(asked)}."
     yield "The odds are exact, and rounded here. The last row is the average count."
     if not odds.assume:
         yield "What the bids reveal is not counted."

@@ -57,7 +57,7 @@ def rows(summary: Summary) -> Table[OpeningRow]:
     face_column = Column("best_face", plain=int, figure=True)
     return Table(
         f"{round_name(summary.solution)}: how to open",
-        _notes(summary),
+        frame.seed_notes(summary, "Each solve has its own rows."),
         (*columns, figures("probability"), figures("reach"), face_column),
         found,
         summary.solution.to_dict(),
@@ -80,6 +80,7 @@ def draw(summary: Summary, ax: Axes | None, title: str | None = None) -> Figure:
     question = ["what do I open with?"]
     lines = frame.setting(ladder, shown), [key, *_example(ladder, by_seed[0])]
     page = frame.begin(summary.solution, title, question, *lines)
+    changes, grey = [], 0.0
     for kind, bars in by_kind.items():
         if ladder.dice[0] > 1:
             dealt = sum(sum(line.by_seed[0].values()) for line in bars)
@@ -91,12 +92,18 @@ def draw(summary: Summary, ax: Axes | None, title: str | None = None) -> Figure:
             mixes = [_shares(mix) for mix in line.by_seed]
             worded = all(isinstance(part, str) for part in line.label)
             page.write(0, page.y + ROW / 2, line.label, 10 if worded else 12)
-            page.bar(LABELS, page.y + 1, BAR, ROW - 2, _segments(mixes[0], shown), LABEL_SIZE)
-            if _widest_gap(mixes) > STEADY:
+            parts = _segments(mixes[0], shown)
+            page.bar(LABELS, page.y + 1, BAR, ROW - 2, parts, LABEL_SIZE)
+            grey = max(grey, parts[-1].share)
+            changes.append(_widest_gap(mixes))
+            if changes[-1] > STEADY:
                 page.write(WIDTH - MARK + 3, page.y + ROW / 2, "*", 12, bold=True)
             page.y += ROW
-    averaged = "Each bar is an average over the hands of its row. Grey is all the rarer openings."
-    return frame.end(page, [averaged, *_notes(summary)], ax)
+    averaged = "Each bar is an average over the hands of its row."
+    if grey * BAR >= 1:
+        averaged += " Grey is all the rarer openings."
+    compared = frame.star_note("bar", STEADY, changes)
+    return frame.end(page, [averaged, *frame.seed_notes(summary, compared)], ax)
 
 
 def _example(ladder: Ladder, pooled: Mapping[tuple[Holding, int], Mix]) -> Phrase:
@@ -117,11 +124,6 @@ def _example(ladder: Ladder, pooled: Mapping[tuple[Holding, int], Mix]) -> Phras
     hand, name = frame.telling_hand(ladder.rules, fitting), frame.kind_in_words(kind).lower()
     faces = hand_kinds.face_name(ladder, face)
     return ["Example: ", *hand, f" is {name} in {faces}, so bid ", *spoken(bid), f"{often}."]
-
-
-def _notes(summary: Summary) -> tuple[str, ...]:
-    compared = f"A * marks a bar that changes by over {100 * STEADY:g} points: do not quote it."
-    return frame.seed_notes(summary, compared)
 
 
 def _pooled(solution: SolvedRound) -> dict[tuple[Holding, int], Mix]:

@@ -1,6 +1,7 @@
 """The colours of moves and the marks on dice, for the charts and the explorer alike.
 
-The colours are Okabe and Ito's, which colour-blind readers can tell apart. Labels repeat them.
+The hues are Okabe and Ito's, which colour-blind readers can tell apart. Each is made pale enough
+for black letters or dark enough for white. Labels repeat them.
 """
 
 from collections.abc import Mapping
@@ -12,9 +13,9 @@ from liarsolve.game.notation import show_face
 
 INK, MUTED, FAINT, PALE, WHITE = "#1a1a1a", "#5c5c5c", "#c4c4c4", "#f1f1f1", "#ffffff"
 # Ens, then the faces from one to six.
-HUES = ("#56b4e9", "#cc79a7", "#f0e442", "#009e73", "#e69f00", "#0072b2", "#d55e00")
+HUES = ("#56b4e9", "#dd9cc0", "#f0e442", "#007f5c", "#e69f00", "#0072b2", "#b84a00")
 CALLS: Mapping[Action, str] = {CALL: "#2b2b2b", EXACT: "#757575"}
-RAISE = "#40b696"  # the green, pale enough for small black letters
+RAISE = "#66c5ab"  # the green, pale enough for small black letters
 BETTER, WORSE, TOO_CLOSE = HUES[5], HUES[4], "#dcdcdc"  # than a fair share
 
 Mark: TypeAlias = int | str

@@ -13,8 +13,8 @@ from liarsolve.game.hands import Hand
 from liarsolve.game.notation import HistoryLike
 from liarsolve.reports.charts import frame
 from liarsolve.reports.charts.canvas import SMALL, WIDTH, Canvas, Phrase, Segment, spoken, width_of
-from liarsolve.reports.charts.captions import ONE_EQUILIBRIUM, seat_name, solution_note
-from liarsolve.reports.charts.palette import FAINT, MUTED, PALE, distinct_colours
+from liarsolve.reports.charts.captions import ONE_EQUILIBRIUM, solution_note
+from liarsolve.reports.charts.palette import FAINT, INK, MUTED, PALE, distinct_colours
 from liarsolve.reports.hand_kinds import RARE, bands, holding
 from liarsolve.reports.strategy_table import StrategyRow
 from liarsolve.reports.table import Table
@@ -24,13 +24,10 @@ from liarsolve.solutions.wording import percent
 if TYPE_CHECKING:
     from liarsolve.solutions.solution import Solution
 
-GUTTER, GAP, BAR = 27.0, 7.5, 13.0
-SMALLEST_DIE, LARGEST_DIE, WIDEST_CELL = 10.3, 14.0, 110.0
+GUTTER, GAP, BAR = 27.0, 7.5, 16.0
+SMALLEST_DIE, LARGEST_DIE, WIDEST_CELL = 14.0, 18.0, 110.0
 MOST_DICE = 8  # a larger hand is written as counts of its faces
-STRAYED = (
-    "The solution never bids this way, so no hand is ruled out. Each bar is its stored answer; "
-    "liarsolve advise works out one for these very bids."
-)
+STRAYED = f"{frame.STRAYED} For an answer that fits these very bids, run “liarsolve advise”."
 
 
 def rows(solution: "Solution", history: HistoryLike = ()) -> Table[StrategyRow]:
@@ -62,10 +59,10 @@ def draw(
     )
     if min(arrivals) < RARE:
         key += " Faded hands would not have made your earlier bids."
-    situation = [*frame.setting(ladder, shown), *_story(spot)]
-    page = frame.begin(solution, title, question, situation, key)
+    story = frame.story(ladder, spot.history, spot.seat) if spot.history else ()
+    page = frame.begin(solution, title, question, frame.setting(ladder, shown), key, story=story)
     if not spot.chance:
-        page.paragraphs([STRAYED], 10)
+        page.paragraphs([STRAYED], 10, INK)
         page.y += 4
     page.legend(_legend(overall, colours, with_shares=bool(spot.chance)))
 
@@ -84,7 +81,7 @@ def draw(
             _band_heading(page, frame.kind_in_words(kind), wilds=not kind.trappe and kind.held > 1)
         for face, hands in [(0, list(spot.hands))] if one_die else band.blocks.items():
             if not (one_die or kind.trappe) and kind.held > 1:
-                page.die(0, page.y + 4, 17, face)
+                page.die(0, page.y + 6, 20, face)
             for number, hand in enumerate(hands):
                 down, across = divmod(number, abreast)
                 x, y, place = GUTTER + across * cell, page.y + down * pitch, places[hand]
@@ -116,19 +113,6 @@ def _overall(spot: Spot) -> dict[Action, float]:
     weights = held[spot.seat, : len(spot.hands)]
     taken = {action: float(chances @ weights) for action, chances in spot.policy.items()}
     return {action: part / float(weights.sum()) for action, part in taken.items() if part}
-
-
-def _story(spot: Spot) -> Phrase:
-    """Who has said what."""
-    if not spot.history:
-        return []
-    seats = len(spot.profile.ladder.dice)
-    said: list[str | int] = [f" You are {seat_name(spot.seat)}. So far"]
-    for turn, bid in enumerate(spot.history):
-        other = "they" if seats == 2 else seat_name(turn % seats)
-        who = "you" if turn % seats == spot.seat else other
-        said += f"{', then' if turn else ''} {who} bid ", *spoken(bid)
-    return [*said, "."]
 
 
 def _legend(
@@ -184,15 +168,15 @@ def _bar(
         return
     likeliest_first = sorted(play, key=lambda action: -play[action])
     parts = [Segment(play[a], colours.get(a, FAINT), [spoken(a)]) for a in likeliest_first]
-    page.bar(x, y, width, BAR, parts, SMALL)
+    page.bar(x, y, width, BAR, parts, 10)
 
 
 def _notes(spot: Spot) -> Iterator[str]:
     if len(spot.hands[0]) > 1:
         yield "A hand that has two faces equally often is listed under the higher."
     if spot.chance:
-        yield "The percentages are over all the hands that come here."
+        yield "The percentages say how often each move is made, over all hands."
     if spot.chance and spot.history:
         yield f"{percent(spot.chance, 2)} of rounds begin this way."
     if 0 < spot.chance < 1e-3:
-        yield "A line this rare adds little to the error, so its play may be rough."
+        yield "That is so rare that the play here may be rough."

@@ -3,7 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from itertools import groupby
-from operator import attrgetter
+from operator import attrgetter, itemgetter
 from typing import NamedTuple
 
 import numpy as np
@@ -12,13 +12,13 @@ from matplotlib.figure import Figure
 
 from liarsolve.arrays import Array, Bool
 from liarsolve.game.bids import CALL, ENS, EXACT, Action, Bid, following
-from liarsolve.game.hands import ens_faces
+from liarsolve.game.hands import ens_faces, is_staircase
 from liarsolve.game.ladder import Ladder
 from liarsolve.game.notation import HistoryLike, show_history
 from liarsolve.policies.cup_odds import cup_odds
 from liarsolve.reports import hand_kinds
 from liarsolve.reports.charts import frame
-from liarsolve.reports.charts.canvas import WIDTH, Phrase, Segment, spoken, spoken_history
+from liarsolve.reports.charts.canvas import WIDTH, Phrase, Segment, spoken
 from liarsolve.reports.charts.captions import ONE_EQUILIBRIUM, round_name, seat_name, solution_note
 from liarsolve.reports.charts.palette import CALLS, HUES, PALE, RAISE, tint
 from liarsolve.reports.table import Column, Table, figures
@@ -32,6 +32,7 @@ RARE = 1e-5  # a cell with less reach is not drawn, as its play is mostly noise
 RAREST_HISTORY = 1e-7
 LABELS, NARROWEST_CELL, ROW = 58.0, 44.0, 19.0
 SWITCH, TO_ENS = tint(HUES[4], 0.7), HUES[0]
+STRAYED = f"{frame.STRAYED} Each is an average over hands."
 
 
 class ReplyRow(NamedTuple):
@@ -40,6 +41,10 @@ class ReplyRow(NamedTuple):
     action: Action
     probability: float
     reach: float
+
+
+Cells = Mapping[tuple[Bid, int], list[ReplyRow]]
+"""By the bid faced and the matching dice."""
 
 
 def rows(
@@ -65,22 +70,22 @@ def draw(
     used = {_colour(row.bid, row.action) for row in table}
     dice = ladder.dice[seat or 0]
 
-    situation = list(frame.setting(ladder, [*bids, *(row.action for row in table)]))
-    if seat is not None:
-        situation.append(f" You are {seat_name(seat)}.")
-    if start.history:
-        situation += " The round began ", *spoken_history(start.history), "."
+    situation = frame.setting(ladder, [*bids, *(row.action for row in table), *start.history])
     lines: list[Phrase] = [situation, "There is no play to show for this player."]
     if cells:
         key = "Say what is in the bar. If it is split, a wider part is said more often. "
         lines[1] = [key, *_example(ladder, dice, cells)]
     if SWITCH in used:
-        lines.append(_how_to_switch(start, made))
+        lines.append(_how_to_switch(start, made, cells))
+    if not start.chance:
+        lines.append(STRAYED)
     width = max(WIDTH, LABELS + NARROWEST_CELL * len(columns))
     asked = spoken(bids[0]) if len(bids) == 1 else ["each bid"]
-    page = frame.begin(solution, title, ["what do I say to ", *asked, "?"], *lines, width=width)
+    question, story = ["what do I say to ", *asked, "?"], frame.story(ladder, start.history, seat)
+    page = frame.begin(solution, title, question, *lines, story=story, width=width)
+    notes = [note for note in table.notes if note != STRAYED]
     if not cells:
-        return frame.end(page, table.notes, ax)
+        return frame.end(page, notes, ax)
 
     page.legend(_legend(ladder, used))
     cell = (width - LABELS) / len(columns)
@@ -95,6 +100,7 @@ def draw(
         label: Phrase = [held] if ladder.sum_round else str(held)
         page.write(LABELS + (place + 0.5) * cell, page.y + 22, label, 11, align="centre", bold=True)
     page.y += 31
+    blanks = False
     for _, same_count in groupby(bids, attrgetter("count")):
         for bid in same_count:
             page.write(0, page.y + ROW / 2, spoken(bid), 10 if bid.zhai else 11, bold=True)
@@ -103,10 +109,14 @@ def draw(
                 sure = [ReplyRow(bid, held, CALL, 1.0, 0.0)] if held in proving else []
                 area = LABELS + place * cell + 1.5, page.y + 1.5, cell - 3, ROW - 3
                 page.box(*area, PALE)
-                page.bar(*area, _segments(cells.get((bid, held), sure)), 9)
+                play = cells.get((bid, held), sure)
+                page.bar(*area, _segments(play), 9)
+                blanks |= not play
             page.y += ROW
         page.y += 4
-    return frame.end(page, ["A blank hardly ever comes up between good players.", *table.notes], ax)
+    if blanks:
+        notes.insert(0, frame.BLANK)
+    return frame.end(page, notes, ax)
 
 
 def _whose(solution: SolvedRound, history: HistoryLike, seat: int | None) -> int | None:
@@ -151,15 +161,12 @@ def _table(
         for action in sorted(play.actions, key=ladder.index.__getitem__)
     ]
     if not start.chance:
-        method = (
-            "The solution never bids this way, so no hand is ruled out. This is its stored "
-            "answer to the last bid, averaged over all hands as they are dealt."
-        )
+        method = STRAYED
     else:
         rounds = f"rounds that begin {show_history(start.history)}" if start.history else "rounds"
         method = (
-            f"Averaged over hands and earlier bids. Shown: up to {MOST_BIDS} bids that are faced "
-            f"in {MIN_REACH:.1%} of {rounds} or more."
+            f"Each bar is an average over hands and earlier bids. The rows are the commonest bids, "
+            f"each met in {MIN_REACH:.1%} of {rounds} or more."
         )
     columns = Column("bid"), Column("matching", plain=int, figure=True), Column("action")
     return Table(
@@ -174,9 +181,9 @@ def _table(
 def _colour(faced: Bid, action: Action) -> str:
     if not isinstance(action, Bid):
         return CALLS[action]
-    if action.face == faced.face:
-        return RAISE
-    return TO_ENS if action.face == ENS else SWITCH
+    if action.face == ENS:
+        return TO_ENS
+    return RAISE if action.face == faced.face else SWITCH
 
 
 def _segments(cell: Sequence[ReplyRow]) -> list[Segment]:
@@ -195,7 +202,7 @@ def _segments(cell: Sequence[ReplyRow]) -> list[Segment]:
     return sorted(parts, key=lambda part: order.index(part.colour))
 
 
-def _example(ladder: Ladder, dice: int, cells: Mapping[tuple[Bid, int], list[ReplyRow]]) -> Phrase:
+def _example(ladder: Ladder, dice: int, cells: Cells) -> Phrase:
     """The clearest of the common cells."""
     widest = {at: max(_segments(cell)) for at, cell in cells.items()}
     clear = {at for at, part in widest.items() if part.share > 0.8 and part.colour != SWITCH}
@@ -212,25 +219,50 @@ def _legend(ladder: Ladder, used: set[str]) -> Iterator[tuple[str, Phrase]]:
         CALLS[EXACT]: "call “exact”",
         SWITCH: "switch to another face",
         TO_ENS: "bid ens",
-        RAISE: "raise" if ladder.sum_round else "raise the count",
+        RAISE: "raise" if ladder.sum_round else "bid more of the same face",
     }
     return ((colour, [name]) for colour, name in names.items() if colour in used)
 
 
-def _how_to_switch(start: Spot, made: Mapping[SeatAction, Array]) -> str:
-    """The rule of thumb for a switch, and how much of the play it covers."""
-    ladder, by_rule, otherwise = start.profile.ladder, 0.0, 0.0
-    for (seat, faced, bid), often in made.items():
+def _how_to_switch(start: Spot, made: Mapping[SeatAction, Array], cells: Cells) -> Phrase:
+    """The rule of thumb for a switch, how much of the play it covers, and a hand that switches."""
+    ladder = start.profile.ladder
+    switches, by_rule = dict[SeatAction, Array](), dict[SeatAction, Array]()
+    for turn, often in made.items():
+        seat, faced, bid = turn
         if faced and isinstance(bid, Bid) and _colour(faced, bid) == SWITCH:
-            fitting = _is_the_plain_switch(ladder, seat, faced, bid)
-            by_rule += float(often[fitting].sum())
-            otherwise += float(often[~fitting].sum())
-    rule = "the lowest raise on the other face that you have most of"
-    share = by_rule / (by_rule + otherwise)
+            switches[turn] = often
+            by_rule[turn] = often * _is_the_plain_switch(ladder, seat, faced, bid)
+    share = sum(map(np.sum, by_rule.values())) / sum(map(np.sum, switches.values()))
     if share < 0.5:
-        return "No one rule gives most of the switches. The range chart has each hand's."
-    how_many = f"{percent(share)} of" if start.chance else "Most"
-    return f"To switch, make {rule}. {how_many} switches are that; the others vary."
+        rule = "No one rule says which face to switch to. The range chart has each hand's bid."
+        return [rule, *_a_switch(ladder, switches, cells)]
+    how_many = f"{percent(float(share))} of" if start.chance else "Most"
+    rule = (
+        "To switch, take the other face that you have most of, and bid as few of it as you may. "
+        f"{how_many} switches are that."
+    )
+    return [rule, *_a_switch(ladder, by_rule, cells)]
+
+
+def _a_switch(ladder: Ladder, switches: Mapping[SeatAction, Array], cells: Cells) -> Phrase:
+    """The commonest of these switches, from a cell whose widest part says so if there is one."""
+    widest = {at: max(_segments(cell)).colour for at, cell in cells.items()}
+    found = []
+    for (seat, faced, bid), often in switches.items():
+        assert faced is not None
+        seen, number = cup_odds(ladder, seat), ladder.index[faced]
+        for place in np.flatnonzero(often).tolist():
+            hand, held = seen.hands[place], int(seen.held[seen.claim_of[number], place])
+            if (faced, held) in cells:
+                ordinary = not is_staircase(ladder.rules, hand)
+                merit = widest[faced, held] == SWITCH, ordinary, float(often[place])
+                found.append((merit, faced, hand, bid))
+    if not found:
+        return []
+    _, faced, hand, bid = max(found, key=itemgetter(0))
+    said = following(bid, faced) if isinstance(bid, Bid) else bid
+    return [" ", *frame.given(faced, hand), "Your switch is ", *spoken(said), "."]
 
 
 def _is_the_plain_switch(ladder: Ladder, seat: int, faced: Bid, bid: Bid) -> Bool:

@@ -8,8 +8,8 @@ from matplotlib.figure import Figure
 
 from liarsolve.errors import InputError
 from liarsolve.reports.charts import frame
-from liarsolve.reports.charts.captions import round_name, rules_note, version_note
-from liarsolve.reports.charts.palette import HUES
+from liarsolve.reports.charts.captions import in_hundred, round_name, rules_note, version_note
+from liarsolve.reports.charts.palette import HUES, MUTED
 from liarsolve.reports.table import Table, figures
 from liarsolve.solutions.solved import SolvedRound
 from liarsolve.solutions.wording import show_error
@@ -35,19 +35,27 @@ def rows(counters: Sequence[SolvedRound]) -> Table[RiskRow]:
 
 def draw(counters: Sequence[SolvedRound], ax: Axes | None, title: str | None = None) -> Figure:
     table, ax, first = rows(counters), frame.plot_axes(ax), counters[0]
-    points = sorted((row.exploitability, row.earnings) for row in table)
+    fair = in_hundred(first, 1)
+    points = sorted(
+        (in_hundred(first, row.exploitability), fair + in_hundred(first, row.earnings))
+        for row in table
+    )
     ax.plot(*zip(*points, strict=True), "o-", color=HUES[5])
     for point in points:
-        ax.annotate(f"{point[1]:.3f}", point, (0, 8), textcoords="offset points", ha="center")
-    ax.update_datalim([(0, 0)])
+        ax.annotate(f"{point[1]:.1f}", point, (0, 8), textcoords="offset points", ha="center")
+    ax.axhline(fair, color=MUTED, ls="--", lw=1)
+    ax.annotate(f"a fair share, {fair:.3g}", (0, fair), (0, 4), textcoords="offset points")
+    ax.update_datalim([(0, fair)])
     ax.margins(0.06, 0.12)
-    ax.set_xlabel("risk: what someone who knows your strategy could win a round")
-    ax.set_ylabel("what you win a round from this opponent")
+    ax.set_xlabel("risk: rounds in 100 that someone who knows your strategy could gain")
+    ax.set_ylabel("rounds in 100 that you win")
     own = f"{round_name(first)}: what does more risk win me?"
     key = (
         "Each point is a strategy against one opponent. Higher wins more from them, and further "
-        "right is easier to punish. Losing a round costs 1."
+        "right is easier to punish."
     )
-    notes = "The risk is the certified exploitability.", *table.notes
+    notes = ["Both are averages over the seats, and the risk is a proved limit."]
+    if len(first.dice) > 2:
+        notes.append("Everyone wins a round but its loser.")
     note = " ".join([*notes, rules_note(first.rules, first.dice), version_note(first.version)])
     return frame.frame_plot(ax, own if title is None else title, key, note)

@@ -85,11 +85,11 @@ def _notes(summary: Summary, found: list[SeatRow]) -> Iterator[str]:
     opener = found[0]
     if opener.low is not None and opener.high is not None:
         proved = show_bounds((100 * opener.low, 100 * opener.high), 2)
-        yield f"In every equilibrium the opener loses {proved}% of rounds."
+        yield f"With perfect play the opener loses {proved}% of rounds."
         if summary.others:
-            yield f"Compared over {len(summary.seeds)} seeds."
+            yield frame.solves_note(summary)
         yield solution_note(summary.solution)
         return
     spreads = ", ".join(f"{show_bounds((100 * r.least, 100 * r.most), 1)}%" for r in found)
-    marked = f"A * marks a seat that changes by over {100 * STEADY_SEAT:g} point."
+    marked = frame.star_note("seat", STEADY_SEAT, [row.most - row.least for row in found])
     yield from frame.seed_notes(summary, f"The seats lose {spreads}. {marked}")

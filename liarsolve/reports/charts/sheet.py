@@ -103,7 +103,9 @@ def draw(
             name = ["up to ", *spoken(bid)] if lower else spoken(bid)
             _row(page, name, replies[bid], columns, pitch)
         page.y += 3
-    page.footer([f"No hand comes to an empty cell. {_caveat(solution)}"])
+    gaps = any(len(row) < len(columns) for row in (*openings.values(), *replies.values()))
+    empty = "No hand comes to an empty cell. " if gaps else ""
+    page.footer([empty + _caveat(solution)])
     return page.finish(ax, A4)
 
 
