@@ -1,4 +1,4 @@
-"""The explorer in a headless browser. EXPLORER_BROWSER=firefox runs its tests in Firefox."""
+"""The explorer in headless Chromium."""
 
 import os
 import re
@@ -30,19 +30,12 @@ _TAP = """async selector => {
 def open_tab():
     """One tab for a whole file of tests, since each new one costs a process."""
     api = pytest.importorskip("playwright.sync_api", reason="Playwright is not installed")
-    name = os.environ.get("EXPLORER_BROWSER", "chromium")
-    programs = [shutil.which(name + ending) for ending in ("", "-browser", "-esr")]
-    if not (program := next(filter(None, programs), None)):
-        pytest.skip(f"{name} is not installed")
+    if not (chromium := shutil.which("chromium") or shutil.which("chromium-browser")):
+        pytest.skip("Chromium is not installed")
+    as_root = hasattr(os, "geteuid") and os.geteuid() == 0
     with api.sync_playwright() as driver:
-        if name == "firefox":
-            browser = driver.firefox.launch(channel="moz-firefox", executable_path=program)
-            media = "color_scheme", "reduced_motion", "forced_colors", "contrast"
-            yield Tab(browser.new_page(**dict.fromkeys(media, "null")))  # it emulates none
-        else:
-            as_root = hasattr(os, "geteuid") and os.geteuid() == 0
-            browser = driver.chromium.launch(executable_path=program, chromium_sandbox=not as_root)
-            yield Tab(browser.new_page(offline=True))
+        browser = driver.chromium.launch(executable_path=chromium, chromium_sandbox=not as_root)
+        yield Tab(browser.new_page(offline=True))
 
 
 def number(text):

@@ -3,6 +3,7 @@
 import itertools
 import random
 import re
+from dataclasses import replace
 from functools import cache
 
 import pytest
@@ -10,6 +11,7 @@ from browser import certainties, number, open_tab
 
 import liarsolve as ls
 from liarsolve.game.notation import show_hand
+from liarsolve.solutions.cache import store
 
 preset = ls.Rules.preset
 THREE = preset("taenkeboks", sides=3), "2v1v2"
@@ -196,6 +198,13 @@ def test_the_command_writes_the_page_of_a_shipped_match(cli, tab, tmp_path):
     assert result.status == 0 and "shipped" in result.out and "evening.html" in result.err
     match = ls.solve_match("chuiniu", "2v1", cache=True)
     tab.open(path, "#opens=0&seat=0&hand=25").assert_plays(match.round().strategy("25"))
+
+
+def test_a_second_page_does_not_wait_again_for_a_round_that_stalled():
+    rough = ls.solve("chuiniu", "2v1", max_iterations=2)
+    store(replace(rough, stop_reason="stalled"))
+    match = ls.solve_match("chuiniu", "2v1", cache=True)
+    assert rough.exploitability > rough.target and match.round().checksum == rough.checksum
 
 
 @pytest.mark.parametrize(

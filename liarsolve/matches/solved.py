@@ -94,15 +94,20 @@ class SolvedMatch:
 
     def round(self, position: PositionLike | None = None) -> "Solution":
         """The round's solution. Shipped figures come without strategies, so those are solved."""
-        from liarsolve.solutions.cache import cached_round
+        from liarsolve.solutions.cache import cached_round, find
         from liarsolve.solutions.run import solve_round
 
         at, settings = self._read(position), self._settings
         checksum, rules = self.figures(at).checksum, at.round(self.rules).in_force
         if solution := self._store.solution(at.dice, checksum):
             return solution
-        solve = cached_round if settings.cache else solve_round
-        return solve(rules, at.dice, settings.limits(), payoffs=self._stakes(at).payoffs)
+        payoffs = self._stakes(at).payoffs
+        if not settings.cache:
+            return solve_round(rules, at.dice, settings.limits(), payoffs=payoffs)
+        kept = find(rules, at.dice, payoffs)
+        if kept and kept.stop_reason == "stalled" and kept.target <= settings.target:
+            return kept  # another try would take as long, and stall too
+        return cached_round(rules, at.dice, settings.limits(), payoffs=payoffs)
 
     def to_dict(self) -> dict[str, Any]:
         """The start's figures and every position's, ready for JSON."""
