@@ -28,8 +28,8 @@ MATCHES = {
 
 
 @cache
-def solved(rules, dice):
-    return ls.solve_match(rules, dice, target=0.05, threads=1)
+def solved(rules, dice, target=0.05):
+    return ls.solve_match(rules, dice, target=target, threads=1)
 
 
 @pytest.fixture(scope="module")
@@ -121,7 +121,7 @@ def test_whole_matches_go_as_the_referee_says(visit, rules, dice):
 
 
 def test_a_moves_figure_is_the_chance_in_the_match(visit):
-    match = solved(*THREE)
+    match = solved(*THREE, target=0.005)  # a rough round's opening may be unsettled
     tab, mean = visit(match), 0
     for hand in itertools.product((1, 2, 3), repeat=2):
         tab.follow(f"#opens=1&seat=1&hand={show_hand(match.rules, hand)}")
