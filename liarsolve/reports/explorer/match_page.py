@@ -2,15 +2,11 @@
 
 import hashlib
 import os
-import time
-from contextlib import nullcontext
 
 from liarsolve.game.rulings import with_rulings
 from liarsolve.matches.solved import SolvedMatch
-from liarsolve.progress_bar import progress_bar
-from liarsolve.reports.charts.captions import (
-    game_name,
-)
+from liarsolve.progress_bar import working
+from liarsolve.reports.charts.captions import game_name
 from liarsolve.reports.explorer.match_data import check_name, page_positions, position_data
 from liarsolve.reports.explorer.page import script_json, write_page
 from liarsolve.reports.explorer.round_data import round_data
@@ -24,12 +20,10 @@ def write_match_explorer(match: SolvedMatch, path: str | os.PathLike[str], progr
     title = f"{game_name(rules)} match, {match.dice}"
     rounds: list[str] = []
     numbers: dict[str, int] = {}  # by checksum: with lives, one round serves many positions
-    worst, began = 0.0, time.monotonic()
-    with progress_bar(f"The page of {rules.title}") if progress else nullcontext() as bar:
+    worst = 0.0
+    with working(f"The page of {rules.title}", "", shown=progress) as report:
         for done, position in enumerate(positions):
-            if bar:
-                line = f"{done} of {len(positions)} rounds, now {position}"
-                bar.show(done / len(positions), line, time.monotonic() - began)
+            report(done / len(positions), f"{done} of {len(positions)} rounds, now {position}")
             if (checksum := match.figures(position).checksum) not in numbers:
                 solution = match.round(position)
                 numbers[checksum] = len(rounds)
