@@ -106,14 +106,17 @@ class Tab:
         self.page.evaluate(_TAP, selector)
         return self
 
-    def type_hand(self, text):
-        self["#hand"].fill(text)
+    def type(self, selector, text):
+        """Type over a field, key by key. Setting its value would hide a key that is swallowed."""
+        self.read(selector, "(one.focus(), one.select())")
+        self.page.keyboard.type(text)
         return self.ready()
 
+    def type_hand(self, text):
+        return self.type("#hand", text)
+
     def type_bid(self, text):
-        self["#bid"].fill(text)
-        self["#bid"].press("Enter")
-        return self.ready()
+        return self.type("#bid", f"{text}\n")
 
     def say(self, move):
         """Tap the move on the pad."""

@@ -217,7 +217,23 @@ def test_a_chance_that_only_rounds_to_certainty_is_not_shown_as_one(visit, histo
     assert ends == ["<0.1%", "<0.1%", "<0.1%", ">99.9%", ">99.9%"]
 
 
-@pytest.mark.parametrize(("rules", "dice"), ROUNDS[:3])
+@pytest.mark.parametrize(
+    ("history", "hand", "plain"),
+    [
+        ("3x4", "12256", "53.9%"),
+        ("3x4,3x6,4x4", "12456", "53.9%"),
+        ("2x3,4x2,5x2", "12256", "53.9%"),
+        ("1x2,1x5,2x3,2x6,3x3,3x6,4x3", "12256", "21.0%"),
+    ],
+)
+def test_a_slow_round_at_five_dice_each_has_only_the_plain_odds(visit, history, hand, plain):
+    tab = visit(solved("chuiniu", "5v5"), f"#bids={history}&hand={hand}&seat=1")
+    assert tab.read(".odds b", "one.textContent") == [plain]
+    assert {len(figures) for figures in tab.plays().values()} == {1}
+    assert not certainties(tab.text("main"))
+
+
+@pytest.mark.parametrize(("rules", "dice"), [*ROUNDS[:3], ("chuiniu", "5v5")])
 def test_after_a_stray_only_the_dice_give_figures(visit, rules, dice):
     solution, rng, strays = solved(rules, dice), random.Random(4), 0
     tab = visit(solution, viewport=DESKTOP)

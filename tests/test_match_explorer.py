@@ -134,7 +134,7 @@ def test_a_slip_is_undone_and_a_reload_keeps_the_game(visit, tmp_path):
     match = solved(*THREE)
     tab = visit(match)
     assert tab.on_first_screen("#setup .main")
-    tab["[name=name]"].nth(0).fill("<b>Åse & co")
+    tab.type(".chair:first-child [name=name]", "<b>Åse & co")
     sit_down(tab, match, me=1, opener=0)
     tab.type_hand("3").say("2x3")
     facing = tab.text("main")

@@ -227,7 +227,9 @@ function start() {
   addEventListener("popstate", () => openAddress(true));
   byId("hand").inputMode = data.keypad;
   byId("hand").oninput = changeHand;
-  byId("hand").onkeydown = ({ key }) => key === "Enter" && byId("turn").focus({ preventScroll: true });
+  byId("hand").onkeydown = ({ key }) => {
+    if (key === "Enter") byId("turn").focus({ preventScroll: true }); // which puts a phone's keyboard away
+  };
   byId("clear").onclick = () => {
     byId("hand").value = "";
     changeHand();
