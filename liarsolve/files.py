@@ -96,16 +96,14 @@ def check_target(path: str | os.PathLike[str]) -> Path:
 
 
 @contextmanager
-def atomic_write(
-    path: str | os.PathLike[str], mode: Literal["w", "wb"] = "w", *, encoding: str = "utf-8"
-) -> Iterator[IO[Any]]:
+def atomic_write(path: str | os.PathLike[str], mode: Literal["w", "wb"] = "w") -> Iterator[IO[Any]]:
     """Open a draft beside `path` that takes its place once the block ends without an error.
 
     In text mode, line ends are written as given.
     """
     target = check_target(path)
     draft = target.with_name(f".{target.name[:40]}.{os.urandom(6).hex()}.tmp")
-    text: dict[str, Any] = {"encoding": encoding, "newline": ""} if mode == "w" else {}
+    text: dict[str, Any] = {"encoding": "utf-8", "newline": ""} if mode == "w" else {}
     try:
         with open(draft, mode, **text) as file:
             with suppress(OSError):  # a private file stays private

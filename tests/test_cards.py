@@ -250,8 +250,8 @@ def test_its_figures_are_its_own():
     assert card.exploitability > 5 * card.solution.exploitability
     assert (
         f"It loses {(1 - card.versus) / 2:.1%} of rounds against the solution, where a fair share "
-        f"is 50.0%. Someone who knows it need lose only {(1 - card.exploitability) / 2:.0%} "
-        f"(its exploitability is {card.exploitability:.3f})."
+        "is 50.0%. An opponent who studies it can cut their own losses to "
+        f"{(1 - card.exploitability) / 2:.0%} (its exploitability is {card.exploitability:.3f})."
     ) in str(card)
 
 

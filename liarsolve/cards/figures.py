@@ -37,15 +37,15 @@ class Figures(NamedTuple):
         lost = f"{self._lost(self.versus.value):.1%}"
         if self.versus.error >= SURE:
             lost += f" (± {self._lost(0) - self._lost(self.versus.error):.2%})"
-        leak, known = f"{low:.3f}", f"only {self._lost(low):.0%}"
+        leak, known = f"{low:.3f}", f"{self._lost(low):.0%}"
         if high - low >= 5e-4:
-            leak, known = show_bounds((low, high), 3), f"{self._lost(low):.0%} or fewer"
+            leak, known = show_bounds((low, high), 3), f"{self._lost(low):.0%} or less"
             if found.value - 2 * found.error > low + 0.01:
-                known = f"about {self._lost(found.value):.0%} or fewer"
+                known = f"about {self._lost(found.value):.0%} or less"
         return (
             f"{subject} loses {lost} of rounds against the solution, where a fair share is "
-            f"{self._lost(0):.1%}. Someone who knows it need lose {known} "
-            f"(its exploitability is {leak})."
+            f"{self._lost(0):.1%}. An opponent who studies it can cut their own losses to "
+            f"{known} (its exploitability is {leak})."
         )
 
     def _lost(self, value: float) -> float:

@@ -155,11 +155,13 @@ class Critic:
 
     def _replies(self, bid: int, left: int) -> Array:
         """The sheet's raises, unless the critic has used its last bid and must call them."""
-        return self.played[bid][self.played[bid] < self.bids * (left > 1)]
+        played = self.played[bid]
+        return played[played < self.bids] if left > 1 else played[:0]
 
     def _ends(self, bid: int, left: int) -> Array:
         """The sheet's other replies, which end the round."""
-        return self.played[bid][self.played[bid] >= self.bids * (left > 1)]
+        played = self.played[bid]
+        return played[played >= self.bids] if left > 1 else played
 
     def _pay(self, bid: int, reply: int) -> Array:
         if reply < self.bids:

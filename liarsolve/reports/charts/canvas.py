@@ -161,8 +161,8 @@ class Canvas:
                 self.write(0, self.y + 0.6 * size, line, size, colour=colour)
                 self.y += 1.35 * size
 
-    def legend(self, entries: Iterable[tuple[str, Phrase]], size: float = 10) -> None:
-        x = 0.0
+    def legend(self, entries: Iterable[tuple[str, Phrase]]) -> None:
+        x, size = 0.0, 10
         for colour, phrase in entries:
             needed = 1.6 * size + width_of(phrase, size)
             if x + needed > self.width:

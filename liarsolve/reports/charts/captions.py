@@ -35,8 +35,8 @@ def solution_note(solution: "SolvedRound") -> str:
     gain = show_error(in_hundred(s, s.exploitability))
     return (
         f"{rules_note(s.rules, s.dice)} Dice: {show_dice(s.dice)}, played to win the {s.goal}"
-        f"{locked}. Someone who knows this strategy gains at most {gain} {hundredths(s)}, averaged "
-        f"over the seats (exploitability {show_error(s.exploitability)}). "
+        f"{locked}. An opponent who knows this strategy gains at most {gain} {hundredths(s)}, "
+        f"averaged over the seats (exploitability {show_error(s.exploitability)}). "
         f"{version_note(s.version)}"
     )
 

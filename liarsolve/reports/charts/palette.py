@@ -48,13 +48,6 @@ def face_colour(action: Action) -> str:
     return HUES[(action.face if action.face >= ENS else action.count) % len(HUES)]
 
 
-def bid_colour(action: Action) -> str:
-    """A colour that the action has wherever it is: its face's, in one of three shades by count."""
-    if not isinstance(action, Bid) or action.face < ENS:
-        return face_colour(action)
-    return tint(face_colour(action), (0.62, 1, 0.32)[(action.count + action.zhai) % 3])
-
-
 def distinct_colours(frequencies: Mapping[Action, float]) -> dict[Action, str]:
     """A colour each for the calls and the commonest bids: the face's own, while that is free."""
     bids = [action for action in frequencies if action not in CALLS and frequencies[action] > 1e-3]
