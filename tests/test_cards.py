@@ -27,6 +27,8 @@ from liarsolve.solutions.solved import profile_of
 from liarsolve.solver.model.dominated import RAISE
 from liarsolve.solver.model.game import round_payoffs
 
+pytestmark = pytest.mark.usefixtures("briefly_fitted")
+
 ROUNDS = [
     ("taenkeboks", "2v2"),
     ("taenkeboks", "1v2v1"),
@@ -38,16 +40,6 @@ ROUNDS = [
     (ls.Rules.preset("chuiniu", order="face", sides=3), "3v2"),
     (ls.Rules.preset("liarsdice", wilds_off="any", sides=4), "2v2"),
 ]
-
-
-@pytest.fixture(autouse=True)
-def briefly_fitted(monkeypatch):
-    monkeypatch.setattr(fitting, "STARTS", [(0, 10)])
-    monkeypatch.setattr(fitting, "SKETCHING", [fitting.Step(3000, 0.2, 0.5)] * 2)
-    monkeypatch.setattr(fitting, "POLISHING", [fitting.Step(3000, 0.05, 0.5)])
-    monkeypatch.setattr(fitting, "SCORING_ROUNDS", 6000)
-    monkeypatch.setattr("liarsolve.cards.figures.TRIALS", 20_000)
-    monkeypatch.setattr("liarsolve.cards.figures.SECONDS", 600)  # however busy the machine
 
 
 @cache

@@ -64,10 +64,11 @@ def solved(tmp_path_factory):
 
 
 @pytest.fixture
-def run(solved, tmp_path, monkeypatch):
+def run(solved, briefly_fitted, tmp_path, monkeypatch):
     """Run a command on the given streams, and return its status."""
     monkeypatch.chdir(tmp_path)
     monkeypatch.setenv("LIARSOLVE_CACHE", ODD)
+    monkeypatch.setattr("liarsolve.solver.train.counter.ROUNDS", 20)
     shutil.copy(solved, f"{ODD}.liar")
     (tmp_path / f"{ODD}.log.csv").write_text(LOG, encoding="utf-8")
 

@@ -11,7 +11,8 @@ import pytest
 from numba.core.compiler_lock import global_compiler_lock
 
 import liarsolve as ls
-from liarsolve.solutions import cache, solution
+from liarsolve.solutions import cache
+from liarsolve.solutions import solved as solved_round
 from liarsolve.solver.certify import playout
 
 RULES, DICE = ls.Rules.preset("taenkeboks", sides=3), (2, 1)
@@ -30,7 +31,7 @@ def saved(tmp_path_factory):
     return path
 
 
-def survey(solved):
+def answers(solved):
     """Answers that pass through each cache, table and scratch space that callers share."""
     return (
         solved.checksum,
@@ -76,7 +77,7 @@ def in_child(job):
 
 def test_threads_share_a_solution(saved):
     shared = ls.load(saved)
-    assert at_once(lambda _: survey(shared)) == [survey(ls.load(saved))] * 4
+    assert at_once(lambda _: answers(shared)) == [answers(ls.load(saved))] * 4
 
 
 def test_threads_share_a_match():
@@ -101,22 +102,22 @@ def test_threads_share_a_file_and_the_cache(tmp_path):
 @FORKS
 def test_a_fork_after_a_solve(saved):
     solved = ls.load(saved)
-    expected = survey(solved)
-    assert in_child(lambda: survey(solved)) == expected
+    expected = answers(solved)
+    assert in_child(lambda: answers(solved)) == expected
 
 
 @FORKS
 @pytest.mark.parametrize(
     ("module", "name", "job"),
     [
-        (solution, "compile_game", lambda solved: solved.verify()),
+        (solved_round, "compile_game", lambda solved: solved.verify()),
         (playout, "_play_out", lambda solved: solved.table(depth=1)),
         (playout, "_play_out", lambda _: solve()),
     ],
     ids=["first use", "a table", "a solve"],
 )
 def test_a_fork_while_another_thread_is_at_work(saved, monkeypatch, module, name, job):
-    expected, shared = survey(ls.load(saved)), ls.load(saved)
+    expected, shared = answers(ls.load(saved)), ls.load(saved)
     inside, go_on, parent = threading.Event(), threading.Event(), os.getpid()
     function = getattr(module, name)
 
@@ -131,7 +132,7 @@ def test_a_fork_while_another_thread_is_at_work(saved, monkeypatch, module, name
         busy = pool.submit(job, shared)
         try:
             assert inside.wait(120)
-            assert in_child(lambda: survey(shared)) == expected
+            assert in_child(lambda: answers(shared)) == expected
         finally:
             go_on.set()
         busy.result()

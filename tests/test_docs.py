@@ -68,7 +68,7 @@ def solution():
 
 
 @pages_with(r"```sh\n[^`]*liarsolve ")
-def test_shell_examples(page, cli, solution, tmp_path, monkeypatch):
+def test_shell_examples(page, cli, solution, briefly_fitted, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     monkeypatch.setattr("sys.stdin", io.StringIO())
     # The files that pages take as given.
