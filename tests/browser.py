@@ -8,6 +8,8 @@ from contextlib import contextmanager
 import pytest
 
 PHONE, DESKTOP = {"width": 360, "height": 740}, {"width": 1280, "height": 800}
+# With no GPU to emulate, and no new frame or process for each page, it takes far less work.
+_LEAN = ["--disable-gpu", "--disable-features=RenderDocument,SpareRendererForSitePerProcess"]
 
 # Each is one call to the browser, since the calls take most of these tests' time.
 _READY = """async () => {
@@ -34,7 +36,9 @@ def open_tab():
         pytest.skip("Chromium is not installed")
     as_root = hasattr(os, "geteuid") and os.geteuid() == 0
     with api.sync_playwright() as driver:
-        browser = driver.chromium.launch(executable_path=chromium, chromium_sandbox=not as_root)
+        browser = driver.chromium.launch(
+            executable_path=chromium, chromium_sandbox=not as_root, args=_LEAN
+        )
         yield Tab(browser.new_page(offline=True))
 
 

@@ -64,8 +64,12 @@ def brute_force(match, deviates, **sweeping):
         return ls.Round(match.rules, state.dice, state.opener, **flags)
 
     @cache
+    def solution_at(state):
+        return match.round(round_at(state))
+
+    @cache
     def strategy(state, hand, history):
-        return dict(match.round(round_at(state)).strategy(hand, history))
+        return dict(solution_at(state).strategy(hand, history))
 
     def chance(seat):
         def guess(state):

@@ -11,6 +11,7 @@ from liarsolve.cli.options import JsonOption
 from liarsolve.cli.output import say, say_json, say_table
 from liarsolve.errors import FileError
 from liarsolve.game.notation import show_dice
+from liarsolve.progress_bar import working
 from liarsolve.solutions.wording import show_error
 
 app = typer.Typer(help="List or clear the solved rounds that are kept.")
@@ -21,7 +22,8 @@ def list_entries(as_json: JsonOption = False) -> None:
     """Show the cache's folder and what it holds."""
     from liarsolve.solutions.cache import MATCHES, ROUNDS, files, folder
 
-    rounds = [_entry(path) for path in files(ROUNDS) if path.suffix == ".liar"]
+    with working("Listing the cache", "reading each round"):
+        rounds = [_entry(path) for path in files(ROUNDS) if path.suffix == ".liar"]
     matches = {"files": len(files(MATCHES)), "bytes": sum(map(_size, files(MATCHES)))}
     if as_json:
         say_json({"folder": str(folder()), "rounds": rounds, "matches": matches})

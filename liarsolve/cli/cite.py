@@ -10,6 +10,7 @@ import liarsolve as ls
 from liarsolve.cli.options import JsonOption, QuietOption, TableOption, check_table
 from liarsolve.cli.output import note, say, say_json
 from liarsolve.errors import InputError
+from liarsolve.progress_bar import working
 from liarsolve.reports import citation
 
 
@@ -45,7 +46,8 @@ def cite(
 def _cite(solution: "ls.Solution", check: bool, progress: bool) -> dict[str, Any]:
     from liarsolve.solutions.again import comes_out_the_same
 
-    solution.verify()
+    with working("Verifying", "the best responses", shown=progress):
+        solution.verify()
     again = partial(comes_out_the_same, solution, progress) if check else None
     obstacle = citation.obstacle(solution, again)
     return {

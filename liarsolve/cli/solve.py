@@ -25,6 +25,7 @@ from liarsolve.cli.output import note, say, say_json
 from liarsolve.errors import FileError, InputError
 from liarsolve.game.notation import show_dice
 from liarsolve.game.rulings import with_rulings
+from liarsolve.progress_bar import working
 from liarsolve.reports.provenance import losing_note
 from liarsolve.solutions.defaults import DEFAULT_TARGET
 from liarsolve.solutions.wording import show_bounds, show_error
@@ -110,8 +111,10 @@ def solve(
     # Before printing, as a reader that closes the pipe ends the command.
     failure = checkpoint and checkpoint.failure
     rescue = _rescue(solution, cache) if failure else ""
-    at_table = len(solution.dice) > 2 and not (interrupted or failure)
-    panel = solution.against_panel() if at_table else None
+    panel = None
+    if len(solution.dice) > 2 and not (interrupted or failure):
+        with working("Measuring", "playing the model players", shown=not quiet):
+            panel = solution.against_panel()
     if as_json:
         say_json(solution.to_dict() | ({"panel": panel.to_dict()} if panel else {}))
     else:
