@@ -108,7 +108,7 @@ function countsFor(ending) {
 
 function countWords(counts) {
   const [least, most] = [counts[0], counts.at(-1)], bid = round.actions[at.spot.last].count;
-  if (least === most) return `Exactly ${least}`;
+  if (least === most) return most ? `Exactly ${most}` : "None";
   if (least < bid && bid < most) return `Not exactly ${bid}`;
   if (most === round.top) return `${least} or more`;
   return least === 0 ? `${most} or fewer` : `${least} to ${most}`;
