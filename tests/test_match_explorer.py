@@ -1,6 +1,7 @@
 """The explorer of a whole match, played on a phone's screen against the referee."""
 
 import itertools
+import json
 import random
 import re
 from dataclasses import replace
@@ -198,6 +199,24 @@ def test_the_command_writes_the_page_of_a_shipped_match(cli, tab, tmp_path):
     assert result.status == 0 and "shipped" in result.out and "evening.html" in result.err
     match = ls.solve_match("chuiniu", "2v1", cache=True)
     tab.open(path, "#opens=0&seat=0&hand=25").assert_plays(match.round().strategy("25"))
+
+
+def test_the_chances_are_those_of_the_pages_own_play_and_not_of_a_shipped_equilibrium(visit):
+    game = "taenkeboks", "1v1v1v1"
+    match, own = (ls.solve_match(*game, threads=1, recompute=again) for again in (False, True))
+    assert match.shipped
+    match._known[match.dice] = replace(match.figures(), chances=(0.75,) * 4)
+    tab = visit(match, "#opens=0&seat=0&hand=3")
+    assert_score(tab, own, ls.Round(*game))
+    tab.assert_plays(own.round().strategy("3"))
+
+
+def test_the_command_prints_the_chances_of_its_page(cli, tab, tmp_path):
+    path = tmp_path / "evening.html"
+    printed = json.loads(cli("match", "taenkeboks", "1v1v1v1", "--explorer", path, "--json").out)
+    shown = tab.open(path, "#opens=0&seat=0").read("[data-chair]", "one.cells[2].innerText")
+    assert [*map(number, shown)] == pytest.approx(printed["chances"], abs=1.1e-3)
+    assert not printed["shipped"]
 
 
 def test_a_second_page_does_not_wait_again_for_a_round_that_stalled():

@@ -74,7 +74,10 @@ def match(
     chosen = read_rules(rules, house)
     check_table(out)
     if explorer:
-        _check_explorer(chosen, dice, explorer)
+        seats = _check_explorer(chosen, dice, explorer)
+        # Strategies are not shipped. Let the cluster find them, and where another equilibrium may
+        # have other chances, print those of the page.
+        recompute = recompute or scheduler is not None or seats > 2
     from liarsolve.matches.cluster import dask_executor
 
     try:
@@ -85,8 +88,7 @@ def match(
                 target=target,
                 executor=executor,
                 directory=directory,
-                # A page needs the strategies, which are not shipped: let the cluster find them.
-                recompute=recompute or bool(explorer and scheduler),
+                recompute=recompute,
                 max_round_seconds=max_round_seconds,
                 max_memory=max_memory,
                 threads=threads,
@@ -115,13 +117,15 @@ def match(
             say(f"Add --all to list the {len(solved.positions)} positions.")
 
 
-def _check_explorer(rules: "ls.Rules", dice: str, path: Path) -> None:
-    """Refuse a page that cannot be written now, and not after the work."""
+def _check_explorer(rules: "ls.Rules", dice: str, path: Path) -> int:
+    """Refuse a page that cannot be written now, and not after the work. Returns the seats."""
     from liarsolve.matches.positions import read_position
     from liarsolve.reports.explorer.match_data import check_name, page_positions
 
     check_name(path)
-    page_positions(rules, read_position(rules, dice))
+    start = read_position(rules, dice)
+    page_positions(rules, start)
+    return len(start)
 
 
 def _citation(solved: "ls.Match") -> dict[str, str]:

@@ -37,8 +37,9 @@ class Match(SolvedMatch):
     def explorer(self, path: str | os.PathLike[str], *, progress: bool = False) -> None:
         """Write one offline page that plays the whole match at the table.
 
-        Shipped figures come without strategies, so each `round` is then solved; `progress` shows a
-        bar meanwhile. A match too large for a page raises LimitError before that.
+        Shipped figures come without strategies, so the rounds are then solved, and with more than
+        two players the page has their own chances. `progress` shows a bar meanwhile. A match too
+        large for a page raises LimitError before that.
         """
         from liarsolve.reports.explorer.match_page import write_match_explorer
 

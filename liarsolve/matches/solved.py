@@ -43,6 +43,7 @@ class SolvedMatch:
         """Smallest first: all that the start can lead to, and with two players every pair."""
         table = None if recompute else best_table(rules, settings.target, set(self.positions))
         self._known = dict(table.figures if table else {})
+        self._rests_on_shipped = table is not None
         self.shipped = all(position in self._known for position in self.positions)
         """Whether every figure came with the package."""
         whole = table if self.shipped else None
@@ -131,6 +132,19 @@ class SolvedMatch:
     def __repr__(self) -> str:
         chances = ", ".join(f"{chance:.4f}" for chance in self.chances())
         return f"<Match {self.rules.title} {self.dice}: chances {chances}>"
+
+    def _as_played(self, progress: bool) -> "SolvedMatch":
+        """The match whose chances are those of the strategies that its `round` gives.
+
+        With more than two players, a round that is solved again may come to another equilibrium
+        than the shipped one, and to chances that are far from it.
+        """
+        if len(self.dice) == 2 or not self._rests_on_shipped:
+            return self
+        settings = self._settings.checked()
+        match = SolvedMatch(self.rules, self.dice, self.positions, settings, recompute=True)
+        match._solve(match.positions, progress=progress)
+        return match
 
     def _read(self, position: PositionLike | None) -> Position:
         at = self.dice if position is None else read_position(self.rules, position)

@@ -17,6 +17,7 @@ def write_match_explorer(match: SolvedMatch, path: str | os.PathLike[str], progr
     """See `Match.explorer`."""
     check_name(path)
     rules, positions = match.rules, page_positions(match.rules, match.dice)
+    match = match._as_played(progress)
     title = f"{game_name(rules)} match, {match.dice}"
     rounds: list[str] = []
     numbers: dict[str, int] = {}  # by checksum: with lives, one round serves many positions
