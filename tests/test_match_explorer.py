@@ -17,7 +17,7 @@ from liarsolve.solutions.cache import store
 preset = ls.Rules.preset
 THREE = preset("taenkeboks", sides=3), "2v1v2"
 MATCHES = {
-    "winners drop, to the sum round": THREE,
+    "winners drop": THREE,
     "four players": (preset("taenkeboks", sides=2), "1v1v2v1"),
     "palifico and exact calls": (preset("perudo", sides=2, exact="others"), "2v2v2"),
     "dice come back": (preset("perudo", sides=2, start_dice=2, exact="regain"), "1v2"),
@@ -119,6 +119,24 @@ def test_whole_matches_go_as_the_referee_says(visit, rules, dice):
         who = f"You {verb}" if named == me else f"Player {named + 1} {verb}s"
         assert tab.text("#turn") == f"{who} the match."
         tab.tap("#ending .main")
+
+
+@pytest.mark.parametrize(
+    ("rules", "dice", "special"),
+    [
+        (preset("chuiniu", sides=3), "2v1", "bids are on the sum"),
+        (*MATCHES["palifico and exact calls"], "palifico: nothing is wild"),
+    ],
+)
+def test_a_special_round_is_announced_and_played_by_its_rules(visit, rules, dice, special):
+    match, rng = solved(rules, dice), random.Random(2)
+    tab = visit(match)
+    now = sit_down(tab, match, me=1, opener=0)
+    assert special not in tab.text("#stage")
+    for _ in range(3):
+        tab.follow("#opens=0&seat=1").tap("#shortcut summary").tap('#outcomes [data-loser="0"]')
+        assert special in tab.text("#stage")
+        play_round(tab, match, now.after(0, "call", -1), 1, rng)
 
 
 def test_a_moves_figure_is_the_chance_in_the_match(visit):

@@ -110,7 +110,7 @@ function trust(place) {
   const { spot } = at, reached = spot.reach[spot.seat][place];
   if (spot.isFree(place)) {
     const why = reached ? "Two players have left the solution" : "The solution never bids this way with this hand";
-    return [remark(`${why}, so this move is its best reply to a model of ordinary players.`)];
+    return [remark(`${why}, so this move is its best reply, for this round alone, to a model of ordinary players.`)];
   }
   if (!reached) return [remark("The solution never bids this way with this hand, so its play here means little.")];
   return arrivals(spot)[place] < data.rare ? [remark("This hand rarely bids this way, so its play here may be rough.")] : [];
