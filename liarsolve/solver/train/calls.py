@@ -2,7 +2,8 @@
 
 When a match is at stake, a seat may prefer one loser to another. A hopeless call then works as a
 threat, and a plan that leaned on it would leak once its dominated moves are overruled. So in
-training such a call pays every other seat its most, which draws them in until it is mended.
+training the caller pays every other seat its most for such a call. That draws them in, and drives
+the caller off even if all its raises lose too.
 """
 
 from typing import NamedTuple
@@ -34,7 +35,7 @@ class Windfalls(NamedTuple):
             hopeless = pay[caller] < pay[caller].min() + _SAME_PAYOFF
             short = most - pay[:, hopeless].min(axis=1)
             amounts[call, bidder] = np.where(short > _SAME_PAYOFF, short, 0)
-            amounts[call, bidder, caller] = 0
+            amounts[call, bidder, caller] -= amounts[call, bidder].sum()
         return Windfalls(dominated, amounts)
 
 
@@ -53,11 +54,14 @@ def add_call(
     """As `showdown`, with the windfall."""
     showdown(game, work, seat, depth, bid, bidder, call, out)
     amount, caller = windfalls.amounts[call, bidder, seat], game.turns[bidder + 1]
-    if amount > 0 and windfalls.dominated.kinds[caller, bid] >> call & 1:
+    if amount != 0 and windfalls.dominated.kinds[caller, bid] >> call & 1:
         barred = windfalls.dominated.barred[caller, bid, call]
         amount *= _hopeless_mass(game, work, seat, depth, caller, barred)
         for hands in blocks(game.widths[seat]):
-            out[hands] += amount
+            if seat == caller:
+                out[hands] += (zero_like(out) + amount) * barred[hands]
+            else:
+                out[hands] += amount
 
 
 @step
@@ -82,14 +86,16 @@ def settle(
 def _hopeless_mass(
     game: Game, work: Workspace, seat: int, depth: int, caller: int, barred: Float
 ) -> float:
-    """How often the other seats come here with a `barred` hand in the caller's cup."""
+    """How often the other seats come here, the caller among them only with a `barred` hand."""
     chance = 1.0
     for row in range(depth, depth + len(game.widths)):
+        if game.turns[row] == seat:
+            continue
         if game.turns[row] == caller:
             mass = zero_like(work.mass)
             for hands in blocks(game.widths[caller]):
                 mass += work.reach[row][hands] * barred[hands]
             chance *= total(mass)
-        elif game.turns[row] != seat:
+        else:
             chance *= work.mass[row]
     return chance
