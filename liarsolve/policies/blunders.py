@@ -34,7 +34,7 @@ def dominated(view: CupOdds, payoffs: Array, seat: int) -> Bool:
     others = np.array([*range(calls), RAISE])
     for call in reversed(range(calls)):  # of two sure calls, the plain one stays
         sure = ~possible[:, by_call[call] < best - _SAME_PAYOFF].any(axis=1)
-        barred[:, others] |= sure[:, None]
+        barred[:, others] |= np.expand_dims(sure, 1)
         barred[:, call] &= ~sure
     return barred
 

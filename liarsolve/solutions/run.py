@@ -46,8 +46,8 @@ def solve_round(
     """`solve` for arguments that have been read. `earlier` may have had other payoffs."""
     if checkpoint:
         checkpoint.resumed = earlier
-    steps, game, began = ladder(rules, dice), compile_game(rules, dice, payoffs), clock()
-
+    round_ladder, game = ladder(rules, dice), compile_game(rules, dice, payoffs)
+    began = clock()
     trace, spent = (list(earlier.trace), earlier.seconds) if earlier else ([], 0.0)
 
     def solution(outcome: Outcome) -> Solution:
@@ -63,7 +63,7 @@ def solve_round(
             seconds=seconds,
             trace=(*trace[-MAX_TRACE + 1 :], last),
             seed=seed,
-            _fallback=usual_fallback(steps),
+            _fallback=usual_fallback(round_ladder),
             _repeatable=earlier is None and not outcome.cramped,
             _certificate=proof,
             _snapshots=outcome.snapshots,
@@ -79,8 +79,8 @@ def solve_round(
             start=start,
             locks=locks,
             seed=seed,
-            dominated=dominated_moves(steps, game),
-            finish=partial(mend, steps, game),
+            dominated=dominated_moves(round_ladder, game),
+            finish=partial(mend, round_ladder, game),
         )
         due = clock() + CHECKPOINT_SECONDS
 

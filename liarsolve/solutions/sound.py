@@ -51,9 +51,9 @@ def memory_to_train(game: Game, memory: float) -> float:
     return max(_TRAINING_SHARE * (memory - mends * _MENDING_BYTES * width), memory / 4)
 
 
-def usual_fallback(steps: Ladder, *, tree_first: bool = False) -> Fallback:
+def usual_fallback(ladder: Ladder, *, tree_first: bool = False) -> Fallback:
     """The best reply to ordinary players, for every seat."""
-    by_seat = [fallback_moves(steps, seat) for seat in range(len(steps.dice))]
+    by_seat = [fallback_moves(ladder, seat) for seat in range(len(ladder.dice))]
     width = max(moves.shape[1] for moves in by_seat)
     padded = [np.pad(moves, ((0, 0), (0, width - moves.shape[1])), "edge") for moves in by_seat]
     return Fallback(np.stack(padded), tree_first)

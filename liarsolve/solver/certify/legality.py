@@ -37,8 +37,9 @@ def check_plans(game: Moves, plans: Sequence[Plan]) -> None:
         _check_moves(game, plan, actor)
         _check_sums(game, plan, actor)
         if len(plan.dominated.barred):
-            checked = checked_dominated(game, plan.dominated.barred, plan.dominated.instead)
-            _require(all(map(np.array_equal, checked, plan.dominated)), "its tables disagree")
+            sound = checked_dominated(game, plan.dominated.barred, plan.dominated.instead)
+            given = plan.dominated
+            _require(all(map(np.array_equal, sound, given)), "its tables disagree")
     locks = {locked_play(plan, game.priors) for plan in distinct}
     _require(len(locks) == 1, "its plans have different locks")
 

@@ -78,22 +78,26 @@ def compile_game(
     return game._replace(standing=standing)
 
 
-def legal_table(rungs: Ladder) -> Array:
+def legal_table(round_ladder: Ladder) -> Array:
     """The rules of bidding, as `Game.legal`."""
-    legal = np.zeros((len(rungs.dice), len(rungs.bids) + 1, len(rungs.actions)), np.bool_)
+    legal = np.zeros(
+        (len(round_ladder.dice), len(round_ladder.bids) + 1, len(round_ladder.actions)), np.bool_
+    )
     for seat, rows in enumerate(legal):
-        for row, last in zip(rows, (*rungs.bids, None), strict=True):
-            row[[rungs.index[action] for action in rungs.legal(seat, last)]] = True
+        for row, last in zip(rows, (*round_ladder.bids, None), strict=True):
+            row[[round_ladder.index[action] for action in round_ladder.legal(seat, last)]] = True
     return legal
 
 
 @functools.lru_cache(maxsize=8)
 def _compile(rules: Rules, dice: tuple[int, ...]) -> Game:
     check_size(rules, dice)
-    rungs = ladder(rules, dice)
+    round_ladder = ladder(rules, dice)
     cups = [all_hands(rules.sides, cup) for cup in dice]
     widths = np.array([padded(len(hands)) for hands in cups])
-    named = list(dict.fromkeys((bid.face, bid.zhai) for bid in rungs.bids if bid.face != ENS))
+    named = list(
+        dict.fromkeys((bid.face, bid.zhai) for bid in round_ladder.bids if bid.face != ENS)
+    )
 
     assert len(named) < 63, "kernels keep a bit for each claim"
 
@@ -108,19 +112,21 @@ def _compile(rules: Rules, dice: tuple[int, ...]) -> Game:
             [share(rules, h, *claim) for h in hands] for claim in named
         ]
 
-    claims = [FACELESS if b.face == ENS else named.index((b.face, b.zhai)) for b in rungs.bids]
+    claims = [
+        FACELESS if b.face == ENS else named.index((b.face, b.zhai)) for b in round_ladder.bids
+    ]
     return Game(
         widths=widths,
-        turns=np.tile(np.arange(len(dice)), len(rungs.bids) + 4),
+        turns=np.tile(np.arange(len(dice)), len(round_ladder.bids) + 4),
         priors=priors,
         shares=shares,
         spans=shares.max(axis=2).astype(np.int64) + 1,
         claims=np.array(claims),
-        counts=np.array([bid.count for bid in rungs.bids]),
-        legal=legal_table(rungs),
+        counts=np.array([bid.count for bid in round_ladder.bids]),
+        legal=legal_table(round_ladder),
         ens=faceless_tables(rules, dice, int(widths.max()), needed=FACELESS in claims),
         standing=-1,
-        **_stakes(round_payoffs(rules, dice), rungs.top),
+        **_stakes(round_payoffs(rules, dice), round_ladder.top),
     )
 
 
