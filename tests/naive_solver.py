@@ -3,9 +3,11 @@
 They know the rules from naive_game, and a solution only through `strategy(hand, history)`.
 """
 
+import contextlib
 from collections import Counter
 from functools import cache
 from itertools import product
+from unittest import mock
 
 import numpy as np
 from hypothesis import assume
@@ -175,3 +177,13 @@ def small_tables(draw, seats=(2, 2, 3, 3, 4), most_bids=18):
         return Table(rules, dice)
     seed, monotone = draw(st.integers(0, 999)), draw(st.booleans())
     return Table(rules, dice, random_payoffs(rules, dice, seed, monotone=monotone))
+
+
+@contextlib.contextmanager
+def closed_early():
+    """Grow a tree for even a tiny round of two seats, and close its game in the third round."""
+    with (
+        mock.patch("liarsolve.solver.train.search.is_small", lambda game: False),
+        mock.patch.multiple("liarsolve.solver.train.duel", OPEN_ROUNDS=2, OPEN_PROGRESS=0),
+    ):
+        yield

@@ -9,7 +9,7 @@ import numpy as np
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
-from naive_solver import Table, assert_certified, linear_program, small_tables
+from naive_solver import Table, assert_certified, closed_early, linear_program, small_tables
 
 import liarsolve as ls
 from liarsolve.game.ladder import ladder
@@ -109,6 +109,15 @@ def test_any_solve_is_certified_and_survives_its_file(tmp_path_factory, table, i
     assert (loaded.to_dict(), loaded.checksum) == (solution.to_dict(), solution.checksum)
     assert_certified(loaded, table)
     assert loaded.verify().gains == pytest.approx(solution.gains, abs=ROUNDING)
+
+
+@settings(max_examples=40)
+@given(small_tables(seats=[2], most_bids=7), st.sampled_from([30, 600]))
+def test_a_closed_game_is_certified_and_converges(table, iterations):
+    with closed_early():
+        solution = solve(table, iterations)
+    assert_certified(solution, table)
+    assert iterations < 600 or solution.exploitability < 0.02
 
 
 @pytest.mark.parametrize(

@@ -1,20 +1,21 @@
-"""`sweep` and `publish` against textbook CFR with discounted regrets, on whole trees."""
+"""The sweeps and `publish` against textbook CFR."""
 
+import random
 from types import SimpleNamespace
 
 import numpy as np
 import pytest
+from naive_cfr import ClosedTextbook, Textbook, awake
 from naive_solver import Table
 
 import liarsolve as ls
 from liarsolve.arrays import aligned
 from liarsolve.game.ladder import ladder
-from liarsolve.solver.model.dominated import UNCHECKED
 from liarsolve.solver.model.game import compile_game
-from liarsolve.solver.model.tree import linked, outline
+from liarsolve.solver.model.tree import outline
 from liarsolve.solver.model.workspace import PROBABILITY_ONE, new_workspace
-from liarsolve.solver.train.calls import Windfalls
-from liarsolve.solver.train.cfr import PASS, Regrets, publish, sweep
+from liarsolve.solver.train.cfr import publish, sweep
+from liarsolve.solver.train.closed_cfr import Closed, closed_sweep
 from liarsolve.solver.train.whole_tree import SmallSweeper
 
 rules = ls.Rules.preset
@@ -24,98 +25,10 @@ GAMES = [
 ]
 
 
-def awake(passes):
-    return np.array([(*one, True) for one in passes], PASS)
-
-
-class Textbook:
-    """Random regrets and averages by history, over the hands of the seat that acted last."""
-
-    def __init__(self, table, optimistic=False):
-        self.optimistic = optimistic
-        self.table, self.children, self.regret, self.average = table, {}, {}, {}
-        rng, self.histories = np.random.default_rng(0), [()]
-        for history in self.histories:  # which grows as we go
-            if history and history[-1] in table.calls:
-                continue
-            seat = len(history) % table.seats
-            legal = table.legal(seat, history[-1] if history else None)
-            self.children[history] = [(*history, action) for action in legal]
-            self.histories += self.children[history]
-            for child in self.children[history]:
-                self.regret[child], self.average[child] = rng.random((2, len(table.hands[seat])))
-        self.predicted_regret = dict(self.regret)
-
-    def policy(self, history, sums):
-        rows = np.array([sums[child] for child in self.children[history]]).clip(0)
-        return rows / rows.sum(axis=0)
-
-    def sweep(self, seat, decay, negative_discount, weight, history, reach):
-        table, actor = self.table, len(history) % self.table.seats
-        if history not in self.children:
-            pay = table.pay(seat, history[-2], (actor - 1) % table.seats, history[-1])
-            return table.by_hand(seat, pay, reach)
-        children, policy, values = (
-            self.children[history],
-            self.policy(history, self.predicted_regret),
-            [],
-        )
-        for child, row in zip(children, policy, strict=True):
-            after = {**reach, actor: reach[actor] * row}
-            if not after[actor].any() and actor != seat:
-                continue  # the usual pruning, so nothing below is discounted either
-            values.append(self.sweep(seat, decay, negative_discount, weight, child, after))
-            if actor != seat:
-                self.average[child] += weight * after[actor]
-        if actor != seat:
-            return sum(values)
-        value = (policy * values).sum(axis=0)
-        for child, worth in zip(children, values, strict=True):
-            regret = self.regret[child] + worth - value
-            self.regret[child] = self.predicted_regret[child] = regret * np.where(
-                regret > 0, decay, negative_discount
-            )
-            if self.optimistic:
-                self.predicted_regret[child] = (self.regret[child] + worth - value).clip(0)
-        return value
-
-    def as_arrays(self, game):
-        index = ladder(self.table.rules, self.table.dice).index
-        parents = [-1] + [self.histories.index(history[:-1]) for history in self.histories[1:]]
-        actions = [-1] + [index[history[-1]] for history in self.histories[1:]]
-        tree = linked(np.array(parents), np.array(actions), np.zeros(len(parents), np.int8))
-        rows = [aligned((len(parents), game.priors.shape[1]), np.float32) for _ in range(3)]
-        for array, sums in zip(rows, (self.regret, self.average), strict=False):
-            for node, history in enumerate(self.histories[1:], 1):
-                array[node, : len(sums[history])] = sums[history]
-        spent = np.zeros((self.table.seats, 1), np.int64)
-        predicted_regret = rows[0].copy() if self.optimistic else rows[0]
-        dormant = np.zeros(len(parents), np.bool_)
-        fees = np.zeros((*game.legal[:, 0].shape, game.priors.shape[1]), np.float32)
-        branch = np.full(len(parents), -1)
-        return tree, Regrets(
-            rows[0],
-            predicted_regret,
-            self.optimistic,
-            rows[1],
-            dormant,
-            fees,
-            Windfalls.of(game, UNCHECKED),
-            branch,
-            rows[2],
-            spent,
-        )
-
-    def assert_equals(self, array, sums, tolerance):
-        for node, history in enumerate(self.histories[1:], 1):
-            expected = sums[history]
-            np.testing.assert_allclose(array[node, : len(expected)], expected, atol=tolerance)
-
-
 @pytest.mark.parametrize(("game", "dice"), GAMES, ids=repr)
-@pytest.mark.parametrize(("optimistic", "negative_discount"), [(False, 0), (False, 0.6), (True, 0)])
-def test_a_sweep_for_each_seat(game, dice, optimistic, negative_discount):
-    book, game = Textbook(Table(game, dice), optimistic), compile_game(game, dice).single()
+@pytest.mark.parametrize(("optimism", "negative_discount"), [(0.0, 0), (0.0, 0.6), (2.5, 0)])
+def test_a_sweep_for_each_seat(game, dice, optimism, negative_discount):
+    book, game = Textbook(Table(game, dice), optimism), compile_game(game, dice).single()
     tree, regrets = book.as_arrays(game)
     passes = [(seat, 0.9, negative_discount, 0.7) for seat in range(len(dice))] * 2
     sweep(game, tree, regrets, new_workspace(game), np.array([0]), False, awake(passes))
@@ -124,6 +37,45 @@ def test_a_sweep_for_each_seat(game, dice, optimistic, negative_discount):
     book.assert_equals(regrets.regret, book.regret, 1e-5)
     book.assert_equals(regrets.predicted_regret, book.predicted_regret, 1e-5)
     book.assert_equals(regrets.average, book.average, 1e-5)
+
+
+@pytest.mark.parametrize(
+    ("game", "dice"),
+    [
+        GAMES[0],
+        (rules("taenkeboks", sides=3, min_count=3), (1, 2)),
+        (rules("dudo", sides=3), (2, 1)),
+    ],
+    ids=repr,
+)
+@pytest.mark.parametrize("hero", [0, 1])
+@pytest.mark.parametrize("seat", [0, 1])
+def test_a_closed_sweep_values_borrowers_and_wakes_the_best_sleepers(game, dice, hero, seat):
+    book, index = (
+        ClosedTextbook(Table(game, dice), hero, random.Random(2)),
+        ladder(game, dice).index,
+    )
+    game, held, bar = compile_game(game, dice).single(), len(book.histories), 1e-7
+    tree, regrets = book.as_arrays(game, spare=2 * len(book.answers))
+    answers = np.full((len(tree.parent), len(game.counts)), -1, np.int16)
+    for bid, owner in book.answers.items():
+        answers[book.histories.index(bid[:-1]), index[bid[-1]]] = index[owner[-1]] if owner else -1
+    spare = np.arange(held, len(tree.parent))
+    closed = Closed(hero, answers, spare, np.array([[0, len(spare)]]))
+    one = seat, 0.9, 0.6, 0.7
+    closed_sweep(
+        closed, game, tree, regrets, new_workspace(game), np.array([0]), False, awake([one], bar)
+    )
+    book.closed_sweep(*one)
+    assert any(book.answers.values()) and bool(book.gains) == (seat != hero)
+    book.assert_equals(regrets.regret, book.regret, 1e-5)
+    book.assert_equals(regrets.average, book.average, 1e-5)
+
+    for turn in {move[:-1] for move in book.gains}:
+        best = np.max([gain for move, gain in book.gains.items() if move[:-1] == turn], axis=0)
+        woken = regrets.regret[spare[tree.parent[spare] == book.histories.index(turn)]]
+        found = woken[:, : len(best)].max(axis=0, initial=0)
+        np.testing.assert_allclose(found, 0.9 * best.clip(0), atol=1e-5)
 
 
 def test_the_narrow_sweep_does_the_same_sums():

@@ -1,9 +1,11 @@
+from contextlib import nullcontext
+
 import numpy as np
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 from made_up import made_up_policy
-from naive_solver import Table, assert_certified, small_tables
+from naive_solver import Table, assert_certified, closed_early, small_tables
 
 import liarsolve as ls
 from liarsolve.game.presets import PRESETS
@@ -15,9 +17,9 @@ def played(solution, hand, history=()):
     return {str(action): p for action, p in solution.strategy(hand, history).items() if p}
 
 
-@settings(max_examples=40)
-@given(small_tables(most_bids=9), st.randoms(use_true_random=False))
-def test_locked_play_is_kept_and_certified(table, rng):
+@settings(max_examples=60)
+@given(small_tables(most_bids=9), st.randoms(use_true_random=False), st.booleans())
+def test_locked_play_is_kept_and_certified(table, rng, closed):
     table = Table(table.rules, table.dice)
     policy, locked = made_up_policy(table, rng.randrange(99)), set()
     for _ in range(rng.randint(1, 3)):
@@ -30,7 +32,8 @@ def test_locked_play_is_kept_and_certified(table, rng):
                 break
         locked.add(history)
     lock = dict.fromkeys(locked, policy)
-    solution = ls.solve(table.rules, table.dice, lock=lock, max_iterations=60, threads=1)
+    with closed_early() if closed else nullcontext():
+        solution = ls.solve(table.rules, table.dice, lock=lock, max_iterations=60, threads=1)
     for history in locked:
         for hand in table.hands[len(history) % table.seats]:
             assert dict(solution.strategy(hand, history)) == policy(hand, history)

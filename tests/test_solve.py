@@ -15,7 +15,7 @@ import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
-from naive_solver import assert_certified
+from naive_solver import assert_certified, closed_early
 
 import liarsolve as ls
 from liarsolve.cli.solve import describe
@@ -46,14 +46,26 @@ def test_six_full_cups_reach_the_default_target_while_their_tree_is_small():
     assert ls.solve("taenkeboks", "4v4v4v4v4v4", max_iterations=100).converged
 
 
-@pytest.mark.parametrize(("rules", "dice"), [("chuiniu", "5v5"), ("taenkeboks", "3v3v3")])
+@pytest.mark.parametrize(
+    ("rules", "dice"), [("chuiniu", "5v5"), ("taenkeboks", "3v3v3"), ("taenkeboks", "2v3")]
+)
 def test_the_thread_count_changes_nothing(rules, dice):
     def solve(threads):
-        # Long enough for the tree to be cut into branches.
-        solution = ls.solve(rules, dice, target=NEVER, max_iterations=250, threads=threads)
+        # Long enough for the tree to be cut into branches. Only 2v3 has no floor, and so closes.
+        with closed_early():
+            solution = ls.solve(rules, dice, target=NEVER, max_iterations=250, threads=threads)
         return solution.checksum, solution.values, solution.gains, solution.iterations
 
     assert solve(1) == solve(2) == solve(5)
+
+
+def test_closing_the_game_gets_past_a_stall():
+    # Left open, it is still over 0.006 after these iterations.
+    assert ls.solve("taenkeboks", "1v2", target=0.002, max_iterations=1200).converged
+
+
+def test_four_seats_do_not_circle_round_their_equilibrium():
+    assert ls.solve("taenkeboks", "1v4v2v1", max_iterations=1500).converged
 
 
 def test_a_target_is_met_at_the_same_point_on_any_threads():

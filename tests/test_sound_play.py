@@ -109,6 +109,14 @@ def test_blunders_are_rare_after_random_low_bids(duel):
     assert np.mean(blunders) < 0.01
 
 
+def test_a_lower_floors_pass_is_never_called():
+    # It stands for every low opening. Its hopeless calls became low raises, which were called too.
+    solution = ls.solve("perudo", "4v4v1")
+    assert solution._snapshots[0].state["floor"] > 0
+    assert solution.strategy("2", "1x2, 2x2")[ls.CALL] == 0
+    assert solution.against_panel(rounds=3000).to_dict()["shares"]["timid"] < 1 / 3
+
+
 @settings(max_examples=30)
 @given(small_tables(), st.sampled_from([1, 20, 60]))
 def test_mending_helps_no_best_response(table, iterations):

@@ -123,6 +123,23 @@ def child_for(tree: Tree, node: int, action: int) -> int:
     return child
 
 
+@step
+def attach(tree: Tree, node: int, parent: int, action: int, call: int) -> None:
+    """Link a blank node in its place among the parent's children."""
+    before, after = NONE, tree.first[parent]
+    while (
+        after != NONE
+        and action != call
+        and (tree.action[after] == call or tree.action[after] < action)
+    ):
+        before, after = after, tree.sibling[after]
+    tree.parent[node], tree.action[node], tree.sibling[node] = parent, action, after
+    if before == NONE:
+        tree.first[parent] = node
+    else:
+        tree.sibling[before] = node
+
+
 def child_table(tree: Tree, actions: int) -> Int32:
     """By [node, action]: the child that it leads to, or NONE."""
     children = np.full((len(tree.parent), actions), NONE, np.int32)

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from liarsolve.arrays import Float, Int32, Int64, UInt16, aligned
+from liarsolve.arrays import Bool, Float, Int32, Int64, UInt16, aligned
 from liarsolve.jit import step
 from liarsolve.jit.simd import blocks, total, zero_like
 from liarsolve.solver.model.game import Game
@@ -32,10 +32,14 @@ class Workspace(NamedTuple):
     values: Float  # [row, hand]: values on their way up
     by_depth: Float  # [depth, 2, hand]: each walk names these two rows
     value_row: Int64  # [depth]: the row of `values` that a node adds its value to
-    rows: Float  # [4, hand]: and these four
+    rows: Float  # [7, hand]: and these
     leaks: Float  # [action]: what the oracle finds that it would gain
     tries: Int64  # [action]: how many more siblings it may be answered as
+    earlier: Int64  # [action]: the answer that it had before
     children: Int64  # those of one node, listed
+    moves: Int64  # [depth, move, 3]: those that a closed sweep values
+    listed: Int64  # [depth, 2]: how many they are, and in which branch
+    lends: Bool  # [depth]: whether the answer there serves several bids
     meter: Int64
 
 
@@ -56,10 +60,14 @@ def new_workspace(game: Game) -> Workspace:
         values=aligned(((depths // seats + 3) * actions, width), dtype),
         by_depth=aligned((depths, 2, width), dtype),
         value_row=np.zeros(depths, np.int64),
-        rows=aligned((4, width), dtype),
+        rows=aligned((7, width), dtype),
         leaks=np.zeros(actions, dtype),
         tries=np.zeros(actions, np.int64),
-        children=np.zeros(actions, np.uint64),
+        earlier=np.zeros(actions, np.int64),
+        children=np.zeros(actions, np.int64),
+        moves=np.zeros((depths, actions, 3), np.int64),
+        listed=np.zeros((depths, 2), np.int64),
+        lends=np.zeros(depths, np.bool_),
         meter=np.array([0, 0, -1, -1, 0]),
     )
     work.reach[:seats] = game.priors

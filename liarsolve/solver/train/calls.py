@@ -28,11 +28,14 @@ class Windfalls(NamedTuple):
 
     @staticmethod
     def of(game: Game, dominated: Dominated) -> "Windfalls":
-        """They are all zero with two seats, and in a round that stands alone."""
+        """They are all zero with two seats, and in a plain round that stands alone."""
         amounts, most = np.zeros(game.pay.shape[:3], np.float32), game.pay.max(axis=(0, 1, 3))
-        for call, bidder in np.ndindex(amounts.shape[:2] if len(dominated.kinds) else (0, 0)):
+        if len(game.widths) == 2 or not len(dominated.kinds):
+            return Windfalls(dominated, amounts)
+        for call, bidder in np.ndindex(amounts.shape[:2]):
             pay, caller = game.pay[call, bidder], game.turns[bidder + 1]
             hopeless = pay[caller] < pay[caller].min() + _SAME_PAYOFF
+            hopeless |= len(game.pay) > 1  # a call is denied too where the other kind is sure
             short = most - pay[:, hopeless].min(axis=1)
             amounts[call, bidder] = np.where(short > _SAME_PAYOFF, short, 0)
             amounts[call, bidder, caller] -= amounts[call, bidder].sum()

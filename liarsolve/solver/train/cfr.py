@@ -32,6 +32,7 @@ SCALE, MIXED = range(2)
 
 # One seat's update of the tree. `decay` and `negative_discount` multiply its regrets, by sign.
 # The others' play joins the average with `weight`. Only a `waking` pass tries dormant actions.
+# In a closed game, a `bar` above zero is what a sleeper must gain.
 PASS = np.dtype(
     [
         ("seat", "i8"),
@@ -39,6 +40,7 @@ PASS = np.dtype(
         ("negative_discount", "f8"),
         ("weight", "f8"),
         ("waking", "?"),
+        ("bar", "f8"),
     ],
     align=True,
 )
@@ -47,7 +49,7 @@ PASS = np.dtype(
 class Regrets(NamedTuple):
     regret: Float32  # [node, hand]; under a locked node, the policy itself
     predicted_regret: Float32  # [node, hand]: the policy is in proportion to its positive part
-    optimistic: bool  # if so, that is the regret with its last change repeated; else the same array
+    optimism: float  # how often that repeats the regret's last change; at 0 it is the same array
     average: Float32  # [node, hand]
     dormant: Bool  # [node]: whether no hand takes the action
     fees: Float32  # [seat, action, hand]: a handicap in training
@@ -227,7 +229,7 @@ def _pass_value_up(at: _Sweep, node: int, depth: int) -> None:
     predicted_regret = regrets.predicted_regret[node]
     fee = regrets.fees[at.seat, at.tree.action[node]]
     mass = others_mass(work, depth - 1, len(at.game.widths))
-    head_start, optimistic = _head_start(at.tree, node), regrets.optimistic
+    head_start, optimistic = _head_start(at.tree, node), regrets.optimism > 0
     learns = at.tree.lock[at.tree.parent[node]] != LOCKED
     for hands in blocks(width):
         net = value[hands] - fee[hands] * mass
@@ -239,7 +241,7 @@ def _pass_value_up(at: _Sweep, node: int, depth: int) -> None:
 @step
 def _update_regrets(at: _Sweep, node: int, depth: int, value: Float) -> None:
     """Turn each child's value into regret, and pass the node's own value up."""
-    regrets, optimistic = at.regrets, at.regrets.optimistic
+    regrets, optimism = at.regrets, at.regrets.optimism
     decay, negative_discount = at.decay, at.negative_discount
     width, mixed = at.game.widths[at.seat], at.work.by_depth[depth, MIXED]
     child = NONE if at.tree.lock[node] == LOCKED else at.tree.first[node]
@@ -249,9 +251,10 @@ def _update_regrets(at: _Sweep, node: int, depth: int, value: Float) -> None:
             mass = zero_like(regret)
             for hands in blocks(width):
                 gain = predicted_regret[hands] - mixed[hands]
-                if optimistic:
+                if optimism > 0:
                     after = larger(regret[hands] + gain, 0) * decay
-                    regret[hands], predicted_regret[hands] = after, larger(after + gain, 0)
+                    regret[hands] = after
+                    predicted_regret[hands] = larger(after + gain * optimism, 0)
                 else:
                     after = larger(gain, 0) * decay
                     predicted_regret[hands] = where(gain > 0, after, gain * negative_discount)

@@ -6,7 +6,9 @@ from liarsolve.solver.train.learner import WORK_SLICE, Learner, Terms
 from liarsolve.solver.train.schedule import Role, Schedule
 from liarsolve.solver.train.trainer import Keep
 
-COMPANY = Schedule((Role(alpha=1.25),) * 2, gamma=8.0, optimistic=True)
+SEAT = Role(alpha=1.5, threshold=1.2e-3, response_weight=0.15, used=4e-3)
+# With an optimism of 1, as in the papers, some tables circle round their equilibrium for ever.
+COMPANY = Schedule((SEAT, SEAT), gamma=16.0, optimism=2.5, wake=7, rate=0.2)
 
 LOOK_BELOW = 3  # one round in this many also looks below the floor ...
 NEAR_TARGET = 1.2  # ... and every round once the error is within this many times the target
@@ -17,7 +19,8 @@ DEAR_NODE = 0.6 * WORK_SLICE  # a tree whose nodes each take more work than this
 SETTLING, SETTLED_GROWTH = 1.6, 3  # ... grows, within that many targets, in one round of so many
 
 # A bid pays a fee for its plain odds of being false, as if someone might call on a whim.
-# A larger one loses less to people who call freely, and uses up more of the target.
+# A larger one loses less to people who call freely, and uses up more of the target. So it eases
+# with the thresholds when the error stalls.
 FALSE_BID_FEE = 1.0  # for each seat, in targets
 FEE_TARGET = 0.005  # the largest target that counts
 
@@ -49,7 +52,7 @@ class CompanyTrainer:
             return
         self.learner.grow(self._scale)
         fee = FALSE_BID_FEE * min(self._terms.target, FEE_TARGET) * len(self.exploiters)
-        bids = len(self._terms.game.counts)
+        fee, bids = fee * self.learner.growth.easing, len(self._terms.game.counts)
         self.learner.training.regrets.fees[:, :bids] += fee * self._terms.floors.falsity
 
     def review(self, error: float, bound: float) -> None:

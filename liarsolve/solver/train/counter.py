@@ -21,7 +21,7 @@ from liarsolve.solver.model.game import FACELESS, Game
 from liarsolve.solver.model.snapshot import History, Snapshot, whole_tree
 from liarsolve.solver.model.tree import NONE, ROOT
 from liarsolve.solver.model.workspace import PROBABILITY_ONE
-from liarsolve.solver.train.duel import DUEL, responding
+from liarsolve.solver.train.duel import OPEN, responding
 from liarsolve.solver.train.floors import Floors
 from liarsolve.solver.train.learner import FEE_ERROR, WORK_SLICE, Learner, Terms
 from liarsolve.solver.train.oracle import CANDIDATES
@@ -138,7 +138,7 @@ class CounterTrainer:
         plan = start.plan._replace(weights=np.tile(start.plan.weights, 2))
         state = {**start.state, "iterations": min(start.state.get("iterations", 0), AGE)}
         terms = Terms(_doubled(game, 1 - hero), floors, risk, ROWS // self._width, ThreadPool(1))
-        self.learner = Learner(terms, DUEL, hero, Snapshot(plan, start.node_state, state))
+        self.learner = Learner(terms, OPEN, hero, Snapshot(plan, start.node_state, state))
         self.exploiters, self._evaluator = [self._other], Evaluator(terms.game)
         self._menus, self._responses = floors.menus(self.learner.floor, hero), np.zeros(2)
 

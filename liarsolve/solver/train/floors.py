@@ -18,8 +18,10 @@ SMALL_BIDS = 12  # a ladder up to this long needs no floor; its tree doubles wit
 SETTLE_ROUNDS = 8  # for a tree to take in a new floor
 
 # The first floor. A higher one makes a smaller tree, and may have to be lowered at a cost.
-SAFE, SAFE_IN_COMPANY = 0.5, 0.7  # the prior chance of a safe bid, with two seats and with more
-FIRST_ROOM = 1.4  # with two seats, the first floor has the safest bid that leaves no more room
+SAFE = 0.5  # the prior chance of a safe bid, with two seats
+FIRST_ROOM = 1.4  # their first floor has the safest bid that leaves no more room
+SAFE_IN_COMPANY = 0.7, 0.58  # with more seats, the first of these whose floor leaves ...
+COMPANY_ROOM = 1.45  # ... no more room than this
 SURE = 0.75  # the prior chance from which an opening serves as a real pass
 
 
@@ -31,9 +33,12 @@ class Floors:
         chances = [game.priors[0] @ evaluator.chance(0, bid, game.priors) for bid in range(bids)]
         self._chances = np.array(chances)
         raises = game.legal[:, :bids, :bids].any(axis=0).astype(int)
-        safe = self._chances >= (SAFE if len(game.widths) == 2 else SAFE_IN_COMPANY)
-        safe_raises = raises @ (safe & (bids > SMALL_BIDS))
-        room, floors = raises @ self._chances**3, np.unique(safe_raises, return_inverse=True)[1]
+        room = raises @ self._chances**3
+        for safe in [SAFE] if len(game.widths) == 2 else SAFE_IN_COMPANY:
+            safe_raises = raises @ ((self._chances >= safe) & (bids > SMALL_BIDS))
+            floors = np.unique(safe_raises, return_inverse=True)[1]
+            if room[floors == 0].max() <= COMPANY_ROOM:
+                break
         first = 0
         if len(game.widths) == 2:
             affordable = self._chances * (room <= FIRST_ROOM)

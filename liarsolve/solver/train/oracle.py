@@ -3,13 +3,16 @@
 At each of the seat's nodes it tries every missing bid. The next player may call that bid or answer
 it as a sibling in the tree, and is given the answer that leaks least. What still leaks is the case
 for adding the bid. The notes only steer the search: `certificate` checks the result on its own.
+
+In a closed game only the hero's walk puts anything forward: raises, valued with `gloom`, and
+answers of their own for `borrowers`. The exploiter's walk measures, and chooses the answers.
 """
 
 from typing import NamedTuple
 
 from liarsolve.arrays import LANES, Bool, Float, Float32, Int16, Int64, UInt16
 from liarsolve.jit import kernel, step
-from liarsolve.jit.simd import blocks, larger, total, where, zero_like
+from liarsolve.jit.simd import blocks, total, where, zero_like
 from liarsolve.jit.struct_pointer import by_reference
 from liarsolve.solver.model.game import Game
 from liarsolve.solver.model.plan import Plan, can_answer_as
@@ -24,21 +27,23 @@ from liarsolve.solver.model.workspace import (
     clear,
     dot,
 )
+from liarsolve.solver.train.borrowers import merge, owner_of, value_calls, weigh_splits
 from liarsolve.solver.train.calls import Windfalls, add_call, settle
+from liarsolve.solver.train.gloom import BEST, PICK, REST, WEIGHT, darken, leak, offer
 
 # Larger numbers find more in one walk, and make each dearer.
 CANDIDATES = 2  # the most bids that one node may put forward at a time
 NEAR_SIBLINGS = 3  # how many siblings a missing bid tries, besides those of its own face
 
+STICKINESS = 0.7  # the share of its leak that counts against the answer that a bid already has
 WANTED_REACH = 1e-3  # the reach from which a best response counts as using an action
+HOPELESS = -20.0  # a value below any payoff
+UNANSWERED = NONE - 1  # the earlier answer of a bid in an open game, which keeps none
 IDLE_ROUNDS = 4  # after which an action may be dropped
 UNREACHED_WEIGHT = 1e-3  # the weight of a hand that nothing brings to a node
 
 # The rows of `Workspace.by_depth`: the reach of the last best response, and a value on trial.
 WANTED, TRIAL = range(2)
-# The rows of `Workspace.rows`, by hand: the best value so far, the action that has it, the hand's
-# weight, and a sibling's value without its showdowns.
-BEST, PICK, WEIGHT, REST = range(4)
 
 
 class Notes(NamedTuple):
@@ -60,6 +65,8 @@ class Task(NamedTuple):
     response_weight: float  # the weight of hands that the strategy itself does not bring to a node
     used: float  # the own reach below which an action counts as unused
     windfalls: Windfalls
+    hero: int  # of a closed game, or NONE
+    bar: float  # the gain below which a hero looks no closer
 
 
 class _Oracle(NamedTuple):
@@ -90,6 +97,16 @@ def _enter(at: _Oracle, node: int, depth: int) -> bool:
     actor = at.game.turns[depth - 1]
     width, row = at.game.widths[actor], depth - 1 + seats
     mass = apply_action(work, depth - 1, row, at.notes.weights[node], width)
+    if actor == at.task.seat and _is_bare(at, node):
+        if mass > at.task.used:
+            at.notes.idle[node] = 0
+        return False
+    if actor != at.task.seat and at.task.seat == at.task.hero:
+        if owner_of(at.plan, node) != NONE:
+            return False
+        if at.tree.first[node] != NONE:
+            work.lends[depth] = merge(at.game, at.plan, work, node, depth)
+            mass = work.mass[row]
     work.meter[WORK] += 3 * width // LANES + 8
     if actor != at.task.seat:
         work.value_row[depth] = work.value_row[depth - 1]
@@ -124,10 +141,20 @@ def _leave(at: _Oracle, node: int, depth: int) -> None:
         settle(game, at.task.windfalls, tree, work, seat, node, depth, called)
     if not decides:
         return
+    lends = seat == at.task.hero and depth > 0 and tree.first[node] != NONE and work.lends[depth]
+    if lends:
+        value_calls(game, at.plan, work, node, depth)
+        merge(game, at.plan, work, node, depth)
     _best_in_tree(at, node, depth)
+    if lends:
+        wishes = at.task.menu, at.task.bar, at.notes.candidates, at.notes.gains
+        weigh_splits(game, at.plan, work, node, depth, *wishes)
+        merge(game, at.plan, work, node, depth)
     if tree.lock[node] != LOCKED:
         if _try_calls(at, node, depth):
             _try_siblings(at, node, depth)
+            if seat == at.task.hero:
+                _darken_raises(at, node, depth)
         _take_notes(at, node, depth)
     for hands in blocks(width):
         value[hands] += at.work.rows[BEST][hands]
@@ -147,6 +174,9 @@ def _best_in_tree(at: _Oracle, node: int, depth: int) -> None:
     action = len(at.game.counts) if child == NONE else at.tree.action[child]
     own, wanted, prior = work.reach[depth], work.by_depth[depth, WANTED], work.reach[seat]
     value, locked = work.values[action_row(at.game, depth, action)], at.tree.lock[node] == LOCKED
+    if child != NONE and _is_bare(at, child):
+        for hands in blocks(width):
+            value[hands] = HOPELESS
     for hands in blocks(width):
         best[hands], pick[hands] = value[hands] * (0 if locked else 1), action
         weight[hands] = (
@@ -158,8 +188,8 @@ def _best_in_tree(at: _Oracle, node: int, depth: int) -> None:
         if locked:
             for hands in blocks(width):
                 best[hands] += at.notes.weights[child][hands] * (1 / PROBABILITY_ONE) * value[hands]
-        else:
-            _offer(best, pick, value, action, width)
+        elif not _is_bare(at, child):
+            offer(best, pick, value, action, width)
         child = at.tree.sibling[child]
     work.meter[WORK] += 4 * width // LANES + 30
 
@@ -172,13 +202,16 @@ def _try_calls(at: _Oracle, node: int, depth: int) -> bool:
     leaks, menu = at.work.leaks, at.task.menu[last]
     for action in range(len(leaks)):
         at.work.tries[action], leaks[action] = NEAR_SIBLINGS if menu[action] else NONE, 0
+    answers, closed = at.notes.answers[node], _exploits(at)
+    for bid in range(bids):
+        at.work.earlier[bid], answers[bid] = answers[bid] if closed else UNANSWERED, NONE
     child = tree.first[node]
     if child == NONE:
         at.work.tries[bids] = NONE
     while child != NONE:
         action = tree.action[child]
         on_trial = at.task.steers and action < bids and _idle(at, child)
-        at.work.tries[action] = NEAR_SIBLINGS if on_trial else NONE
+        at.work.tries[action] = NEAR_SIBLINGS if on_trial or _is_bare(at, child) else NONE
         child = tree.sibling[child]
     hopeless, leaky = 0, False  # a bit for each claim whose higher counts can be no better
     for action in range(last + 1, len(leaks)):
@@ -190,7 +223,9 @@ def _try_calls(at: _Oracle, node: int, depth: int) -> bool:
             if action >= bids:
                 bid, bidder, call = last, game.turns[seat - 1], action - bids
             add_call(game, at.task.windfalls, at.work, seat, depth, bid, bidder, call, value)
-            leaks[action] = _leak(at, value)
+            leaks[action] = leak(at.work, at.work.rows[BEST], value, width)
+            if action < bids and at.work.earlier[action] == NONE:
+                leaks[action] *= STICKINESS
             leaky |= leaks[action] > 0
             if leaks[action] == 0 and game.monotone:
                 hopeless |= claim
@@ -219,7 +254,8 @@ def _try_sibling(at: _Oracle, node: int, depth: int, sibling: int) -> None:
     for bid in range(at.tree.action[node] + 1, len(game.counts)):
         if work.leaks[bid] == 0 or bid == like:
             continue
-        if work.tries[bid] <= 0 and game.claims[bid] != game.claims[like]:
+        same = work.earlier[bid] == like
+        if work.tries[bid] <= 0 and game.claims[bid] != game.claims[like] and not same:
             continue
         if not can_answer_as(game, at.tree, sibling, bid, game.turns[depth + 1]):
             continue
@@ -233,9 +269,9 @@ def _try_sibling(at: _Oracle, node: int, depth: int, sibling: int) -> None:
         for hands in blocks(width):
             trial[hands] = rest[hands]
         _add_calls(at, sibling, depth, bid, True, trial)
-        leak = _leak(at, trial)
-        if leak < work.leaks[bid]:
-            work.leaks[bid], plan.answers[node, bid] = leak, like
+        leaked = leak(work, work.rows[BEST], trial, width) * (STICKINESS if same else 1)
+        if leaked < work.leaks[bid]:
+            work.leaks[bid], plan.answers[node, bid] = leaked, like
             value = work.values[action_row(game, depth + len(game.widths), bid)]
             for hands in blocks(width):
                 value[hands] = trial[hands]
@@ -260,6 +296,22 @@ def _add_calls(at: _Oracle, node: int, depth: int, bid: int, again: bool, out: F
 
 
 @step
+def _darken_raises(at: _Oracle, node: int, depth: int) -> None:
+    """Value gloomily each of the hero's raises that no sibling stands for."""
+    game, work, trial = at.game, at.work, at.work.by_depth[depth, TRIAL]
+    for bid in range(at.tree.action[node] + 1, len(game.counts)):
+        if work.leaks[bid] > at.task.bar and at.notes.answers[node, bid] == NONE:
+            value = work.values[action_row(game, depth + 2, bid)]
+            for hands in blocks(game.widths[at.task.seat]):
+                trial[hands] = value[hands]
+            leaked = darken(game, work, depth, bid, work.rows[BEST], trial)
+            if leaked < work.leaks[bid]:
+                work.leaks[bid] = leaked
+                for hands in blocks(game.widths[at.task.seat]):
+                    value[hands] = trial[hands]
+
+
+@step
 def _take_notes(at: _Oracle, node: int, depth: int) -> None:
     """Let the leaks raise the best value, and record what to add and what may go."""
     tree, notes, leaks, steers = at.tree, at.notes, at.work.leaks, at.task.steers
@@ -268,16 +320,17 @@ def _take_notes(at: _Oracle, node: int, depth: int) -> None:
     child = tree.first[node]
     while child != NONE:
         action = tree.action[child]
-        if steers:
-            notes.deters[child] = leaks[action] if _idle(at, child) else 1
-        leaks[action] = 0
+        if not _is_bare(at, child):
+            if steers:
+                notes.deters[child] = leaks[action] if _idle(at, child) else 1
+            leaks[action] = 0
         child = tree.sibling[child]
     for action in range(tree.action[node] + 1, len(leaks)):
         if leaks[action] > 0:
             like = notes.answers[node, action] if action < bids else NONE
             value = at.work.values[action_row(at.game, depth + len(at.game.widths), action)]
-            _offer(best, pick, value, action if like == NONE else like, width)
-            if steers:
+            offer(best, pick, value, action if like == NONE else like, width)
+            if steers and not _exploits(at):
                 _put_forward(notes.candidates[node], notes.gains[node], action, leaks[action])
     for hands in blocks(width if steers else 0):
         notes.pick[node][hands] = pick[hands]
@@ -292,22 +345,19 @@ def _put_forward(candidates: Int64, gains: Float32, action: int, gain: float) ->
 
 
 @step
+def _exploits(at: _Oracle) -> bool:
+    """Whether this is the exploiter's walk of a closed game."""
+    return bool(at.task.hero != NONE and at.task.hero != at.task.seat)
+
+
+@step
+def _is_bare(at: _Oracle, node: int) -> bool:
+    """Whether this is an exploiter's bid with no answer of its own, which counts as missing."""
+    tree = at.tree
+    bare = _exploits(at) and tree.first[node] == NONE and tree.action[node] < len(at.game.counts)
+    return bool(bare and tree.lock[tree.parent[node]] != LOCKED)
+
+
+@step
 def _idle(at: _Oracle, node: int) -> bool:
     return bool(at.notes.idle[node] >= IDLE_ROUNDS)
-
-
-@step
-def _leak(at: _Oracle, value: Float) -> float:
-    best, weight, width = at.work.rows[BEST], at.work.rows[WEIGHT], at.game.widths[at.task.seat]
-    leak = zero_like(value)
-    for hands in blocks(width):
-        leak += weight[hands] * larger(value[hands] - best[hands], 0)
-    at.work.meter[WORK] += 2 * width // LANES
-    return total(leak)
-
-
-@step
-def _offer(best: Float, pick: Float, value: Float, action: int, width: int) -> None:
-    for hands in blocks(width):
-        pick[hands] = where(value[hands] > best[hands], action, pick[hands])
-        best[hands] = larger(best[hands], value[hands])

@@ -34,8 +34,8 @@ class Schedule:
     """That of a hero, and that of every other seat."""
     gamma: float
     """Iteration t has the weight t**gamma in the average, which so forgets the smaller trees."""
-    optimistic: bool = False
-    """Whether to count each iteration's regret twice in the next, which damps cycles."""
+    optimism: float = 0.0
+    """How many more times each iteration's regret counts in the next, which damps cycles."""
     wake: int = 3
     """An action that no hand takes is tried once in this many iterations."""
     every: int = 10

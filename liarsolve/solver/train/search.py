@@ -133,7 +133,9 @@ class Search:
 
     def _best(self) -> tuple[Snapshot, ...]:
         reports = self._reports()
-        return (reports[0].best, reports[-1].best)[: 2 if len(self._game.widths) == 2 else 1]
+        if len(self._game.widths) > 2:
+            return (reports[0].best,)
+        return reports[0].best, reports[-1].best  # the same twice, if one tree holds both seats
 
     def _certify(self, snapshots: Sequence[Snapshot]) -> Certificate:
         large = any(report.pace > SHARED_PACE for report in self._reports())

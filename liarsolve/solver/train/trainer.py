@@ -117,15 +117,15 @@ def in_steps(trainer: Trainer, keep: Keep, last: float) -> Iterator[None]:
 
     Nothing depends on when the loop ends, so a longer run sees every strategy of a shorter one.
     """
-    learner, schedule = trainer.learner, trainer.learner.schedule
+    learner = trainer.learner
     while True:
         learner.publish()
         trainer.measure(keep)
         yield
         trainer.grow()
         learner.rounds += 1
-        stretched = min(int(schedule.stretch * learner.iterations), LONGEST_ROUND)
-        due = learner.iterations + max(schedule.every, stretched)
+        stretched = min(int(learner.schedule.stretch * learner.iterations), LONGEST_ROUND)
+        due = learner.iterations + max(learner.schedule.every, stretched)
         while learner.iterations < due:
             if learner.iterations >= last:
                 return

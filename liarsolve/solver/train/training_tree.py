@@ -4,9 +4,8 @@ import numpy as np
 
 from liarsolve.arrays import Array, aligned
 from liarsolve.solver.model.game import Game
-from liarsolve.solver.model.plan import Plan
 from liarsolve.solver.model.snapshot import Snapshot
-from liarsolve.solver.model.tree import LOCKED, NONE, Tree, empty_tree, outline, packed
+from liarsolve.solver.model.tree import LOCKED, NONE, Outline, Tree, empty_tree, outline, packed
 from liarsolve.solver.model.workspace import PROBABILITY_ONE
 from liarsolve.solver.train.calls import Windfalls
 from liarsolve.solver.train.cfr import Regrets
@@ -28,12 +27,19 @@ def bytes_per_node(game: Game) -> int:
 class TrainingTree:
     """A tree with its rows. Nodes from `used` on are blank."""
 
+    tree: Tree
+    outline: Outline
+    regrets: Regrets
+    notes: Notes
+    used: int
+
     def __init__(
-        self, game: Game, start: Snapshot, averaged: float, optimistic: bool, windfalls: Windfalls
+        self, game: Game, start: Snapshot, averaged: float, optimism: float, windfalls: Windfalls
     ) -> None:
         """Play as in `start`, whose average counts for a total weight of `averaged`."""
-        self._game, self._optimistic, self._windfalls = game, optimistic, windfalls
+        self._game, self._optimism, self._windfalls = game, optimism, windfalls
         self._allocate(start.plan.tree)
+        self.notes.answers[: self.used] = start.plan.answers
         tree, seats = start.plan.tree, len(game.widths)
         regret_scale = (
             np.where(tree.lock == LOCKED, np.float32(1), start.node_state) / PROBABILITY_ONE
@@ -63,10 +69,16 @@ class TrainingTree:
         regret = SEED_REGRET * luck.random_sample(self.regrets.regret[nodes].shape)
         self.regrets.regret[nodes] = self.regrets.predicted_regret[nodes] = regret
 
-    def plan(self) -> Plan:
-        """A copy of the strategy as it was last published and answered."""
-        nodes = self.nodes
-        return Plan(packed(self.tree, nodes), self.notes.weights[nodes], self.notes.answers[nodes])
+    def turns(self, seat: int) -> Array:
+        """The live nodes at which this seat acts."""
+        nodes: Array = self.nodes[self._game.turns[self.outline.depth[self.nodes]] == seat]
+        return nodes
+
+    def spare(self, wanted: int) -> Array:
+        """Set aside blank nodes that a sweep may link: this many, as far as there is room."""
+        blank = 1 + np.flatnonzero(self.tree.parent[1:] == NONE)[:wanted]
+        self.used = max(self.used, int(blank.max(initial=0)) + 1)
+        return blank
 
     def tidy(self, used: int) -> None:
         """Take stock after the tree was edited, and make room for the next growth."""
@@ -80,7 +92,8 @@ class TrainingTree:
     def _kept(self) -> list[Array]:
         regrets, notes = self.regrets, self.notes
         kept: list[Array] = [regrets.regret, regrets.average, notes.pick, notes.idle]
-        return [*kept, regrets.predicted_regret] if self._optimistic else kept
+        kept += notes.answers, regrets.dormant
+        return [*kept, regrets.predicted_regret] if self._optimism else kept
 
     def _allocate(self, tree: Tree) -> None:
         (seats, width), bids = self._game.priors.shape, len(self._game.counts)
@@ -95,8 +108,8 @@ class TrainingTree:
         regret = aligned((room, width), np.float32)
         self.regrets = Regrets(
             regret=regret,
-            predicted_regret=aligned((room, width), np.float32) if self._optimistic else regret,
-            optimistic=self._optimistic,
+            predicted_regret=aligned((room, width), np.float32) if self._optimism else regret,
+            optimism=self._optimism,
             average=aligned((room, width), np.float32),
             dormant=np.zeros(room, np.bool_),
             fees=aligned((seats, self._game.legal.shape[2], width), np.float32),
@@ -107,7 +120,7 @@ class TrainingTree:
         )
         self.notes = Notes(
             weights=aligned((room, width), np.uint16),
-            answers=np.zeros((room, bids), np.int16),
+            answers=np.full((room, bids), NONE, np.int16),
             pick=aligned((room, width), np.int16),
             candidates=np.zeros((room, CANDIDATES), np.int64),
             gains=np.zeros((room, CANDIDATES), np.float32),

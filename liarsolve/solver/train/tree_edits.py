@@ -8,7 +8,7 @@ from liarsolve.jit.simd import blocks
 from liarsolve.jit.struct_pointer import by_reference
 from liarsolve.solver.model.game import Game
 from liarsolve.solver.model.plan import can_answer_as
-from liarsolve.solver.model.tree import FREE, LOCKED, NONE, ROOT, Tree, child_for, walk
+from liarsolve.solver.model.tree import FREE, LOCKED, NONE, ROOT, Tree, attach, child_for, walk
 from liarsolve.solver.train.cfr import Regrets
 from liarsolve.solver.train.oracle import Notes
 
@@ -44,35 +44,35 @@ def grow(
         node, action = candidates[i, 0], candidates[i, 1]
         if used[0] + 2 > min(budget, len(tree.parent)):
             return
-        if tree.first[node] == NONE and tree.action[node] != NONE:
-            _attach(at, node, call)
-        like = notes.answers[node, action] if action < call else NONE
-        model = child_for(at.tree, node, like)
-        copies[0] = _attach(at, node, action)
+        above, replier = node, candidates[i, 2]
+        if action == tree.action[node]:  # a borrower gets an answer of its own
+            if tree.first[node] != NONE:
+                continue
+            above, replier, copies[0] = tree.parent[node], 1 - replier, node
+        else:
+            if tree.first[node] == NONE and tree.action[node] != NONE:
+                _attach(at, node, call)
+            copies[0] = _attach(at, node, action)
+        model = child_for(at.tree, above, notes.answers[above, action] if action < call else NONE)
         # The sibling may have gained a reply since the oracle ran.
-        if model != NONE and can_answer_as(
-            by_reference(game), at.tree, model, action, candidates[i, 2]
-        ):
+        if model != NONE and can_answer_as(by_reference(game), at.tree, model, action, replier):
+            _copy_answers(at, model, copies[0])
             walk(at.tree, model, 0, _copy, _nothing, at)
 
 
 @step
 def _attach(at: _Edit, parent: int, action: int) -> int:
-    tree, node, call = at.tree, at.used[0], at.notes.answers.shape[1]
+    attach(at.tree, at.used[0], parent, action, at.notes.answers.shape[1])
     at.used[0] += 1
-    before, after = NONE, tree.first[parent]
-    while (
-        after != NONE
-        and action != call
-        and (tree.action[after] == call or tree.action[after] < action)
-    ):
-        before, after = after, tree.sibling[after]
-    tree.parent[node], tree.action[node], tree.sibling[node] = parent, action, after
-    if before == NONE:
-        tree.first[parent] = node
-    else:
-        tree.sibling[before] = node
-    return int(node)
+    return int(at.used[0] - 1)
+
+
+@step
+def _copy_answers(at: _Edit, node: int, copy: int) -> None:
+    for bid in range(at.notes.answers.shape[1]):
+        at.notes.answers[copy, bid] = (
+            at.notes.answers[node, bid] if bid > at.tree.action[copy] else NONE
+        )
 
 
 @step
@@ -81,6 +81,7 @@ def _copy(at: _Edit, node: int, depth: int) -> bool:
         return False
     copy = _attach(at, at.copies[depth - 1], at.tree.action[node])
     at.copies[depth] = copy
+    _copy_answers(at, node, copy)
     for hands in blocks(at.regrets.regret.shape[1]):
         at.regrets.regret[copy][hands] = COPIED_REGRET * at.regrets.regret[node][hands]
         at.regrets.predicted_regret[copy][hands] = at.regrets.regret[copy][hands]

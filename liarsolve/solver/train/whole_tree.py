@@ -89,7 +89,7 @@ class SmallSweeper:
             training.tree, *learnt, depth % 2, endings, matrices, priors, reach, value, queue
         )
 
-    def split(self, worthwhile: bool) -> None:
+    def split(self, worthwhile: bool, most: int) -> None:
         """It is too small to share among threads."""
 
     def run(self, passes: Array) -> int:
