@@ -256,3 +256,11 @@ print(double(21))
     )
     assert done.stdout == "42\n" and "No space left" in done.stderr
     assert f"cannot be kept in {folder / 'kernels'}" in done.stderr
+
+
+def test_a_counter_replaces_another_but_no_solve(cli):
+    solution = ls.solve(RULES, DICE, checkpoint="b.liar")
+    status, _, err = cli("exploit", *GAME, "honest", "--out", "b.liar")
+    assert status == 2 and "no counter" in err and ls.load("b.liar").checksum == solution.checksum
+    for policy in "honest", "threshold":
+        assert cli("exploit", *GAME, policy, "--out", "c.liar").status == 0
