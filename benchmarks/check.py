@@ -49,6 +49,12 @@ PLAIN = {
 }
 # Files leave these out where they are at their defaults.
 LATER = {"count_rises": False, "wilds_off": "never"}
+# These it follows, or they do not bear on such a round. A rule that is in no list is refused.
+READ = {
+    *("name", "start_dice", "sides", "labels", "wild", "wild_bids", "faceless", "trappe"),
+    *("min_count", "open_on_wild", "open_without_wilds", "open_with_wilds", "fei", "sum_round"),
+    *("palifico", "penalty", "lives", "opens"),
+}
 
 
 class Finding(NamedTuple):
@@ -62,7 +68,8 @@ class Round:
     """The rules. Bids are numbered upwards, and the call comes after them."""
 
     def __init__(self, rules: dict[str, Any], dice: Iterable[int]) -> None:
-        if any((LATER | rules)[key] != setting for key, setting in (PLAIN | LATER).items()):
+        others = {key: value for key, value in (LATER | rules).items() if key not in READ}
+        if others != PLAIN | LATER:
             raise ValueError("only the rules of taenkeboks and chuiniu are known here")
         self.rules, self.dice = rules, tuple(dice)
         self.seats, sides = len(self.dice), rules["sides"]

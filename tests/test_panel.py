@@ -13,7 +13,7 @@ from liarsolve.game.hands import all_hands
 from liarsolve.game.ladder import ladder
 from liarsolve.game.presets import PRESETS
 from liarsolve.policies import simulator
-from liarsolve.policies.baselines import BASELINES, RULES_OF_THUMB, Baseline
+from liarsolve.policies.baselines import BASELINES, Baseline
 from liarsolve.policies.cup_odds import plain_odds
 from liarsolve.policies.drawing import pick
 from liarsolve.policies.losses import losses
@@ -73,7 +73,7 @@ def rule_of_thumb(name, this_round, hand, odds, last):
     return ls.CALL if last and name == "honest" else likeliest
 
 
-@pytest.mark.parametrize("name", RULES_OF_THUMB)
+@pytest.mark.parametrize("name", ["threshold", "expected", "honest"])
 @pytest.mark.parametrize("this_round", TABLES)
 def test_rules_of_thumb_play_as_they_are_described(this_round, name):
     policy, rng = ls.baseline(name, this_round.rules, this_round.dice), random.Random(0)
