@@ -18,6 +18,7 @@ from liarsolve.solver.model.workspace import WORK, Workspace, new_workspace
 from liarsolve.solver.train.borrowers import without_borrowers
 from liarsolve.solver.train.calls import Windfalls
 from liarsolve.solver.train.cfr import PASS, publish
+from liarsolve.solver.train.closed_oracle import closed_oracle
 from liarsolve.solver.train.floors import Floors
 from liarsolve.solver.train.growth import ClosedGrowth, Growth
 from liarsolve.solver.train.oracle import Task, oracle
@@ -154,7 +155,7 @@ class Learner:
         if steers:
             notes.gains[:used], notes.deters[:used] = 0, np.inf
             notes.idle[nodes] += np.isin((training.outline.depth[nodes] - 1) % self._seats, seats)
-        jobs, scale = [], error or 0.0
+        jobs, scale, walk = [], error or 0.0, closed_oracle if self.closed else oracle
         closing = self._hero if self.closed and self._hero is not None else NONE
         for seat in seats:
             work, role = self._workspaces[seat], self._roles[seat]
@@ -169,7 +170,7 @@ class Learner:
                 hero=closing,
                 bar=role.threshold * self.growth.easing * scale,
             )
-            jobs.append(partial(oracle, self.game, training.tree, notes, work, task))
+            jobs.append(partial(walk, self.game, training.tree, notes, work, task))
         # In a closed game the hero's walk reads the answers that its exploiter's then changes.
         values = self._terms.pool.run(jobs, together=self.pace > SHARED_PACE and not self.closed)
         spent = [int(work.meter[WORK]) for work in self._workspaces]

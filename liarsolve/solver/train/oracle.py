@@ -3,9 +3,6 @@
 At each of the seat's nodes it tries every missing bid. The next player may call that bid or answer
 it as a sibling in the tree, and is given the answer that leaks least. What still leaks is the case
 for adding the bid. The notes only steer the search: `certificate` checks the result on its own.
-
-In a closed game only the hero's walk puts anything forward: raises, valued with `gloom`, and
-answers of their own for `borrowers`. The exploiter's walk measures, and chooses the answers.
 """
 
 from typing import NamedTuple
@@ -27,9 +24,8 @@ from liarsolve.solver.model.workspace import (
     clear,
     dot,
 )
-from liarsolve.solver.train.borrowers import merge, owner_of, value_calls, weigh_splits
 from liarsolve.solver.train.calls import Windfalls, add_call, settle
-from liarsolve.solver.train.gloom import BEST, PICK, REST, WEIGHT, darken, leak, offer
+from liarsolve.solver.train.gloom import BEST, PICK, REST, WEIGHT, leak, offer
 
 # Larger numbers find more in one walk, and make each dearer.
 CANDIDATES = 2  # the most bids that one node may put forward at a time
@@ -69,7 +65,7 @@ class Task(NamedTuple):
     bar: float  # the gain below which a hero looks no closer
 
 
-class _Oracle(NamedTuple):
+class Oracle(NamedTuple):
     game: Game
     tree: Tree
     plan: Plan
@@ -81,32 +77,49 @@ class _Oracle(NamedTuple):
 @kernel
 def oracle(game: Game, tree: Tree, notes: Notes, work: Workspace, task: Task) -> float:
     """The seat's best value against the published strategy, with the actions on the menu."""
-    plan = Plan(tree, notes.weights, notes.answers)
-    at = by_reference(_Oracle(game, tree, plan, notes, work, task))
-    value, prior = work.values[0], work.reach[task.seat]
-    for hands in blocks(game.widths[task.seat]):
-        value[hands] = 0
-        work.by_depth[task.seat, WANTED][hands] = task.response_weight * prior[hands]
+    at = by_reference(
+        Oracle(game, tree, Plan(tree, notes.weights, notes.answers), notes, work, task)
+    )
+    begin(at)
     walk(at.tree, ROOT, 0, _enter, _leave, at)
-    return dot(prior, value, game.widths[task.seat])
+    return dot(work.reach[task.seat], work.values[0], game.widths[task.seat])
 
 
 @step
-def _enter(at: _Oracle, node: int, depth: int) -> bool:
-    work, seats = at.work, len(at.game.widths)
-    actor = at.game.turns[depth - 1]
-    width, row = at.game.widths[actor], depth - 1 + seats
-    mass = apply_action(work, depth - 1, row, at.notes.weights[node], width)
-    if actor == at.task.seat and _is_bare(at, node):
-        if mass > at.task.used:
-            at.notes.idle[node] = 0
-        return False
-    if actor != at.task.seat and at.task.seat == at.task.hero:
-        if owner_of(at.plan, node) != NONE:
-            return False
-        if at.tree.first[node] != NONE:
-            work.lends[depth] = merge(at.game, at.plan, work, node, depth)
-            mass = work.mass[row]
+def begin(at: Oracle) -> None:
+    work, seat = at.work, at.task.seat
+    for hands in blocks(at.game.widths[seat]):
+        work.values[0][hands] = 0
+        work.by_depth[seat, WANTED][hands] = at.task.response_weight * work.reach[seat][hands]
+
+
+@step
+def _enter(at: Oracle, node: int, depth: int) -> bool:
+    return arrive(at, node, depth, take_action(at, node, depth))
+
+
+@step
+def _leave(at: Oracle, node: int, depth: int) -> None:
+    if decides(at, node, depth):
+        best_in_tree(at, node, depth)
+        if at.tree.lock[node] != LOCKED:
+            try_missing(at, node, depth)
+            take_notes(at, node, depth)
+        pass_best_up(at, depth)
+
+
+@step
+def take_action(at: Oracle, node: int, depth: int) -> float:
+    """Set the reach that leads to `node`, and return its sum."""
+    row, width = depth - 1 + len(at.game.widths), at.game.widths[at.game.turns[depth - 1]]
+    return apply_action(at.work, depth - 1, row, at.notes.weights[node], width)
+
+
+@step
+def arrive(at: Oracle, node: int, depth: int, mass: float) -> bool:
+    """Give the node a row for its value. False if no other seat comes here."""
+    work, actor = at.work, at.game.turns[depth - 1]
+    width, row = at.game.widths[actor], depth - 1 + len(at.game.widths)
     work.meter[WORK] += 3 * width // LANES + 8
     if actor != at.task.seat:
         work.value_row[depth] = work.value_row[depth - 1]
@@ -130,38 +143,32 @@ def _enter(at: _Oracle, node: int, depth: int) -> bool:
 
 
 @step
-def _leave(at: _Oracle, node: int, depth: int) -> None:
-    game, tree, work, seat = at.game, at.tree, at.work, at.task.seat
-    value, width = work.values[work.value_row[depth]], game.widths[seat]
-    decides = game.turns[depth] == seat and tree.action[node] < len(game.counts)
-    if tree.first[node] == NONE:
-        called = work.values[action_row(at.game, depth, len(game.counts))] if decides else value
-        if decides:
-            clear(called, width)
-        settle(game, at.task.windfalls, tree, work, seat, node, depth, called)
-    if not decides:
-        return
-    lends = seat == at.task.hero and depth > 0 and tree.first[node] != NONE and work.lends[depth]
-    if lends:
-        value_calls(game, at.plan, work, node, depth)
-        merge(game, at.plan, work, node, depth)
-    _best_in_tree(at, node, depth)
-    if lends:
-        wishes = at.task.menu, at.task.bar, at.notes.candidates, at.notes.gains
-        weigh_splits(game, at.plan, work, node, depth, *wishes)
-        merge(game, at.plan, work, node, depth)
-    if tree.lock[node] != LOCKED:
-        if _try_calls(at, node, depth):
-            _try_siblings(at, node, depth)
-            if seat == at.task.hero:
-                _darken_raises(at, node, depth)
-        _take_notes(at, node, depth)
-    for hands in blocks(width):
-        value[hands] += at.work.rows[BEST][hands]
+def decides(at: Oracle, node: int, depth: int) -> bool:
+    """Whether the seat has a choice here. If the round may end here, that is valued."""
+    game, work, seat = at.game, at.work, at.task.seat
+    own = game.turns[depth] == seat and at.tree.action[node] < len(game.counts)
+    if at.tree.first[node] == NONE:
+        row = action_row(game, depth, len(game.counts)) if own else work.value_row[depth]
+        clear(work.values[row], game.widths[seat] if own else 0)
+        settle(game, at.task.windfalls, at.tree, work, seat, node, depth, work.values[row])
+    return bool(own)
 
 
 @step
-def _best_in_tree(at: _Oracle, node: int, depth: int) -> None:
+def pass_best_up(at: Oracle, depth: int) -> None:
+    for hands in blocks(at.game.widths[at.task.seat]):
+        at.work.values[at.work.value_row[depth]][hands] += at.work.rows[BEST][hands]
+
+
+@step
+def try_missing(at: Oracle, node: int, depth: int) -> None:
+    """Find what each missing action leaks under its best answer."""
+    if _try_calls(at, node, depth):
+        _try_siblings(at, node, depth)
+
+
+@step
+def best_in_tree(at: Oracle, node: int, depth: int) -> None:
     """Fill the rows BEST, PICK and WEIGHT from the actions that the tree holds."""
     work, seat = at.work, at.task.seat
     best, pick, weight, width = (
@@ -174,7 +181,7 @@ def _best_in_tree(at: _Oracle, node: int, depth: int) -> None:
     action = len(at.game.counts) if child == NONE else at.tree.action[child]
     own, wanted, prior = work.reach[depth], work.by_depth[depth, WANTED], work.reach[seat]
     value, locked = work.values[action_row(at.game, depth, action)], at.tree.lock[node] == LOCKED
-    if child != NONE and _is_bare(at, child):
+    if child != NONE and is_bare(at, child):
         for hands in blocks(width):
             value[hands] = HOPELESS
     for hands in blocks(width):
@@ -188,14 +195,14 @@ def _best_in_tree(at: _Oracle, node: int, depth: int) -> None:
         if locked:
             for hands in blocks(width):
                 best[hands] += at.notes.weights[child][hands] * (1 / PROBABILITY_ONE) * value[hands]
-        elif not _is_bare(at, child):
+        elif not is_bare(at, child):
             offer(best, pick, value, action, width)
         child = at.tree.sibling[child]
     work.meter[WORK] += 4 * width // LANES + 30
 
 
 @step
-def _try_calls(at: _Oracle, node: int, depth: int) -> bool:
+def _try_calls(at: Oracle, node: int, depth: int) -> bool:
     """Value each missing or idle action as if it ended the round. True if any of them leaks."""
     game, tree, seat = at.game, at.tree, at.task.seat
     bids, last, width = len(game.counts), tree.action[node], game.widths[seat]
@@ -211,7 +218,7 @@ def _try_calls(at: _Oracle, node: int, depth: int) -> bool:
     while child != NONE:
         action = tree.action[child]
         on_trial = at.task.steers and action < bids and _idle(at, child)
-        at.work.tries[action] = NEAR_SIBLINGS if on_trial or _is_bare(at, child) else NONE
+        at.work.tries[action] = NEAR_SIBLINGS if on_trial or is_bare(at, child) else NONE
         child = tree.sibling[child]
     hopeless, leaky = 0, False  # a bit for each claim whose higher counts can be no better
     for action in range(last + 1, len(leaks)):
@@ -233,7 +240,7 @@ def _try_calls(at: _Oracle, node: int, depth: int) -> bool:
 
 
 @step
-def _try_siblings(at: _Oracle, node: int, depth: int) -> None:
+def _try_siblings(at: Oracle, node: int, depth: int) -> None:
     """Answer each leaking bid as a sibling, wherever that leaks less."""
     sibling = at.tree.first[node]
     while sibling != NONE:
@@ -243,7 +250,7 @@ def _try_siblings(at: _Oracle, node: int, depth: int) -> None:
 
 
 @step
-def _try_sibling(at: _Oracle, node: int, depth: int, sibling: int) -> None:
+def _try_sibling(at: Oracle, node: int, depth: int, sibling: int) -> None:
     game, plan, work, width = at.game, at.plan, at.work, at.game.widths[at.task.seat]
     like, rest, trial, prepared = (
         at.tree.action[sibling],
@@ -278,7 +285,7 @@ def _try_sibling(at: _Oracle, node: int, depth: int, sibling: int) -> None:
 
 
 @step
-def _add_calls(at: _Oracle, node: int, depth: int, bid: int, again: bool, out: Float) -> None:
+def _add_calls(at: Oracle, node: int, depth: int, bid: int, again: bool, out: Float) -> None:
     """Add what the seat gets from the calls at `node`, were they of `bid`.
 
     `again` says that the workspace's last showdown was for this same node.
@@ -296,23 +303,7 @@ def _add_calls(at: _Oracle, node: int, depth: int, bid: int, again: bool, out: F
 
 
 @step
-def _darken_raises(at: _Oracle, node: int, depth: int) -> None:
-    """Value gloomily each of the hero's raises that no sibling stands for."""
-    game, work, trial = at.game, at.work, at.work.by_depth[depth, TRIAL]
-    for bid in range(at.tree.action[node] + 1, len(game.counts)):
-        if work.leaks[bid] > at.task.bar and at.notes.answers[node, bid] == NONE:
-            value = work.values[action_row(game, depth + 2, bid)]
-            for hands in blocks(game.widths[at.task.seat]):
-                trial[hands] = value[hands]
-            leaked = darken(game, work, depth, bid, work.rows[BEST], trial)
-            if leaked < work.leaks[bid]:
-                work.leaks[bid] = leaked
-                for hands in blocks(game.widths[at.task.seat]):
-                    value[hands] = trial[hands]
-
-
-@step
-def _take_notes(at: _Oracle, node: int, depth: int) -> None:
+def take_notes(at: Oracle, node: int, depth: int) -> None:
     """Let the leaks raise the best value, and record what to add and what may go."""
     tree, notes, leaks, steers = at.tree, at.notes, at.work.leaks, at.task.steers
     best, pick, width = at.work.rows[BEST], at.work.rows[PICK], at.game.widths[at.task.seat]
@@ -320,7 +311,7 @@ def _take_notes(at: _Oracle, node: int, depth: int) -> None:
     child = tree.first[node]
     while child != NONE:
         action = tree.action[child]
-        if not _is_bare(at, child):
+        if not is_bare(at, child):
             if steers:
                 notes.deters[child] = leaks[action] if _idle(at, child) else 1
             leaks[action] = 0
@@ -345,13 +336,13 @@ def _put_forward(candidates: Int64, gains: Float32, action: int, gain: float) ->
 
 
 @step
-def _exploits(at: _Oracle) -> bool:
+def _exploits(at: Oracle) -> bool:
     """Whether this is the exploiter's walk of a closed game."""
     return bool(at.task.hero != NONE and at.task.hero != at.task.seat)
 
 
 @step
-def _is_bare(at: _Oracle, node: int) -> bool:
+def is_bare(at: Oracle, node: int) -> bool:
     """Whether this is an exploiter's bid with no answer of its own, which counts as missing."""
     tree = at.tree
     bare = _exploits(at) and tree.first[node] == NONE and tree.action[node] < len(at.game.counts)
@@ -359,5 +350,5 @@ def _is_bare(at: _Oracle, node: int) -> bool:
 
 
 @step
-def _idle(at: _Oracle, node: int) -> bool:
+def _idle(at: Oracle, node: int) -> bool:
     return bool(at.notes.idle[node] >= IDLE_ROUNDS)
