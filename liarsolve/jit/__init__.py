@@ -36,7 +36,8 @@ def kernel(function: F) -> F:
 def routine(function: F) -> F:
     """Compile a large function that only kernels call. It can return no array."""
     options = {**_OPTIONS, "no_cpython_wrapper": True, "pipeline_class": CalleeCompiler}
-    return cast(F, numba.njit(**options)(function))
+    # Left unset, it would be inherited from a calling step, and every call would be compiled anew.
+    return cast(F, numba.njit(forceinline=False, **options)(function))
 
 
 def step(function: F) -> F:
