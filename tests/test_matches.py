@@ -245,12 +245,13 @@ SHIPPED = pytest.mark.parametrize(
 )
 
 
-def test_three_games_are_shipped_for_up_to_four_players():
+def test_four_games_are_shipped_for_up_to_four_players_and_every_round_is_on_target():
     held = [(table.rules.name, len(table.start)) for table in shipped.tables()]
-    assert held == [(name, n) for name in ("chuiniu", "perudo", "taenkeboks") for n in (2, 3, 4)]
+    games = "chuiniu", "liarsdice", "perudo", "taenkeboks"
+    assert held == [(name, n) for name in games for n in (2, 3, 4)]
     tight = [table for table in shipped.tables() if table.target < 0.005]
     assert len(tight) == 2
-    assert all(f.exploitability <= t.target for t in tight for f in t.figures.values())
+    assert all(f.exploitability <= t.target for t in shipped.tables() for f in t.figures.values())
 
 
 @SHIPPED

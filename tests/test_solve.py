@@ -21,8 +21,10 @@ import liarsolve as ls
 from liarsolve.cli.solve import describe
 from liarsolve.solutions.limits import read_limits
 from liarsolve.solutions.progress import watching
+from liarsolve.solutions.run import solve_round
 from liarsolve.solutions.solved import profile_of
 from liarsolve.solutions.wording import show_bounds, show_error
+from liarsolve.solver.model.game import round_payoffs
 from liarsolve.solver.train.patience import STALL_WORK, Patience
 
 SMALL = ls.Rules.preset("chuiniu", sides=3)
@@ -66,6 +68,15 @@ def test_closing_the_game_gets_past_a_stall():
 
 def test_four_seats_do_not_circle_round_their_equilibrium():
     assert ls.solve("taenkeboks", "1v4v2v1", max_iterations=1500).converged
+
+
+def test_a_seat_with_little_at_stake_does_not_play_for_its_fees():
+    # By loser, as in a Perudo match where the opener is nearly out.
+    stakes = np.array([[-0.06, 0.08, -0.02], [0.06, -0.78, 0.72], [0.04, 0.73, -0.77]])
+    rules, dice = ls.Rules.preset("perudo"), (1, 4, 4)
+    payoffs = stakes[round_payoffs(rules, dice).argmin(axis=2)].swapaxes(2, 3)
+    solution = solve_round(rules, dice, read_limits(0.005, max_iterations=2000), payoffs=payoffs)
+    assert solution.converged
 
 
 def test_a_target_is_met_at_the_same_point_on_any_threads():

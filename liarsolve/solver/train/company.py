@@ -1,5 +1,7 @@
 """Training three or more seats against each other, in one tree and above one floor."""
 
+import numpy as np
+
 from liarsolve.solver.model.snapshot import Snapshot
 from liarsolve.solver.train.floors import SETTLE_ROUNDS
 from liarsolve.solver.train.learner import WORK_SLICE, Learner, Terms
@@ -30,6 +32,9 @@ class CompanyTrainer:
         self.learner = Learner(terms, COMPANY, None, start)
         self.exploiters = list(range(len(terms.game.widths)))
         self._terms, self._menus = terms, terms.floors.menus(self.learner.floor, None)
+        spans = np.ptp(terms.game.pay, axis=(0, 1, 3))
+        # In a match a seat may have little at stake, and a full fee would be all that it plays for.
+        self._stakes = (spans / max(spans.max(), 1e-9))[:, None, None]
         self._error = 1.0
         self._gap = 1.0  # the latest strategy's exploitability within the floor
         self._gains_below = [0.0]
@@ -53,7 +58,9 @@ class CompanyTrainer:
         self.learner.grow(self._scale)
         fee = FALSE_BID_FEE * min(self._terms.target, FEE_TARGET) * len(self.exploiters)
         fee, bids = fee * self.learner.growth.easing, len(self._terms.game.counts)
-        self.learner.training.regrets.fees[:, :bids] += fee * self._terms.floors.falsity
+        self.learner.training.regrets.fees[:, :bids] += (
+            fee * self._stakes * self._terms.floors.falsity
+        )
 
     def review(self, error: float, bound: float) -> None:
         learner, floors, self._error = self.learner, self._terms.floors, error
