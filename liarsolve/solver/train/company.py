@@ -11,6 +11,7 @@ from liarsolve.solver.train.trainer import Keep
 SEAT = Role(alpha=1.5, threshold=1.2e-3, response_weight=0.15, used=4e-3)
 # With an optimism of 1, as in the papers, some tables circle round their equilibrium for ever.
 COMPANY = Schedule((SEAT, SEAT), gamma=16.0, optimism=2.5, wake=7, rate=0.2)
+MOST_OPTIMISM = 6.0  # it rises as the thresholds ease, since a stall is often such a circle
 
 LOOK_BELOW = 3  # one round in this many also looks below the floor ...
 NEAR_TARGET = 1.2  # ... and every round once the error is within this many times the target
@@ -56,11 +57,12 @@ class CompanyTrainer:
         if self._settles():
             return
         self.learner.grow(self._scale)
-        fee = FALSE_BID_FEE * min(self._terms.target, FEE_TARGET) * len(self.exploiters)
-        fee, bids = fee * self.learner.growth.easing, len(self._terms.game.counts)
-        self.learner.training.regrets.fees[:, :bids] += (
-            fee * self._stakes * self._terms.floors.falsity
-        )
+        training, easing = self.learner.training, self.learner.growth.easing
+        fee = FALSE_BID_FEE * min(self._terms.target, FEE_TARGET) * len(self.exploiters) * easing
+        bids = len(self._terms.game.counts)
+        training.regrets.fees[:, :bids] += fee * self._stakes * self._terms.floors.falsity
+        optimism = min(COMPANY.optimism / easing, MOST_OPTIMISM)
+        training.regrets = training.regrets._replace(optimism=optimism)
 
     def review(self, error: float, bound: float) -> None:
         learner, floors, self._error = self.learner, self._terms.floors, error
