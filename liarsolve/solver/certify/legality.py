@@ -30,16 +30,13 @@ def check_plans(game: Moves, plans: Sequence[Plan]) -> None:
     _require(len(plans) == 2 or len(distinct) == 1, "more than two seats must share a plan")
     for plan in distinct:
         tree = checked_tree(game, plan.tree.parent, plan.tree.action, plan.tree.lock)
-        sound: tuple[Array, ...] = tree
-        given: tuple[Array, ...] = plan.tree
-        _require(all(map(np.array_equal, sound, given)), "its tree is wrongly linked")
+        _require(_same_arrays(tree, plan.tree), "its tree is wrongly linked")
         actor = outline(tree).depth % len(plans)
         _check_moves(game, plan, actor)
         _check_sums(game, plan, actor)
         if len(plan.dominated.barred):
-            sound = checked_dominated(game, plan.dominated.barred, plan.dominated.instead)
-            given = plan.dominated
-            _require(all(map(np.array_equal, sound, given)), "its tables disagree")
+            checked = checked_dominated(game, plan.dominated.barred, plan.dominated.instead)
+            _require(_same_arrays(checked, plan.dominated), "its tables disagree")
     locks = {locked_play(plan, game.priors) for plan in distinct}
     _require(len(locks) == 1, "its plans have different locks")
 
@@ -98,6 +95,10 @@ def _check_sums(game: Moves, plan: Plan, actor: Array) -> None:
         starts = np.flatnonzero(np.diff(parent[mine], prepend=NONE))
         sums = np.add.reduceat(plan.weights[mine], starts, dtype=np.int32)[:, prior > 0]
         _require(sums == PROBABILITY_ONE, "some probabilities do not sum to 1")
+
+
+def _same_arrays(these: tuple[Array, ...], those: tuple[Array, ...]) -> bool:
+    return all(map(np.array_equal, these, those))
 
 
 def _require(holds: bool | Bool, fault: str) -> None:
