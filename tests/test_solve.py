@@ -43,11 +43,6 @@ def checksum(dice):
     return ls.solve(SMALL, dice, target=NEVER, max_iterations=100, threads=2).checksum
 
 
-def test_six_full_cups_reach_the_default_target_while_their_tree_is_small():
-    # A tree that grows in every round comes within 0.0053, and then rises for a long time.
-    assert ls.solve("taenkeboks", "4v4v4v4v4v4", max_iterations=100).converged
-
-
 @pytest.mark.parametrize(
     ("rules", "dice"), [("chuiniu", "5v5"), ("taenkeboks", "3v3v3"), ("taenkeboks", "2v3")]
 )

@@ -1,6 +1,7 @@
 """Play after bids that no solver makes: the fallback, the mends, and the batch that reads both."""
 
 import dataclasses
+import functools
 import random
 
 import numpy as np
@@ -42,11 +43,22 @@ def random_history(rng, rules, dice, most, choice=8):
     return history, [rng.randint(1, rules.sides) for _ in range(dice[len(history) % len(dice)])]
 
 
+@functools.cache
+def taenkeboks(dice):
+    return ls.solve("taenkeboks", dice)
+
+
+def test_six_full_cups_reach_the_default_target_while_their_tree_is_small():
+    # A tree that grows in every round comes within 0.0053, and then rises for a long time.
+    solution = taenkeboks("4v4v4v4v4v4")
+    assert solution.converged and solution.iterations <= 100
+
+
 @pytest.mark.parametrize(
     ("dice", "history", "hand"), [("4v4v4v4v4v4", "2x3", "1245"), ("4v4v4", "6x2", "1234")]
 )
 def test_taenkeboks_calls_no_sure_bid(dice, history, hand):
-    assert ls.solve("taenkeboks", dice).strategy(hand, history)[ls.CALL] == 0
+    assert taenkeboks(dice).strategy(hand, history)[ls.CALL] == 0
 
 
 @pytest.mark.parametrize(("history", "hand"), [("6x3", "33333"), ("3x6, 4x6, 5x1", "11111")])
