@@ -20,7 +20,8 @@ ROOT = Path(__file__).parent.parent
 SOLVED = ROOT / "build" / "rounds"
 COLUMNS = "round", "target", "time", "exploitability", "nodes"
 SUMMARY_COLUMNS = "rounds", "target", "mean", "slowest", "never reached it"
-PAIR_TARGET, TABLE_TARGET = 0.005, 0.01
+PAIR_TARGETS, TABLE_TARGET = (0.005, 0.001), 0.01
+MOST_DICE = {"chuiniu": 5, "taenkeboks": 4}
 
 # The rules, the dice, the target, and the seconds allowed.
 TWO_PLAYERS = [
@@ -44,9 +45,9 @@ TWO_PLAYERS = [
 MORE_PLAYERS = [
     ("taenkeboks", "2v2v2", 0.001, 30),
     ("taenkeboks", "4v4v4", 0.005, 60),
-    ("taenkeboks", "4v4v4", 0.001, 30),
+    ("taenkeboks", "4v4v4", 0.001, 120),
     ("chuiniu", "5v5v5", 0.005, 60),
-    ("chuiniu", "5v5v5", 0.001, 30),
+    ("chuiniu", "5v5v5", 0.001, 60),
     ("taenkeboks", "4v4v4v4", 0.005, 60),
     ("taenkeboks", "4v4v4v4", 0.002, 30),
     ("chuiniu", "5v5v5v5", 0.005, 30),
@@ -67,10 +68,10 @@ def more_players() -> Iterator[Row]:
 
 
 def every_pair() -> Iterator[Row]:
-    for rules, most in ("chuiniu", 5), ("taenkeboks", 4):
+    for target, (rules, most) in itertools.product(PAIR_TARGETS, MOST_DICE.items()):
         pairs = map(show_dice, itertools.product(range(1, most + 1), repeat=2))
-        rounds = {dice: figures(rules, dice, PAIR_TARGET) for dice in pairs}
-        yield summary(f"{rules}, all {len(rounds)}", PAIR_TARGET, rounds)
+        rounds = {dice: figures(rules, dice, target) for dice in pairs}
+        yield summary(f"{rules}, all {len(rounds)}", target, rounds)
 
 
 def every_table() -> Iterator[Row]:
@@ -100,7 +101,8 @@ def timed(rules: str, dice: str, target: float, allowed: float) -> Row:
 
 def summary(title: str, target: float, rounds: Mapping[str, Any]) -> Row:
     slowest = max(rounds, key=lambda dice: rounds[dice].seconds)
-    missed = [dice for dice, one in rounds.items() if one.exploitability > target]
+    errors = {dice: one.exploitability for dice, one in rounds.items()}
+    missed = [f"{dice} ({show_error(error)})" for dice, error in errors.items() if error > target]
     return (
         title,
         f"{target:g}",
