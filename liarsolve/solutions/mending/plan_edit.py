@@ -4,7 +4,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from liarsolve.arrays import Int64
+from liarsolve.arrays import Int64, UInt16
 from liarsolve.solver.model.plan import Plan
 from liarsolve.solver.model.snapshot import Snapshot
 from liarsolve.solver.model.tree import NONE, linked, outline, packed
@@ -19,7 +19,10 @@ class PlanEdit:
         self._call, self._outline, self._answers = answers.shape[1], outline(tree), answers.copy()
         self.parent: list[int] = tree.parent.tolist()
         self._action: list[int] = tree.action.tolist()
-        self._weights = list(weights)
+        self._weights = list(weights)  # rows are shared, so they are replaced and never changed
+        self._never = np.zeros_like(weights[0])
+        self._always = self._never + PROBABILITY_ONE
+        self._pure_rows: dict[bytes, dict[int, UInt16]] = {}
         self._source = list(range(len(weights)))  # the old node with its answers, or NONE
         self._children: dict[int, dict[int, int]] = {}
         for node in self._source[1:]:
@@ -40,7 +43,11 @@ class PlanEdit:
 
     def redirect(self, node: int, moves: Int64) -> None:
         """By hand: the call takes the place of every raise, a raise that of the call, or NONE."""
-        freed, said, calls = np.zeros_like(self._weights[node]), moves != NONE, moves == self._call
+        if self._weights[self._children[node].get(self._call, node)] is self._always:
+            for action, row in self._pure(moves).items():
+                self._weights[self._child(node, action)] = row
+            return
+        freed, said, calls = self._never.copy(), moves != NONE, moves == self._call
         for action, child in self._children[node].items():
             wrong = said & (calls != (action == self._call))
             freed += self._weights[child] * wrong
@@ -71,7 +78,15 @@ class PlanEdit:
     def _open(self, node: int) -> None:
         """Spell out that a node with no children calls."""
         if node not in self._children:
-            self._weights[self._child(node, self._call)] += PROBABILITY_ONE
+            self._weights[self._child(node, self._call)] = self._always
+
+    def _pure(self, moves: Int64) -> dict[int, UInt16]:
+        """By action, the weights at a node that only called. Thousands are mended alike."""
+        if (key := moves.tobytes()) not in self._pure_rows:
+            made = np.where(moves == NONE, self._call, moves)
+            actions = {self._call, *made.tolist()}
+            self._pure_rows[key] = {action: self._always * (made == action) for action in actions}
+        return self._pure_rows[key]
 
     def _child(self, node: int, action: int) -> int:
         children = self._children.setdefault(node, {})
@@ -79,7 +94,7 @@ class PlanEdit:
             children[action] = len(self.parent)
             self.parent.append(node)
             self._action.append(action)
-            self._weights.append(np.zeros_like(self._weights[0]))
+            self._weights.append(self._never)
             self._source.append(NONE)
         return children[action]
 
