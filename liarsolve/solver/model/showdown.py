@@ -116,16 +116,17 @@ def _faceless(
 ) -> None:
     ens, width = game.ens, game.widths[seat]
     live = _join(game, work, seat, depth)
-    chances, sure = work.joint[1], 0.0
+    chances, states, first, sure = work.joint[1], work.states, ens.first_state[seat], 0.0
+    ranges, table = ens.ranges, ens.counts
     for i in range(live):
-        sure += chances[i] * pay[start + ens.ranges[ens.first_state[seat] + work.states[i], 0]]
+        sure += chances[i] * pay[start + ranges[np.uint64(first + states[i]), 0]]
     # Payoffs change at few counts, mostly one: add each change to the hands that reach it.
     for count in range(1, len(pay) // 2 - LANES):
         change = pay[start + count] - pay[start + count - 1]
         for i in range(live if change else 0):
-            state = ens.first_state[seat] + work.states[i]
-            if ens.ranges[state, 0] < count <= ens.ranges[state, 1]:
-                counts, gain = ens.counts[state], change * chances[i]
+            state = np.uint64(first + states[i])
+            if ranges[state, 0] < count <= ranges[state, 1]:
+                counts, gain = table[state], change * chances[i]
                 for hands in blocks(width):
                     out[hands] += where(counts[hands] >= count, zero_like(out) + gain, 0)
     for hands in blocks(width):
@@ -140,22 +141,24 @@ def _join(game: Game, work: Workspace, seat: int, depth: int) -> int:
     newest = depth + seats - 1 - (game.turns[depth - 1] == seat)
     if work.meter[JOINT_ROW] == newest and work.meter[JOINT_SEAT] == seat:
         return int(work.meter[JOINT_SIZE])
-    scattered, chances = work.joint[0], work.joint[1]
-    work.states[0], chances[0], live = 0, 1, 1
+    # In locals, or each store in the inner loop would have them all read again.
+    scattered, chances, states, joins = work.joint[0], work.joint[1], work.states, ens.joins
+    states[0], chances[0], live = 0, 1, 1
     for stage in range(1, seats):
-        other = ens.order[seat, stage]
+        other, size = ens.order[seat, stage], ens.sizes[seat, stage]
         reach = work.reach[depth + (other - depth) % seats]
         for hand in range(game.widths[other]):
-            if reach[hand] > 0:
+            mass = reach[hand]
+            if mass > 0:
                 first = ens.first_join[seat, stage] + hand * ens.sizes[seat, stage - 1]
-                for i in range(live):
-                    scattered[ens.joins[first + work.states[i]]] += chances[i] * reach[hand]
+                for i in range(live):  # unsigned, so that no index is tested for wrapping round
+                    scattered[np.uint32(joins[np.uint64(first + states[i])])] += chances[i] * mass
                 work.meter[WORK] += live + 1
         live = 0
-        for state in range(ens.sizes[seat, stage]):
+        for state in range(size):
             if scattered[state] > 0:
-                work.states[live], chances[live], scattered[state] = state, scattered[state], 0
+                states[live], chances[live], scattered[state] = state, scattered[state], 0
                 live += 1
-        work.meter[WORK] += ens.sizes[seat, stage]
+        work.meter[WORK] += size
     work.meter[JOINT_ROW], work.meter[JOINT_SEAT], work.meter[JOINT_SIZE] = newest, seat, live
     return live
