@@ -2,6 +2,7 @@
 
 import dataclasses
 import functools
+import itertools
 import random
 
 import numpy as np
@@ -127,6 +128,14 @@ def test_a_lower_floors_pass_is_never_called():
     assert solution._snapshots[0].state["floor"] > 0
     assert solution.strategy("2", "1x2, 2x2")[ls.CALL] == 0
     assert solution.against_panel(rounds=3000).to_dict()["shares"]["timid"] < 1 / 3
+
+
+def test_a_crowds_opener_does_not_flee_to_a_bid_that_is_likelier_false():
+    # Of fifteen dice, five of a face are 60% true and six are 38%.
+    solution = ls.solve("chuiniu", "4v2v5v1v3")
+    assert solution.converged
+    for hand in itertools.combinations_with_replacement(range(1, 7), 4):
+        assert max(bid.count for bid, chance in solution.strategy(hand).items() if chance) <= 5
 
 
 @settings(max_examples=30)

@@ -24,6 +24,11 @@ SAFE_IN_COMPANY = 0.7, 0.58  # with more seats, the first of these whose floor l
 COMPANY_ROOM = 1.45  # ... no more room than this
 SURE = 0.75  # the prior chance from which an opening serves as a real pass
 
+# At a table this large, the opener may flee to a higher opening while its replies are still crude,
+# and stay. That is an equilibrium too, but loses far more to people who call freely.
+CROWD = 5
+LIKELY = 0.5  # so at the first floor, a new opening needs this prior chance
+
 
 class Floors:
     """Floors are numbered from 0, the highest."""
@@ -49,6 +54,8 @@ class Floors:
                 floors = np.unique(room.round(6), return_inverse=True)[1]
             first = floors[safest].min()
         self._allowed_from: Array = np.maximum(floors - first, 0)
+        # In company every face gets a start, or the first would serve all hands alike.
+        self._starts = game.shares.shape[1] if len(game.widths) > 2 else 1
         self.lowest = int(self._allowed_from.max())
         """The floor that allows every bid."""
         self.room: Array = np.pad(np.minimum(room, 2), (0, len(game.pay)))
@@ -77,6 +84,10 @@ class Floors:
         sure = np.flatnonzero(self._game.legal[0, NONE, : len(allowed)] & (self._chances >= SURE))
         if hero == 0 and floor > 0:  # an opener who needs a lower floor mostly needs to pass
             menus[0, NONE, sure[-1:]] = True
+        if len(menus) >= CROWD and floor == 0 < self.lowest:
+            modest = self._chances >= LIKELY
+            modest[self._first_openings()] = True
+            menus[0, NONE, : len(modest)] &= modest
         if (opening := self.passing_bid(floor, hero)) != NONE:
             menus[0, NONE, opening] = True
             menus[1, opening, len(allowed) :] = False
@@ -94,16 +105,15 @@ class Floors:
     def first_tree(self, hero: int | None) -> Snapshot:
         """The tree to start a round from: an opening at the floor, and the pass with a reply."""
         game, passing = self._game, self.passing_bid(0, hero)
-        openings = np.flatnonzero(game.legal[0, NONE])
-        # In company every face gets a start, or the first would serve all hands alike.
-        choice, lowest = (
-            game.shares.shape[1] if len(game.widths) > 2 else 1,
-            self._allowed_from[openings].argmin(),
-        )
-        plays: dict[tuple[int, ...], list[int]] = {(): [*openings[lowest:][:choice]]}
+        plays: dict[tuple[int, ...], list[int]] = {(): [*self._first_openings()]}
         if passing != NONE and (replies := np.flatnonzero(self.menus(0, None)[1, passing])).size:
-            plays = {(): [passing, *plays[()]], (passing,): [*replies[:choice]]}
+            plays = {(): [passing, *plays[()]], (passing,): [*replies[: self._starts]]}
         policies = {line: np.zeros((game.legal.shape[2], game.widths.max())) for line in plays}
         for line, actions in plays.items():
             np.add.at(policies[line], actions, 1 / len(actions))
         return planted(game, policies, locked=False)
+
+    def _first_openings(self) -> Array:
+        openings = np.flatnonzero(self._game.legal[0, NONE])
+        lowest = self._allowed_from[openings].argmin()
+        return openings[lowest:][: self._starts]
