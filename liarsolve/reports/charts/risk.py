@@ -51,8 +51,8 @@ def draw(counters: Sequence[SolvedRound], ax: Axes | None, title: str | None = N
     ax.set_ylabel("rounds in 100 that you win")
     own = f"{round_name(first)}: what does more risk win me?"
     key = (
-        "Each point is a strategy against one opponent. Higher wins more from them, and further "
-        "right is easier to punish."
+        "Each point is a strategy made to beat one opponent whose habits you know. Higher wins "
+        "more from that opponent, and further right is easier for anyone else to punish."
     )
     notes = ["Both are averages over the seats, and the risk is a proved limit."]
     if len(first.dice) > 2:

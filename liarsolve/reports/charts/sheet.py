@@ -58,7 +58,7 @@ def rows(solution: Solution, seat: int | None = None) -> Table[SheetRow]:
     ]
     numbers = (Column(name, plain=int, figure=True) for name in SheetRow._fields[1:4])
     key = (f"{code}: {meaning}" for code, meaning in _key(solution.rules, replies))
-    notes = (*_instructions(solution.rules, replies), *key, _caveat(solution))
+    notes = (*_instructions(solution.rules, openings, replies), *key, _caveat(solution))
     columns = Column("faced"), *numbers, Column("move")
     facts = solution.to_dict() | {"sheet": sheet_figures(solution).to_dict()}
     return Table(_title(solution, seat or 0), notes, columns, found, facts)
@@ -68,10 +68,14 @@ def draw(
     solution: Solution, ax: Axes | None, title: str | None = None, seat: int | None = None
 ) -> Figure:
     openings, replies = _page(solution, seat or 0)
+    said = {entry for row in openings.values() for strip in row.values() for entry in strip}
+    always = said.pop() if len(said) == 1 else None
+    if always:
+        openings = {}
     page = Canvas(solution.rules, WIDTH, solution.dice)
     page.heading([_title(solution, seat or 0) if title is None else title])
     page.y -= 6
-    page.paragraphs(_instructions(solution.rules, replies), SMALL, INK)
+    page.paragraphs(_instructions(solution.rules, openings, replies), SMALL, INK)
     for code, meaning in _key(solution.rules, replies):
         page.box(10, page.y + 1, 24, 10, WHITE, MUTED)
         page.write(22, page.y + 6, [code], 8, align="centre")
@@ -79,10 +83,6 @@ def draw(
         page.y += 12
     page.y += 3
     page.paragraphs(_example(solution, seat or 0), SMALL, INK)
-    said = {entry for row in openings.values() for strip in row.values() for entry in strip}
-    always = said.pop() if len(said) == 1 else None
-    if always:
-        openings = {}
     room = HEIGHT - page.y - 90 - 3 * len({claim(bid) for bid in replies})
     pitch = min(26, room / max(len(openings) + len(replies), 1))
     columns = sorted({held for row in (*openings.values(), *replies.values()) for held in row})
@@ -119,14 +119,18 @@ def _title(solution: Solution, seat: int) -> str:
     return f"{round_name(solution)}: cheat sheet{whose}"
 
 
-def _instructions(rules: Rules, replies: Mapping[Bid, Strips]) -> Iterator[str]:
+def _instructions(
+    rules: Rules, openings: Mapping[int, Strips], replies: Mapping[Bid, Strips]
+) -> Iterator[str]:
     if any(bid.face == SUM for bid in replies):
         yield "1. Find the row of the last bid, and the column of your die. With no row, call."
     else:
         finding = (
             "1. Find the row of the last bid, and the column of what you hold of its face"
-            f"{wilds_too(rules)}. With no row, call. To open, go by your best face."
+            f"{wilds_too(rules)}. With no row, call."
         )
+        if openings:
+            finding += " To open, go by your best face."
         yield " ".join([finding, best_face_in_words(rules), *holding_in_words(rules)])
     yield f"2. Roll a spare die in secret, and say what stands under that roll, from 1 to {SLOTS}."
     if _switches(replies):
